@@ -1,0 +1,32 @@
+//! The engine, through its public API.
+
+mod counts;
+mod notation;
+mod rules;
+
+use noughts::{Game, Position, Square, Squares};
+
+fn position(text: &str) -> Position {
+    text.parse().unwrap()
+}
+
+fn game(text: &str) -> Game {
+    text.parse().unwrap()
+}
+
+fn square(text: &str) -> Square {
+    text.parse().unwrap()
+}
+
+fn squares(text: &str) -> Squares {
+    text.split_whitespace().map(square).collect()
+}
+
+/// Calls `visit` once with every position that play can reach from `start`.
+fn each_reachable(start: Position, mut visit: impl FnMut(Position)) {
+    let mut layer = std::collections::HashSet::from([start]);
+    while !layer.is_empty() {
+        layer.iter().copied().for_each(&mut visit);
+        layer = layer.iter().flat_map(|at| at.legal_moves().map(|square| at.play(square).unwrap())).collect();
+    }
+}
