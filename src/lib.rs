@@ -17,3 +17,10 @@
 mod engine;
 
 pub use engine::*;
+
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod server;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `noughts` program.
+
+fn main() -> std::process::ExitCode {
+    noughts::cli::run()
+}

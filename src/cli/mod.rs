@@ -1,0 +1,91 @@
+//! The command line.
+
+mod database;
+mod log;
+mod probes;
+mod serve;
+mod user;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+use crate::server::store::Store;
+use crate::server::{Config, Settings};
+
+/// An error's text is all that the user is told, so each says what to do.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// A tic-tac-toe site that anyone can host. With no command, it serves.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bring the database up to date, and serve the site
+    Serve,
+    /// Look after accounts. Changes reach a running server within seconds
+    #[command(subcommand)]
+    User(user::Command),
+    /// Look after recorded games
+    #[command(subcommand)]
+    Game(database::GameCommand),
+    /// Check the mail settings
+    #[command(subcommand)]
+    Mail(probes::MailCommand),
+    /// Back up a SQLite database, or move it to Postgres
+    #[command(subcommand)]
+    Db(database::Command),
+    /// Exit with 0 if the server on this machine is ready
+    Healthcheck,
+}
+
+pub fn run() -> ExitCode {
+    let Arguments { command, settings } = Arguments::parse();
+    match dispatch(command.unwrap_or(Command::Serve), &settings) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has seen enough.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(command: Command, settings: &Settings) -> Outcome {
+    let config = Config::new(settings)?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        match command {
+            Command::Serve => serve::run(config).await,
+            Command::User(command) => user::run(command, &config).await,
+            Command::Game(command) => database::run_game(command, &config).await,
+            Command::Mail(command) => probes::test_mail(command, &config).await,
+            Command::Db(command) => database::run(command, &config).await,
+            Command::Healthcheck => probes::check_health(&config).await,
+        }
+    });
+    // What is left, such as a name look-up that hangs, is not worth waiting for.
+    runtime.shutdown_background();
+    outcome
+}
+
+/// The database that a server has already made.
+async fn existing_store(config: &Config) -> Outcome<Store> {
+    Ok(Store::open(config.database.must_exist()?, Duration::ZERO).await?)
+}

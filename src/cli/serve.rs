@@ -1,0 +1,61 @@
+use std::io;
+
+use super::{Outcome, log};
+use crate::server::{Clock, Config, Server};
+
+pub async fn run(config: Config) -> Outcome {
+    log::start(&config);
+    // Listen for signals first: as a container's first process, we get none that we do not handle.
+    let mut stop = Box::pin(stop_signal()?);
+    let server = tokio::select! {
+        server = Server::start(config, Clock::default()) => server?,
+        () = &mut stop => return Ok(()),
+    };
+    introduce(server.config());
+    server.run(stop).await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn introduce(config: &Config) {
+    let mut lines = vec![
+        format!("Noughts {} is at {}", env!("CARGO_PKG_VERSION"), config.site_url()),
+        format!("Listening on {}", config.listen),
+        format!("Database: {}", config.database),
+        match &config.smtp {
+            Some(smtp) => format!("Mail: through {smtp}"),
+            None => {
+                "Mail: printed here, confirmation links included. Set NOUGHTS_SMTP_HOST to send it".to_owned()
+            }
+        },
+    ];
+    lines.extend(config.metrics_listen.map(|address| format!("Metrics: http://{address}/metrics")));
+    let port = config.listen.port();
+    if config.public_url.is_none() {
+        lines.push(if config.listen.ip().is_loopback() {
+            format!("Only this computer can connect. For other devices, set NOUGHTS_LISTEN=0.0.0.0:{port} and NOUGHTS_PUBLIC_URL=http://THIS-COMPUTER:{port}")
+        } else {
+            "Other devices can connect by this computer's address. Set NOUGHTS_PUBLIC_URL to it, for the links in mail".to_owned()
+        });
+    }
+    for line in lines {
+        if config.json_log { tracing::info!("{line}") } else { println!("{line}") }
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,169 @@
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+
+use super::{Outcome, existing_store};
+use crate::server::accounts::{AccountError, Accounts};
+use crate::server::input::{Email, Name, Password};
+use crate::server::mail::Outbox;
+use crate::server::store::{Account, Store};
+use crate::server::token::new_id;
+use crate::server::{Clock, Config};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a confirmed account, with no mail. It works when sign-up is closed
+    Create {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+        /// The name that other players see
+        #[arg(long, value_parser = Name::parse)]
+        name: Name,
+        #[command(flatten)]
+        password: NewPassword,
+    },
+    /// List the accounts, then the sign-ups that wait for confirmation
+    List,
+    /// Confirm a sign-up without its link
+    ///
+    /// Anyone can sign up with any address, so first ask its owner whether they did.
+    Confirm {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+    },
+    /// Give an account a new password, and end its sign-ins
+    ResetPassword {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+        #[command(flatten)]
+        password: NewPassword,
+    },
+    /// End an account's sign-ins and refuse new ones. Its data stays
+    Disable {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+    },
+    /// Let a disabled account sign in again
+    Enable {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+    },
+    /// Delete an account or a sign-up for good, and close its rooms
+    Delete {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+    },
+}
+
+#[derive(Args)]
+pub struct NewPassword {
+    /// Read the password from the first line of standard input, instead of making one up and printing it
+    #[arg(long)]
+    password_stdin: bool,
+}
+
+impl NewPassword {
+    /// The password, and a line that tells it if we made it up.
+    fn get(&self) -> Outcome<(Password, String)> {
+        if !self.password_stdin {
+            let made_up = new_id();
+            return Ok((Password::choose(&made_up)?, format!("\nPassword: {made_up}")));
+        }
+        let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        Ok((Password::choose(line.trim_start_matches('\u{feff}'))?, String::new()))
+    }
+}
+
+pub async fn run(command: Command, config: &Config) -> Outcome {
+    let store = match command {
+        // The first account may come before the first start.
+        Command::Create { .. } => Store::open(&config.database, Duration::ZERO).await?,
+        _ => existing_store(config).await?,
+    };
+    let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
+    let accounts = Accounts::new(store.clone(), Clock::default(), outbox, config.site_url(), false);
+    let report = carry_out(command, &store, &accounts).await;
+    store.close().await;
+    Ok(writeln!(io::stdout(), "{}", report?)?)
+}
+
+async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outcome<String> {
+    Ok(match command {
+        Command::Create { email, name, password } => {
+            let (password, told) = password.get()?;
+            match accounts.create(email.clone(), name, &password).await {
+                Err(AccountError::AlreadyConfirmed) => Err(format!("{email} has an account already"))?,
+                created => format!("Made the account {}.{told}", created?.email),
+            }
+        }
+        Command::List => list(store).await?,
+        Command::Confirm { email } => confirm(&email, store, accounts).await?,
+        Command::ResetPassword { email, password } => {
+            let (account, (password, told)) = (find(&email, store).await?, password.get()?);
+            accounts.set_password(&account, &password, None).await?;
+            format!("Changed the password of {email}, and ended its sign-ins.{told}")
+        }
+        Command::Disable { email } => {
+            store.set_disabled(&find(&email, store).await?.id, true).await?;
+            format!("Disabled {email}, and ended its sign-ins.")
+        }
+        Command::Enable { email } => {
+            store.set_disabled(&find(&email, store).await?.id, false).await?;
+            format!("Enabled {email}.")
+        }
+        Command::Delete { email } => {
+            if store.account(&email).await?.is_some() || store.delete_sign_ups_for(&email).await? == 0 {
+                accounts.delete(&find(&email, store).await?).await?;
+            }
+            format!("Deleted {email}.")
+        }
+    })
+}
+
+async fn find(email: &Email, store: &Store) -> Outcome<Account> {
+    Ok(store
+        .account(email)
+        .await?
+        .ok_or_else(|| format!("{email} has no account. `noughts user list` shows them all"))?)
+}
+
+async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> Outcome<String> {
+    if store.account(email).await?.is_some() {
+        return Err(format!("{email} is confirmed already").into());
+    }
+    let sign_ups = accounts.waiting_sign_ups(email).await?;
+    let newest = sign_ups
+        .first()
+        .ok_or_else(|| format!("{email} has no sign-up. `noughts user create` makes an account"))?;
+    // They share a salt, so the same hash means the same password, and the same person.
+    if sign_ups.iter().any(|sign_up| sign_up.password_hash != newest.password_hash) {
+        let advice = "one may be a stranger's. `noughts user create` replaces them with an account";
+        return Err(format!("{email} has sign-ups with different passwords, and {advice}").into());
+    }
+    accounts.confirm_sign_up(newest.clone()).await?;
+    Ok(format!("Confirmed {email}."))
+}
+
+async fn list(store: &Store) -> Outcome<String> {
+    let accounts = store.accounts().await?.into_iter().map(|account| {
+        (
+            account.email,
+            if account.disabled { "disabled" } else { "active" },
+            account.created_at,
+            account.name,
+        )
+    });
+    let sign_ups = store
+        .sign_ups()
+        .await?
+        .into_iter()
+        .map(|sign_up| (sign_up.email, "unconfirmed", sign_up.created_at, sign_up.name));
+    let rows: Vec<_> = accounts.chain(sign_ups).collect();
+    let width = rows.iter().map(|(email, ..)| email.as_str().len()).max().unwrap_or(0).max("EMAIL".len());
+    let lines = rows.iter().map(|(email, status, created_at, name)| {
+        format!("\n{email:width$}  {status:11}  {:10.10}  {}", created_at.rfc3339(), name.as_str())
+    });
+    Ok(format!("{:width$}  {:11}  {:10}  NAME{}", "EMAIL", "STATUS", "CREATED", lines.collect::<String>()))
+}

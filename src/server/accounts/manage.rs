@@ -1,0 +1,71 @@
+//! Changes to an account that exists.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use super::{AccountError, AccountResult, Accounts};
+use crate::server::input::{Email, Name, Password};
+use crate::server::mail::letters;
+use crate::server::rooms::{forget_account, rename_account};
+use crate::server::store::{Account, Link, StoreResult};
+use crate::server::token::{Hash, Token};
+
+const RESET_LINK_LIFE: Duration = Duration::from_hours(1);
+
+impl Accounts {
+    /// Mails a reset link, if the address has an account that may sign in.
+    pub async fn forgot(&self, email: &Email) -> StoreResult<()> {
+        let Some(account) = self.store.account(email).await?.filter(|account| !account.disabled) else {
+            return Ok(());
+        };
+        if self.may_mail(email).await? {
+            let (token, expires_at) = (Token::generate(), self.clock.now() + RESET_LINK_LIFE);
+            let mail = letters::reset(&account.email, &self.public_url, &token, expires_at);
+            self.store.add_reset_link(&account.id, &Link { token: token.hash(), expires_at }, &mail).await?;
+            self.outbox.wake();
+        }
+        Ok(())
+    }
+
+    /// Sets the password by a mailed link, and ends every sign-in.
+    pub async fn reset(&self, token: &Token, password: &Password) -> AccountResult<Account> {
+        let link = token.hash();
+        let account =
+            self.store.account_of_reset_link(&link, self.clock.now()).await?.ok_or(AccountError::BadToken)?;
+        let password_hash = self.hasher.hash(password, None).await?;
+        let was_reset = self.store.reset_password(&account.id, &password_hash, &link).await?;
+        if was_reset { Ok(Account { password_hash, ..account }) } else { Err(AccountError::BadToken) }
+    }
+
+    /// Asks a signed-in person for their password again, before something that cannot be undone.
+    pub async fn reauthenticate(
+        &self,
+        account: &Account,
+        password: &Password,
+        from: IpAddr,
+    ) -> AccountResult<()> {
+        let found = self.check_password(&account.email, password, &[&account.password_hash], from).await?;
+        found.map(drop).ok_or(AccountError::BadCredentials)
+    }
+
+    /// Sets the password, and ends every sign-in but `keep`.
+    pub async fn set_password(
+        &self,
+        account: &Account,
+        password: &Password,
+        keep: Option<&Hash>,
+    ) -> AccountResult<()> {
+        let hash = self.hasher.hash(password, None).await?;
+        Ok(self.store.set_password(&account.id, &hash, keep).await?)
+    }
+
+    /// Rooms follow the new name. Finished games keep the one that they were played under.
+    pub async fn rename(&self, account: &Account, name: &Name) -> StoreResult<()> {
+        self.store.rename_account(&account.id, name, |room| rename_account(room, &account.id, name)).await
+    }
+
+    pub async fn delete(&self, account: &Account) -> StoreResult<()> {
+        let now = self.clock.now();
+        self.store.delete_account(account, |room| forget_account(room, &account.id, now)).await
+    }
+}

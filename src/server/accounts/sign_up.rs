@@ -1,0 +1,115 @@
+//! From a sign-up to an account. No answer here shows whether an address has one.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use super::{AccountError, AccountResult, Accounts};
+use crate::server::clock::DAY;
+use crate::server::input::{Email, Name, Password};
+use crate::server::mail::letters;
+use crate::server::store::{Account, AccountId, ConfirmLink, Link, SignUp, StoreResult};
+use crate::server::token::{Token, new_id};
+
+pub const SIGN_UP_LIFE: Duration = DAY.saturating_mul(7);
+const LINK_LIFE: Duration = DAY;
+
+/// What is held for an address: perhaps an account, and any sign-ups, newest first.
+pub(super) struct Claims {
+    pub account: Option<Account>,
+    pub sign_ups: Vec<SignUp>,
+}
+
+impl Claims {
+    /// The account's first, then the sign-ups'.
+    pub fn hashes(&self) -> Vec<&str> {
+        let account = self.account.iter().map(|account| &*account.password_hash);
+        account.chain(self.sign_ups.iter().map(|sign_up| &*sign_up.password_hash)).collect()
+    }
+}
+
+impl Accounts {
+    pub async fn sign_up(&self, email: Email, name: Name, password: &Password) -> AccountResult<()> {
+        let claims = self.claims(&email).await?;
+        let password_hash = self.hasher.hash(password, claims.hashes().first().copied()).await?;
+        let sign_up = SignUp { id: new_id(), email, name, password_hash, created_at: self.clock.now() };
+        Ok(self.save_and_mail(&sign_up, claims.account.is_some()).await?)
+    }
+
+    /// Mails a new link for the sign-up that has this address and password, if there is one.
+    pub async fn resend(&self, email: &Email, password: &Password, from: IpAddr) -> AccountResult<()> {
+        let Claims { account, sign_ups } = self.claims(email).await?;
+        let hashes: Vec<_> = sign_ups.iter().map(|sign_up| &*sign_up.password_hash).collect();
+        if let Some(found) = self.check_password(email, password, &hashes, from).await? {
+            self.save_and_mail(&sign_ups[found], account.is_some()).await?;
+        }
+        Ok(())
+    }
+
+    /// Needs the sign-up's password too, so that following a stranger's link cannot make their account.
+    pub async fn confirm(&self, token: &Token, password: &Password, from: IpAddr) -> AccountResult<Account> {
+        let now = self.clock.now();
+        let sign_up = match self.store.confirm_link(&token.hash(), now).await? {
+            ConfirmLink::Waiting(sign_up) if now < sign_up.created_at + SIGN_UP_LIFE => sign_up,
+            ConfirmLink::Confirmed => return Err(AccountError::AlreadyConfirmed),
+            _ => return Err(AccountError::BadToken),
+        };
+        let found = self.check_password(&sign_up.email, password, &[&sign_up.password_hash], from).await?;
+        found.ok_or(AccountError::BadCredentials)?;
+        self.confirm_sign_up(sign_up).await
+    }
+
+    /// Makes the account with no link, on the operator's word.
+    pub async fn confirm_sign_up(
+        &self,
+        SignUp { email, name, password_hash, .. }: SignUp,
+    ) -> AccountResult<Account> {
+        let created_at = self.clock.now();
+        let account =
+            Account { id: AccountId::generate(), email, name, password_hash, disabled: false, created_at };
+        if self.store.create_account(&account).await? {
+            Ok(account)
+        } else {
+            Err(AccountError::AlreadyConfirmed)
+        }
+    }
+
+    /// Makes a confirmed account, on the operator's word.
+    pub async fn create(&self, email: Email, name: Name, password: &Password) -> AccountResult<Account> {
+        let password_hash = self.hasher.hash(password, None).await?;
+        self.confirm_sign_up(SignUp {
+            id: new_id(),
+            email,
+            name,
+            password_hash,
+            created_at: self.clock.now(),
+        })
+        .await
+    }
+
+    pub async fn waiting_sign_ups(&self, email: &Email) -> StoreResult<Vec<SignUp>> {
+        self.store.sign_ups_for(email, self.clock.now() - SIGN_UP_LIFE).await
+    }
+
+    pub(super) async fn claims(&self, email: &Email) -> StoreResult<Claims> {
+        Ok(Claims {
+            account: self.store.account(email).await?,
+            sign_ups: self.waiting_sign_ups(email).await?,
+        })
+    }
+
+    async fn save_and_mail(&self, sign_up: &SignUp, has_account: bool) -> StoreResult<()> {
+        let (to, expires_at) = (&sign_up.email, self.clock.now() + LINK_LIFE);
+        let (link, mail) = if !self.may_mail(to).await? {
+            (None, None)
+        } else if has_account {
+            (None, Some(letters::account_exists(to, &self.public_url, expires_at)))
+        } else {
+            let token = Token::generate();
+            let mail = letters::confirm(to, &self.public_url, &token, expires_at);
+            (Some(Link { token: token.hash(), expires_at }), Some(mail))
+        };
+        self.store.save_sign_up(sign_up, link.as_ref(), mail.as_ref()).await?;
+        self.outbox.wake();
+        Ok(())
+    }
+}

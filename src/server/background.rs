@@ -1,0 +1,65 @@
+//! The jobs that run for as long as the server does.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Services;
+use super::store::{Notice, StoreResult};
+
+const SWEEP_EVERY: Duration = Duration::from_mins(5);
+
+pub fn start(services: &Arc<Services>) {
+    until_stopped(services, follow_changes(services.clone()));
+    until_stopped(services, sweep(services.clone()));
+    let rooms = services.rooms.clone();
+    until_stopped(services, async move { rooms.share_presence().await });
+    services.tasks.spawn(send_mail(services.clone()));
+}
+
+fn until_stopped(services: &Services, job: impl Future<Output = ()> + Send + 'static) {
+    services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(job));
+}
+
+/// A stop lets the mail in hand finish, so that it is not sent again after a restart.
+async fn send_mail(services: Arc<Services>) {
+    while !services.stopping.is_cancelled() {
+        services.outbox.step(&services.metrics, services.stopping.cancelled()).await;
+    }
+}
+
+async fn sweep(services: Arc<Services>) {
+    loop {
+        let pause = services.clock.sleep(SWEEP_EVERY);
+        if let Err(error) = services.rooms.expire().await.and(services.accounts.expire().await) {
+            tracing::warn!("cannot clear out what has expired: {error}");
+        }
+        pause.await;
+    }
+}
+
+/// Applies what other servers and the command line have changed.
+async fn follow_changes(services: Arc<Services>) {
+    let mut feed = services.store.feed();
+    loop {
+        let mut notices = feed.next().await;
+        while let Err(error) = apply(&services, notices).await {
+            tracing::debug!("cannot catch up with the database yet: {error}");
+            tokio::time::sleep(Duration::from_millis(500)).await;
+            notices = vec![Notice::Anything];
+        }
+    }
+}
+
+async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
+    let mut rooms = Vec::new();
+    for notice in notices {
+        match notice {
+            Notice::Room(code) => rooms.push(code),
+            Notice::SignInEnded(token) => services.sign_ins.end(&token),
+            Notice::Anything => {
+                return services.rooms.refresh_all().await.and(services.sign_ins.recheck_all().await);
+            }
+        }
+    }
+    services.rooms.refresh(rooms).await
+}

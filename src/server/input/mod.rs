@@ -1,0 +1,11 @@
+//! What people type, parsed into types at the edge. Each error is a sentence for the person.
+
+mod code;
+mod email;
+mod name;
+mod password;
+
+pub use code::Code;
+pub use email::Email;
+pub use name::Name;
+pub use password::Password;

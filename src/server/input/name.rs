@@ -1,0 +1,58 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
+
+const MAX_GRAPHEMES: usize = 24;
+const MAX_BYTES: usize = 256;
+
+/// A player's display name. The default, which is empty, stands for a deleted account's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Name(Arc<str>);
+
+impl Name {
+    /// Drops direction overrides, normalises to NFC, trims, and collapses inner white space.
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let text: String = text.chars().filter(|&letter| !is_direction_override(letter)).nfc().collect();
+        // A tab is white space to whoever pastes one, but a line break is no part of a name.
+        if text.trim().chars().any(|letter| letter.is_control() && letter != '\t') {
+            return Err("A name cannot hold line breaks or other control characters.");
+        }
+        let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if name.chars().all(is_invisible) {
+            return Err("Enter a name.");
+        }
+        if name.len() > MAX_BYTES || name.graphemes(true).count() > MAX_GRAPHEMES {
+            return Err("Use a shorter name: at most 24 characters.");
+        }
+        Ok(Self(name.into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Name {
+    fn from(stored: String) -> Self {
+        Self(stored.into())
+    }
+}
+
+/// The embeddings, overrides and isolates, which would reorder the text around a name.
+fn is_direction_override(letter: char) -> bool {
+    matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spaces, marks with nothing to sit on, Unicode's default ignorable code points, and other blanks.
+fn is_invisible(letter: char) -> bool {
+    letter == ' '
+        || is_combining_mark(letter)
+        || matches!(letter,
+            '\u{ad}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'
+            | '\u{fff0}'..='\u{fffc}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d159}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}')
+}

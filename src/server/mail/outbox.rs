@@ -1,0 +1,83 @@
+//! Sends what waits in the outbox table, so that no reply waits for a mail server.
+
+use std::time::Duration;
+
+use tokio::sync::Notify;
+
+use super::{LOG_TARGET, Smtp};
+use crate::server::clock::Clock;
+use crate::server::metrics::Metrics;
+use crate::server::store::{Queued, Store, StoreResult};
+
+/// Longer than any one attempt, so that no other server takes a mail that is being sent.
+const CLAIM: Duration = Duration::from_secs(45);
+/// How often to look for retries, and for mail left by another server.
+const POLL: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_mins(2);
+
+pub struct Outbox {
+    store: Store,
+    clock: Clock,
+    /// With none, mail is printed in the log.
+    smtp: Option<Smtp>,
+    queued: Notify,
+}
+
+impl Outbox {
+    pub fn new(store: Store, clock: Clock, smtp: Option<Smtp>) -> Self {
+        Self { store, clock, smtp, queued: Notify::new() }
+    }
+
+    /// Says that a mail has just been queued.
+    pub fn wake(&self) {
+        self.queued.notify_one();
+    }
+
+    /// Sends one mail, or waits for one to be due.
+    pub async fn step(&self, metrics: &Metrics, stopping: impl Future<Output = ()>) {
+        let pause = self.clock.sleep(POLL);
+        match self.send_next(metrics).await {
+            Ok(true) => return,
+            Ok(false) => {}
+            Err(error) => tracing::warn!("cannot read the outbox: {error}"),
+        }
+        tokio::select! {
+            () = self.queued.notified() => {}
+            () = pause => {}
+            () = stopping => {}
+        }
+    }
+
+    /// Gives whether there was a mail to try.
+    async fn send_next(&self, metrics: &Metrics) -> StoreResult<bool> {
+        let (now, waiting) = (self.clock.now(), self.store.count_mail().await?);
+        metrics.mail_queue.set(waiting);
+        let claimed = if waiting > 0 { self.store.claim_mail(now, now + CLAIM).await? } else { None };
+        let Some(Queued { mail, attempts }) = claimed else { return Ok(false) };
+
+        match &self.smtp {
+            _ if now >= mail.expires_at => {
+                tracing::error!(id = mail.id, "gave up on a mail: its link has run out")
+            }
+            None => tracing::info!(
+                target: LOG_TARGET,
+                "no SMTP server is set, so this mail is printed here\n\nTo: {}\nSubject: {}\n\n{}",
+                mail.email, mail.subject, mail.body
+            ),
+            Some(smtp) => match smtp.send(&mail).await {
+                Ok(()) => tracing::info!(id = mail.id, "sent a mail"),
+                // Even a "permanent" refusal is tried again: it is often a setting that will be mended.
+                Err(error) => {
+                    let wait = Duration::from_secs(1 << attempts.min(16)).min(LONGEST_WAIT);
+                    tracing::error!(
+                        id = mail.id,
+                        "cannot send a mail, and will try again in {} s: {error}",
+                        wait.as_secs()
+                    );
+                    return self.store.postpone_mail(&mail.id, self.clock.now() + wait).await.map(|()| true);
+                }
+            },
+        }
+        self.store.delete_mail(&mail.id).await.map(|()| true)
+    }
+}

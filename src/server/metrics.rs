@@ -1,0 +1,69 @@
+//! What the server counts, in Prometheus's terms.
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+pub struct Metrics {
+    pub sockets: Gauge,
+    pub rooms: Gauge,
+    pub moves: Counter,
+    pub commit_seconds: Histogram,
+    pub batch_size: Histogram,
+    pub mail_queue: Gauge,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            sockets: Gauge::default(),
+            rooms: Gauge::default(),
+            moves: Counter::default(),
+            commit_seconds: Histogram::new(exponential_buckets(0.000_125, 2.0, 16)),
+            batch_size: Histogram::new(exponential_buckets(1.0, 2.0, 10)),
+            mail_queue: Gauge::default(),
+            refusals: Family::default(),
+        }
+    }
+}
+
+impl Metrics {
+    pub fn count_refusal(&self, code: &'static str) {
+        self.refusals.get_or_create(&[("code", code)]).inc();
+    }
+
+    /// Every metric, in the OpenMetrics text format.
+    pub fn render(&self) -> String {
+        let mut registry = Registry::with_prefix("noughts");
+        registry.register("sockets", "Open WebSockets", self.sockets.clone());
+        registry.register("rooms", "Rooms in this server's memory", self.rooms.clone());
+        registry.register("moves", "Moves saved", self.moves.clone());
+        registry.register("commit_seconds", "Time to commit a batch of saves", self.commit_seconds.clone());
+        registry.register("batch_size", "Rooms in a batch of saves", self.batch_size.clone());
+        registry.register("mail_queue", "Mails waiting to be sent", self.mail_queue.clone());
+        registry.register("refusals", "Requests and commands refused, by code", self.refusals.clone());
+        let mut text = String::new();
+        encode(&mut text, &registry).expect("a string takes any write");
+        text
+    }
+}
+
+/// Counts one in a gauge for as long as it lives.
+pub struct Counted(Gauge);
+
+impl Counted {
+    pub fn new(gauge: &Gauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}

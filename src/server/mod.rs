@@ -1,0 +1,146 @@
+//! The site. Dependencies point one way: `web` → `rooms`, `accounts` → `store` → the engine.
+//!
+//! Only our binary and tests use this module, and it may change in any release.
+
+pub(crate) mod accounts;
+mod background;
+mod clock;
+pub(crate) mod config;
+pub(crate) mod input;
+pub(crate) mod mail;
+mod metrics;
+mod rooms;
+pub(crate) mod store;
+pub(crate) mod token;
+mod web;
+
+use std::fs::File;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use clock::Clock;
+pub use config::{Config, Settings};
+use tokio::net::TcpListener;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use accounts::{Accounts, SignInWatch};
+use mail::Outbox;
+use metrics::Metrics;
+use rooms::Rooms;
+use store::{OpenError, Store};
+
+/// How long a start waits for Postgres to come up.
+const DATABASE_PATIENCE: Duration = Duration::from_mins(1);
+/// A stop takes under five seconds: this long for the work in flight, then the rest to tidy up.
+const DRAIN: Duration = Duration::from_secs(4);
+const TIDY: Duration = Duration::from_millis(500);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("cannot listen on {address}: {source}. Set {variable} to another address")]
+    Listen { variable: &'static str, address: SocketAddr, source: io::Error },
+    #[error(transparent)]
+    Database(#[from] OpenError),
+}
+
+/// Everything that a request or a background job may need.
+struct Services {
+    config: Config,
+    clock: Clock,
+    store: Store,
+    metrics: Arc<Metrics>,
+    outbox: Arc<Outbox>,
+    accounts: Accounts,
+    sign_ins: Arc<SignInWatch>,
+    rooms: Arc<Rooms>,
+    stopping: CancellationToken,
+    /// The work that a stop waits for.
+    tasks: TaskTracker,
+}
+
+/// A server that has its ports and its database, and is ready to run.
+pub struct Server {
+    services: Arc<Services>,
+    listener: TcpListener,
+    metrics_listener: Option<TcpListener>,
+    _database_lock: Option<File>,
+}
+
+impl Server {
+    pub async fn start(mut config: Config, clock: Clock) -> Result<Self, StartError> {
+        let database_lock = config.database.claim()?;
+        let listener = listen("NOUGHTS_LISTEN", &mut config.listen)?;
+        let metrics_listener = config
+            .metrics_listen
+            .as_mut()
+            .map(|address| listen("NOUGHTS_METRICS_LISTEN", address))
+            .transpose()?;
+        let store = Store::open(&config.database, DATABASE_PATIENCE).await?;
+
+        let (metrics, stopping, tasks) =
+            (Arc::<Metrics>::default(), CancellationToken::new(), TaskTracker::new());
+        let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
+        let services = Services {
+            accounts: Accounts::new(
+                store.clone(),
+                clock.clone(),
+                outbox.clone(),
+                config.site_url(),
+                config.rate_limits,
+            ),
+            sign_ins: SignInWatch::new(store.clone(), stopping.clone()),
+            rooms: Rooms::new(
+                store.clone(),
+                clock.clone(),
+                metrics.clone(),
+                tasks.clone(),
+                config.rate_limits,
+            ),
+            config,
+            clock,
+            store,
+            metrics,
+            outbox,
+            stopping,
+            tasks,
+        };
+        Ok(Self { services: Arc::new(services), listener, metrics_listener, _database_lock: database_lock })
+    }
+
+    /// The settings, with the real port in place of any that was 0.
+    pub fn config(&self) -> &Config {
+        &self.services.config
+    }
+
+    /// Serves until `stop` completes. Then it closes the sockets and finishes the saves in flight.
+    pub async fn run(self, stop: impl Future<Output = ()>) {
+        let services = self.services;
+        background::start(&services);
+        web::start(&services, self.listener, self.metrics_listener);
+
+        stop.await;
+        services.stopping.cancel();
+        services.tasks.close();
+        if timeout(DRAIN, services.tasks.wait()).await.is_err() {
+            tracing::warn!(tasks = services.tasks.len(), "stopping with work unfinished");
+        }
+        let tidy = async {
+            _ = services.rooms.withdraw_presence().await;
+            services.store.close().await;
+        };
+        _ = timeout(TIDY, tidy).await;
+    }
+}
+
+/// Binds `address`, and updates it with the port that was given.
+fn listen(variable: &'static str, address: &mut SocketAddr) -> Result<TcpListener, StartError> {
+    let wanted = *address;
+    let failed = |source| StartError::Listen { variable, address: wanted, source };
+    let listener = web::bind(wanted).map_err(failed)?;
+    *address = listener.local_addr().map_err(failed)?;
+    Ok(listener)
+}

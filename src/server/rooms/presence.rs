@@ -1,0 +1,114 @@
+//! Tells the other servers who is connected here.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+
+use super::Rooms;
+use super::registry::ROOMS_A_READ;
+use crate::server::input::Code;
+use crate::server::store::{Presence, StoreResult};
+
+/// A dead server's players show as away after at most `LEASE + RENEW_EVERY`.
+const LEASE: Duration = Duration::from_secs(15);
+const RENEW_EVERY: Duration = Duration::from_secs(4);
+
+pub struct SharedPresence {
+    is_shared: bool,
+    rooms: Mutex<Counts>,
+    changed: Notify,
+}
+
+#[derive(Default)]
+struct Counts {
+    here: HashMap<Code, Presence>,
+    unwritten: HashSet<Code>,
+}
+
+impl SharedPresence {
+    pub fn new(is_shared: bool) -> Self {
+        Self { is_shared, rooms: Mutex::default(), changed: Notify::new() }
+    }
+
+    pub fn get(&self, code: Code) -> Presence {
+        self.counts().here.get(&code).copied().unwrap_or_default()
+    }
+
+    pub fn set(&self, code: Code, here: Presence) {
+        let mut counts = self.counts();
+        if here == Presence::default() {
+            counts.here.remove(&code);
+        } else {
+            counts.here.insert(code, here);
+        }
+        if self.is_shared {
+            counts.unwritten.insert(code);
+            self.changed.notify_one();
+        }
+    }
+
+    fn take_unwritten(&self) -> Vec<(Code, Presence)> {
+        let Counts { here, unwritten } = &mut *self.counts();
+        let some: Vec<_> = unwritten.extract_if(|_| true).take(ROOMS_A_READ).collect();
+        if !unwritten.is_empty() {
+            self.changed.notify_one();
+        }
+        some.into_iter().map(|code| (code, here.get(&code).copied().unwrap_or_default())).collect()
+    }
+
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.rooms.lock().expect("never poisoned")
+    }
+}
+
+impl Rooms {
+    /// Keeps this server's lease and presence rows current. It never returns while servers can share.
+    pub async fn share_presence(&self) {
+        while self.presence.is_shared {
+            let mut renewal = std::pin::pin!(self.clock.sleep(RENEW_EVERY));
+            let mut written = self.renew_lease().await;
+            while written.is_ok() {
+                written = self.write_presence().await;
+                tokio::select! {
+                    biased;
+                    () = &mut renewal => break,
+                    () = self.presence.changed.notified() => {}
+                }
+            }
+            if let Err(error) = written {
+                tracing::warn!("cannot record who is connected: {error}");
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+        }
+    }
+
+    /// Shows everyone who was connected here as away, without waiting for the lease to run out.
+    pub async fn withdraw_presence(&self) -> StoreResult<()> {
+        if self.presence.is_shared { self.store.give_up_lease().await } else { Ok(()) }
+    }
+
+    async fn renew_lease(&self) -> StoreResult<()> {
+        let now = self.clock.now();
+        let renewed = self.store.renew_lease(now + LEASE).await;
+        if !matches!(renewed, Ok(true)) {
+            let Counts { here, unwritten } = &mut *self.presence.counts();
+            unwritten.extend(here.keys());
+        }
+        renewed?;
+        self.store.expire_leases(now).await
+    }
+
+    async fn write_presence(&self) -> StoreResult<()> {
+        let rooms = self.presence.take_unwritten();
+        if rooms.is_empty() {
+            return Ok(());
+        }
+        let written = self.store.set_presence(&rooms).await;
+        if written.is_err() {
+            self.presence.counts().unwritten.extend(rooms.iter().map(|(code, _)| code));
+        }
+        written
+    }
+}

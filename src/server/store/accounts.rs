@@ -1,0 +1,182 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+
+use super::db::Db;
+use super::{Link, Mail, RoomRow, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::{Email, Name};
+use crate::server::token::{Hash, new_id};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AccountId(Arc<str>);
+
+impl AccountId {
+    pub fn generate() -> Self {
+        new_id().into()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for AccountId {
+    fn from(stored: String) -> Self {
+        Self(stored.into())
+    }
+}
+
+#[derive(Clone, FromRow)]
+pub struct Account {
+    #[sqlx(try_from = "String")]
+    pub id: AccountId,
+    #[sqlx(try_from = "String")]
+    pub email: Email,
+    #[sqlx(try_from = "String")]
+    pub name: Name,
+    pub password_hash: String,
+    pub disabled: bool,
+    #[sqlx(try_from = "i64")]
+    pub created_at: Timestamp,
+}
+
+impl Store {
+    pub async fn account(&self, email: &Email) -> StoreResult<Option<Account>> {
+        self.db().await?.optional(sql!("SELECT * FROM accounts WHERE email_key = $1", email.key())).await
+    }
+
+    pub async fn accounts(&self) -> StoreResult<Vec<Account>> {
+        let mut db = self.db().await?;
+        db.allow(Duration::from_mins(1));
+        db.all(sql!("SELECT * FROM accounts ORDER BY created_at, id")).await
+    }
+
+    /// Adds the account and ends every sign-up for its address. Gives false if the address is taken.
+    pub async fn create_account(&self, account: &Account) -> StoreResult<bool> {
+        let key = account.email.key();
+        let mut tx = self.begin().await?;
+        let added = tx
+            .execute(sql!(
+                "INSERT INTO accounts (id, email, email_key, name, password_hash, disabled, created_at)
+                 VALUES ($1, $2, $3, $4, $5, FALSE, $6) ON CONFLICT (email_key) DO NOTHING",
+                account.id,
+                account.email,
+                key,
+                account.name,
+                account.password_hash,
+                account.created_at,
+            ))
+            .await?;
+        if added == 0 {
+            return tx.rollback().await.map(|()| false);
+        }
+        tx.execute(sql!(
+            "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1
+             WHERE sign_up_id IN (SELECT id FROM sign_ups WHERE email_key = $2)",
+            account.id,
+            key,
+        ))
+        .await?;
+        tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", key)).await?;
+        tx.commit().await.map(|()| true)
+    }
+
+    /// Changes the name, and passes each of the account's rooms through `rewrite`.
+    pub async fn rename_account(
+        &self,
+        id: &AccountId,
+        name: &Name,
+        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+    ) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.allow(Duration::from_secs(30));
+        tx.execute(sql!("UPDATE accounts SET name = $2 WHERE id = $1", id, name)).await?;
+        let notices = tx.rewrite_rooms_of(id, rewrite).await?;
+        self.commit_and_announce(tx, &notices).await
+    }
+
+    /// Sets the password, voids the reset links, and ends every sign-in but `keep`.
+    pub async fn set_password(&self, id: &AccountId, hash: &str, keep: Option<&Hash>) -> StoreResult<()> {
+        self.finish_setting_password(self.begin().await?, id, hash, keep).await
+    }
+
+    /// As [`Self::set_password`], if the link is still there to use.
+    pub async fn reset_password(&self, id: &AccountId, hash: &str, link: &Hash) -> StoreResult<bool> {
+        let mut tx = self.begin().await?;
+        tx.lock_account(id).await?;
+        if tx.execute(sql!("DELETE FROM reset_links WHERE token_hash = $1", link)).await? == 0 {
+            return tx.rollback().await.map(|()| false);
+        }
+        self.finish_setting_password(tx, id, hash, None).await.map(|()| true)
+    }
+
+    async fn finish_setting_password(
+        &self,
+        mut tx: Db,
+        id: &AccountId,
+        hash: &str,
+        keep: Option<&Hash>,
+    ) -> StoreResult<()> {
+        tx.execute(sql!("UPDATE accounts SET password_hash = $2 WHERE id = $1", id, hash)).await?;
+        tx.execute(sql!("DELETE FROM reset_links WHERE account_id = $1", id)).await?;
+        let notices = tx.end_sign_ins(id, keep).await?;
+        self.commit_and_announce(tx, &notices).await
+    }
+
+    pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.execute(sql!(
+            "INSERT INTO reset_links (token_hash, account_id, expires_at) VALUES ($1, $2, $3)",
+            link.token,
+            id,
+            link.expires_at,
+        ))
+        .await?;
+        tx.queue_mail(mail).await?;
+        tx.commit().await
+    }
+
+    pub async fn account_of_reset_link(&self, link: &Hash, now: Timestamp) -> StoreResult<Option<Account>> {
+        let query = "SELECT accounts.* FROM reset_links JOIN accounts ON accounts.id = account_id
+                     WHERE token_hash = $1 AND expires_at > $2 AND NOT disabled";
+        self.db().await?.optional(sql!(query, link, now)).await
+    }
+
+    /// Disabling also ends every sign-in.
+    pub async fn set_disabled(&self, id: &AccountId, disabled: bool) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.execute(sql!("UPDATE accounts SET disabled = $2 WHERE id = $1", id, disabled)).await?;
+        let notices = if disabled { tx.end_sign_ins(id, None).await? } else { Vec::new() };
+        self.commit_and_announce(tx, &notices).await
+    }
+
+    /// Removes all that is held about the account. `rewrite` must take it out of each of its rooms.
+    pub async fn delete_account(
+        &self,
+        account: &Account,
+        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+    ) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.allow(Duration::from_mins(1));
+        tx.lock_account(&account.id).await?;
+        let mut notices = tx.rewrite_rooms_of(&account.id, rewrite).await?;
+        notices.extend(tx.end_sign_ins(&account.id, None).await?);
+        tx.forget_games_of(&account.id).await?;
+        tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", account.email.key())).await?;
+        tx.execute(sql!("DELETE FROM outbox WHERE email_key = $1", account.email.key())).await?;
+        tx.execute(sql!("DELETE FROM accounts WHERE id = $1", account.id)).await?;
+        self.commit_and_announce(tx, &notices).await
+    }
+}
+
+impl Db {
+    /// Holds off other changes to the account until the transaction ends. Gives its name, if it exists.
+    pub(super) async fn lock_account(&mut self, id: &AccountId) -> StoreResult<Option<Name>> {
+        let names =
+            self.texts(sql!("UPDATE accounts SET name = name WHERE id = $1 RETURNING name", id)).await?;
+        Ok(names.into_iter().next().map(Name::from))
+    }
+}

@@ -1,0 +1,201 @@
+//! How a server hears of changes that it did not make: NOTIFY on Postgres, a polled table on SQLite.
+//!
+//! A notice is only a hint to read the database again. A payload is the sender's mark, then a word
+//! for each notice.
+
+use std::fmt::Write;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use sqlx::postgres::PgListener;
+use sqlx::{Executor, PgPool};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::db::{Connection, Db, Pool};
+use super::open::pool_of;
+use super::{Store, StoreError, StoreResult};
+use crate::server::input::Code;
+use crate::server::token::{Hash, new_id};
+
+pub(super) const CHANNEL: &str = "noughts";
+/// The mark of changes that every server must hear of, the one that made them included.
+const UNMARKED: &str = "-";
+/// A payload must stay under 8,000 bytes.
+const NOTICES_A_PAYLOAD: usize = 150;
+/// How long a quiet feed goes unchecked, and how long the check may take.
+const BEAT: Duration = Duration::from_secs(1);
+/// How many of SQLite's notices are kept for the server to poll.
+const BACKLOG: i64 = 1_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// The room, or who is connected to it, has changed.
+    Room(Code),
+    SignInEnded(Hash),
+    /// Notices may have been lost, so anything may have changed.
+    Anything,
+}
+
+pub(super) struct Shared {
+    /// Marks the notices of changes that this server's rooms already know of.
+    own_mark: Mutex<Arc<str>>,
+    /// Spares SQLite's poll its wait after a change made in this process.
+    announced: Notify,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self { own_mark: Mutex::new(new_id().into()), announced: Notify::new() }
+    }
+}
+
+impl Shared {
+    pub fn own_mark(&self) -> Arc<str> {
+        self.own_mark.lock().expect("never poisoned").clone()
+    }
+
+    /// After a failed save, whose commit may yet land: its notice must then count as news.
+    pub fn change_own_mark(&self) {
+        *self.own_mark.lock().expect("never poisoned") = new_id().into();
+    }
+
+    fn read(&self, payload: &str, notices: &mut Vec<Notice>) {
+        let mut words = payload.split(' ');
+        if words.next() != Some(&self.own_mark()) {
+            notices.extend(words.map(|word| match word.strip_prefix("s:") {
+                Some(token) => Notice::SignInEnded(token.to_owned().into()),
+                // A word from a newer version is safest taken to mean anything.
+                None => Code::parse(word).map_or(Notice::Anything, Notice::Room),
+            }));
+        }
+    }
+}
+
+impl Db {
+    /// Sends the notices when the transaction commits.
+    pub(super) async fn announce(&mut self, mark: &str, notices: &[Notice]) -> StoreResult<()> {
+        for notices in notices.chunks(NOTICES_A_PAYLOAD) {
+            let mut payload = mark.to_owned();
+            for notice in notices {
+                let written = match notice {
+                    Notice::Room(code) => write!(payload, " {code}"),
+                    Notice::SignInEnded(token) => write!(payload, " s:{}", token.as_str()),
+                    Notice::Anything => write!(payload, " *"),
+                };
+                written.expect("a string takes any write");
+            }
+            if let Connection::Postgres(_) = self.connection {
+                self.execute(sql!("SELECT pg_notify($1, $2)", CHANNEL, payload)).await?;
+            } else {
+                let insert = "INSERT INTO notices SELECT COALESCE(MAX(number), 0) + 1, $1 FROM notices RETURNING number";
+                let number = self.number(sql!(insert, payload)).await?;
+                self.execute(sql!("DELETE FROM notices WHERE number <= $1", number - BACKLOG)).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Store {
+    pub(super) async fn commit_and_announce(&self, mut tx: Db, notices: &[Notice]) -> StoreResult<()> {
+        tx.announce(UNMARKED, notices).await?;
+        tx.commit().await?;
+        self.feed.announced.notify_one();
+        Ok(())
+    }
+
+    pub fn feed(&self) -> Feed {
+        Feed { store: self.clone(), source: None, failing: false }
+    }
+}
+
+pub struct Feed {
+    store: Store,
+    source: Option<Source>,
+    failing: bool,
+}
+
+enum Source {
+    Listener(Box<PgListener>),
+    Table { last_seen: i64 },
+}
+
+impl Feed {
+    /// Waits for the next notices. While the feed is broken, and once it is mended, they say "anything".
+    pub async fn next(&mut self) -> Vec<Notice> {
+        loop {
+            match self.try_next().await {
+                Ok(notices) if notices.is_empty() => self.failing = false,
+                Ok(notices) => return notices,
+                Err(error) => {
+                    self.source = None;
+                    if std::mem::replace(&mut self.failing, true) {
+                        sleep(BEAT / 2).await;
+                    } else {
+                        tracing::warn!(
+                            "lost the database's change feed, and will poll until it is back: {error}"
+                        );
+                    }
+                    return vec![Notice::Anything];
+                }
+            }
+        }
+    }
+
+    async fn try_next(&mut self) -> StoreResult<Vec<Notice>> {
+        let mut notices = Vec::new();
+        match &mut self.source {
+            None => {
+                self.source = Some(self.connect().await?);
+                notices.push(Notice::Anything);
+            }
+            Some(Source::Listener(listener)) => match timeout(BEAT, listener.try_recv()).await {
+                Ok(first) => {
+                    let first = first?.ok_or(sqlx::Error::Io(std::io::ErrorKind::ConnectionReset.into()))?;
+                    for notification in
+                        std::iter::once(first).chain(std::iter::from_fn(|| listener.next_buffered()))
+                    {
+                        self.store.feed.read(notification.payload(), &mut notices);
+                    }
+                }
+                // Only asking shows whether a quiet connection is still there.
+                Err(_) => {
+                    drop(timeout(BEAT * 2, listener.execute("")).await.map_err(|_| StoreError::Timeout)??)
+                }
+            },
+            Some(Source::Table { last_seen }) => {
+                _ = timeout(BEAT, self.store.feed.announced.notified()).await;
+                let query = "SELECT number, payload FROM notices WHERE number > $1 ORDER BY number";
+                for (number, payload) in
+                    self.store.db().await?.all::<(i64, String)>(sql!(query, *last_seen)).await?
+                {
+                    if std::mem::replace(last_seen, number) + 1 != number {
+                        notices.push(Notice::Anything);
+                    }
+                    self.store.feed.read(&payload, &mut notices);
+                }
+            }
+        }
+        Ok(notices)
+    }
+
+    async fn connect(&self) -> StoreResult<Source> {
+        match &self.store.pool {
+            Pool::Postgres(pool) => timeout(BEAT * 2, listen(pool)).await.map_err(|_| StoreError::Timeout)?,
+            Pool::Sqlite(_) => {
+                let newest = sql!("SELECT COALESCE(MAX(number), 0) FROM notices");
+                Ok(Source::Table { last_seen: self.store.db().await?.number(newest).await? })
+            }
+        }
+    }
+}
+
+async fn listen(like: &PgPool) -> StoreResult<Source> {
+    // A pool of its own: a dropped listener keeps its place in one until its connection answers.
+    let options = (*like.connect_options()).clone().application_name("noughts listener");
+    let mut listener = PgListener::connect_with(&pool_of(1).connect_lazy_with(options)).await?;
+    listener.eager_reconnect(false);
+    listener.listen(CHANNEL).await?;
+    Ok(Source::Listener(Box::new(listener)))
+}

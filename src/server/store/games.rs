@@ -1,0 +1,64 @@
+use sqlx::FromRow;
+
+use super::db::Db;
+use super::{AccountId, Store, StoreResult};
+use crate::server::clock::Timestamp;
+
+/// A finished round. A deleted account's id and name are null.
+#[derive(Clone, Debug, FromRow)]
+pub struct GameRow {
+    pub id: String,
+    pub host_id: Option<String>,
+    pub host_name: Option<String>,
+    pub guest_id: Option<String>,
+    pub guest_name: Option<String>,
+    pub starter: String,
+    /// The board, the opener and the moves, as the engine writes a game.
+    pub notation: String,
+    /// The mark that resigned, if one did.
+    pub resigned: Option<String>,
+    #[sqlx(try_from = "i64")]
+    pub finished_at: Timestamp,
+}
+
+impl Store {
+    pub async fn game(&self, id: &str) -> StoreResult<Option<GameRow>> {
+        self.db().await?.optional(sql!("SELECT * FROM games WHERE id = $1", id)).await
+    }
+
+    /// The account's newest `limit` games that sort before the given time and id.
+    pub async fn games_of(
+        &self,
+        id: &AccountId,
+        before: (Timestamp, &str),
+        limit: i64,
+    ) -> StoreResult<Vec<GameRow>> {
+        // Each side reads one page from its own index, so the cost does not grow with the history.
+        let query = "SELECT * FROM (SELECT * FROM games WHERE host_id = $1 AND (finished_at, id) < ($2, $3)
+                                    ORDER BY finished_at DESC, id DESC LIMIT $4) AS hosted
+                     UNION ALL
+                     SELECT * FROM (SELECT * FROM games WHERE guest_id = $1 AND (finished_at, id) < ($2, $3)
+                                    ORDER BY finished_at DESC, id DESC LIMIT $4) AS joined
+                     ORDER BY finished_at DESC, id DESC LIMIT $4";
+        self.db().await?.all(sql!(query, id, before.0, before.1, limit)).await
+    }
+
+    pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {
+        Ok(self.db().await?.execute(sql!("DELETE FROM games WHERE id = $1", id)).await? > 0)
+    }
+}
+
+impl Db {
+    /// Takes the account out of the games that another account keeps, and deletes the rest.
+    pub(super) async fn forget_games_of(&mut self, id: &AccountId) -> StoreResult<()> {
+        for statement in [
+            "UPDATE games SET host_id = NULL, host_name = NULL WHERE host_id = $1 AND guest_id IS NOT NULL",
+            "UPDATE games SET guest_id = NULL, guest_name = NULL WHERE guest_id = $1 AND host_id IS NOT NULL",
+            "DELETE FROM games WHERE host_id = $1",
+            "DELETE FROM games WHERE guest_id = $1",
+        ] {
+            self.execute(sql!(statement, id)).await?;
+        }
+        Ok(())
+    }
+}

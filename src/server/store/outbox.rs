@@ -1,0 +1,72 @@
+//! Mail that waits to be sent. It is written with the change that causes it.
+
+use sqlx::FromRow;
+
+use super::db::Db;
+use super::{Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::Email;
+
+#[derive(FromRow)]
+pub struct Mail {
+    pub id: String,
+    #[sqlx(try_from = "String")]
+    pub email: Email,
+    pub subject: String,
+    pub body: String,
+    /// When it is no longer worth sending.
+    #[sqlx(try_from = "i64")]
+    pub expires_at: Timestamp,
+}
+
+#[derive(FromRow)]
+pub struct Queued {
+    #[sqlx(flatten)]
+    pub mail: Mail,
+    /// Including the one now being made.
+    pub attempts: i64,
+}
+
+impl Store {
+    /// Takes a mail that is due, and hides it from other servers until `until`.
+    pub async fn claim_mail(&self, now: Timestamp, until: Timestamp) -> StoreResult<Option<Queued>> {
+        let claim = "UPDATE outbox SET due_at = $2, attempts = attempts + 1
+                     WHERE due_at <= $1 AND id = (SELECT id FROM outbox WHERE due_at <= $1 ORDER BY due_at, expires_at LIMIT 1)
+                     RETURNING *";
+        self.db().await?.optional(sql!(claim, now, until)).await
+    }
+
+    pub async fn postpone_mail(&self, id: &str, until: Timestamp) -> StoreResult<()> {
+        self.db()
+            .await?
+            .execute(sql!("UPDATE outbox SET due_at = $2 WHERE id = $1", id, until))
+            .await
+            .map(drop)
+    }
+
+    pub async fn delete_mail(&self, id: &str) -> StoreResult<()> {
+        self.db().await?.execute(sql!("DELETE FROM outbox WHERE id = $1", id)).await.map(drop)
+    }
+
+    pub async fn count_mail(&self) -> StoreResult<i64> {
+        self.db().await?.number(sql!("SELECT COUNT(*) FROM outbox")).await
+    }
+}
+
+impl Db {
+    pub(super) async fn queue_mail(&mut self, mail: &Mail) -> StoreResult<()> {
+        let insert = "INSERT INTO outbox (id, email, email_key, subject, body, attempts, due_at, expires_at)
+                      VALUES ($1, $2, $3, $4, $5, 0, 0, $6)";
+        self.execute(sql!(
+            insert,
+            mail.id,
+            mail.email,
+            mail.email.key(),
+            mail.subject,
+            mail.body,
+            mail.expires_at
+        ))
+        .await
+        .map(drop)
+    }
+}

@@ -1,0 +1,88 @@
+//! Who is connected through which server. A server's rows last only as long as its lease.
+
+use std::ops::Add;
+
+use sqlx::FromRow;
+
+use super::db::{Param, ToParam};
+use super::{Notice, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::Code;
+
+/// The sockets open to a room, by seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRow)]
+pub struct Presence {
+    pub host: i64,
+    pub guest: i64,
+    pub spectators: i64,
+}
+
+impl Add for Presence {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            host: self.host + other.host,
+            guest: self.guest + other.guest,
+            spectators: self.spectators + other.spectators,
+        }
+    }
+}
+
+impl Store {
+    /// Extends this server's lease. Gives false if it had none, and so has no presence rows.
+    pub async fn renew_lease(&self, until: Timestamp) -> StoreResult<bool> {
+        let mut db = self.db().await?;
+        if db
+            .execute(sql!("UPDATE servers SET expires_at = $2 WHERE id = $1", *self.server_id, until))
+            .await?
+            > 0
+        {
+            return Ok(true);
+        }
+        db.execute(sql!("INSERT INTO servers (id, expires_at) VALUES ($1, $2)", *self.server_id, until))
+            .await?;
+        Ok(false)
+    }
+
+    pub async fn give_up_lease(&self) -> StoreResult<()> {
+        self.remove_servers("DELETE FROM servers WHERE id = $1", self.server_id.to_param()).await
+    }
+
+    /// Forgets the servers that have stopped renewing, and everyone who was connected to them.
+    pub async fn expire_leases(&self, now: Timestamp) -> StoreResult<()> {
+        self.remove_servers("DELETE FROM servers WHERE expires_at <= $1", now.to_param()).await
+    }
+
+    async fn remove_servers(&self, delete: &'static str, which: Param<'_>) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        let removed = tx.execute(super::db::Sql::new(delete, vec![which])).await?;
+        self.commit_and_announce(tx, if removed > 0 { &[Notice::Anything] } else { &[] }).await
+    }
+
+    /// Records this server's sockets to each of `rooms`, and tells the other servers.
+    pub async fn set_presence(&self, rooms: &[(Code, Presence)]) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", *self.server_id);
+        tx.execute(delete.list(rooms.iter().map(|(code, _)| code.to_param()))).await?;
+
+        let occupied: Vec<_> = rooms.iter().filter(|(_, here)| *here != Presence::default()).collect();
+        if !occupied.is_empty() {
+            let values = occupied.iter().flat_map(|(code, here)| {
+                [
+                    code.to_param(),
+                    self.server_id.to_param(),
+                    here.host.to_param(),
+                    here.guest.to_param(),
+                    here.spectators.to_param(),
+                ]
+            });
+            let insert =
+                sql!("INSERT INTO presence (code, server_id, host, guest, spectators) VALUES {rows}");
+            tx.execute(insert.rows(5, values.collect::<Vec<_>>())).await?;
+        }
+        let notices: Vec<_> = rooms.iter().map(|&(code, _)| Notice::Room(code)).collect();
+        tx.announce(&self.feed.own_mark(), &notices).await?;
+        tx.commit().await
+    }
+}

@@ -1,0 +1,155 @@
+//! Reading rooms, and the rare changes that do not go through the [`Writer`](super::Writer).
+
+use std::time::Duration;
+
+use sqlx::FromRow;
+
+use super::db::{Db, ToParam};
+use super::{AccountId, Notice, Presence, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::{Code, Name};
+use crate::server::token::Hash;
+
+#[derive(Clone, Debug, FromRow)]
+pub struct RoomRow {
+    #[sqlx(try_from = "String")]
+    pub code: Code,
+    pub version: i64,
+    pub host_id: Option<String>,
+    pub guest_id: Option<String>,
+    pub guest_cookie: Option<String>,
+    pub closed: bool,
+    #[sqlx(try_from = "i64")]
+    pub changed_at: Timestamp,
+    pub state: String,
+}
+
+#[derive(FromRow)]
+pub struct LoadedRoom {
+    #[sqlx(flatten)]
+    pub row: RoomRow,
+    /// The sockets that other servers have open to the room.
+    #[sqlx(flatten)]
+    pub elsewhere: Presence,
+}
+
+pub enum Created {
+    Room(RoomRow),
+    OverQuota,
+    NoSuchHost,
+}
+
+impl Store {
+    /// Adds a room from `make`, which is given the host's name and is asked again while its code is taken.
+    pub async fn create_room(
+        &self,
+        host: &AccountId,
+        quota: i64,
+        make: impl Fn(&Name) -> RoomRow,
+    ) -> StoreResult<Created> {
+        let mut tx = self.begin().await?;
+        let Some(name) = tx.lock_account(host).await? else {
+            return tx.rollback().await.map(|()| Created::NoSuchHost);
+        };
+        let count = "SELECT COUNT(*) FROM rooms WHERE host_id = $1 AND NOT closed";
+        if quota < i64::MAX && tx.number(sql!(count, host)).await? >= quota {
+            return tx.rollback().await.map(|()| Created::OverQuota);
+        }
+        loop {
+            let room = make(&name);
+            let insert = "INSERT INTO rooms (code, version, host_id, closed, changed_at, state)
+                          VALUES ($1, $2, $3, FALSE, $4, $5) ON CONFLICT (code) DO NOTHING";
+            if tx.execute(sql!(insert, room.code, room.version, host, room.changed_at, room.state)).await? > 0
+            {
+                return tx.commit().await.map(|()| Created::Room(room));
+            }
+        }
+    }
+
+    /// Those of `codes` that exist.
+    pub async fn load_rooms(&self, codes: &[Code]) -> StoreResult<Vec<LoadedRoom>> {
+        let query = "SELECT rooms.*, CAST(COALESCE(SUM(host), 0) AS BIGINT) AS host,
+                            CAST(COALESCE(SUM(guest), 0) AS BIGINT) AS guest,
+                            CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators
+                     FROM rooms LEFT JOIN presence ON presence.code = rooms.code AND server_id <> $1
+                     WHERE rooms.code IN ({list}) GROUP BY rooms.code";
+        self.db().await?.all(sql!(query, *self.server_id).list(codes.iter().map(Code::to_param))).await
+    }
+
+    /// The open rooms in which the account or the guest cookie holds a seat, last changed first.
+    pub async fn open_rooms_of(
+        &self,
+        account: Option<&AccountId>,
+        cookie: Option<&Hash>,
+    ) -> StoreResult<Vec<Code>> {
+        let query =
+            "SELECT code FROM rooms WHERE (host_id = $1 OR guest_id = $1 OR guest_cookie = $2) AND NOT closed
+                     ORDER BY changed_at DESC, code";
+        let (account, cookie) = (account.map_or("", AccountId::as_str), cookie.map_or("", Hash::as_str));
+        Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
+    }
+
+    /// Every room, closed ones too, in which the account holds a seat.
+    pub async fn all_rooms_of(&self, account: &AccountId) -> StoreResult<Vec<Code>> {
+        self.db().await?.rooms_of(account).await
+    }
+
+    /// Closes the rooms unchanged since `idle_since`, and deletes those closed before `closed_before`.
+    pub async fn expire_rooms(
+        &self,
+        idle_since: Timestamp,
+        closed_before: Timestamp,
+        now: Timestamp,
+    ) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.allow(Duration::from_mins(1));
+        tx.execute(sql!("DELETE FROM rooms WHERE closed AND changed_at <= $1", closed_before)).await?;
+        let close = "UPDATE rooms SET closed = TRUE, version = version + 1, changed_at = $2
+                     WHERE NOT closed AND changed_at <= $1 RETURNING code";
+        let closed = codes_of(tx.texts(sql!(close, idle_since, now)).await?);
+        self.commit_and_announce(tx, &closed.into_iter().map(Notice::Room).collect::<Vec<_>>()).await
+    }
+}
+
+impl Db {
+    async fn rooms_of(&mut self, account: &AccountId) -> StoreResult<Vec<Code>> {
+        let query = "SELECT code FROM rooms WHERE host_id = $1 OR guest_id = $1";
+        let mut codes = codes_of(self.texts(sql!(query, account)).await?);
+        codes.sort_unstable();
+        Ok(codes)
+    }
+
+    /// Replaces each of the account's rooms with what `rewrite` gives, which must raise its version.
+    pub(super) async fn rewrite_rooms_of(
+        &mut self,
+        account: &AccountId,
+        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+    ) -> StoreResult<Vec<Notice>> {
+        let mut notices = Vec::new();
+        // Rows are locked in key order, as a batch locks them, so the two cannot deadlock.
+        for code in self.rooms_of(account).await? {
+            let lock = "UPDATE rooms SET version = version WHERE code = $1 RETURNING *";
+            let Some(current) = self.optional(sql!(lock, code)).await? else { continue };
+            let Some(next) = rewrite(&current)? else { continue };
+            self.execute(sql!(
+                "UPDATE rooms SET version = $2, host_id = $3, guest_id = $4, guest_cookie = $5, closed = $6,
+                                  changed_at = $7, state = $8 WHERE code = $1",
+                code,
+                next.version,
+                next.host_id,
+                next.guest_id,
+                next.guest_cookie,
+                next.closed,
+                next.changed_at,
+                next.state,
+            ))
+            .await?;
+            notices.push(Notice::Room(code));
+        }
+        Ok(notices)
+    }
+}
+
+fn codes_of(texts: Vec<String>) -> Vec<Code> {
+    texts.iter().filter_map(|text| Code::parse(text)).collect()
+}

@@ -1,0 +1,103 @@
+use sqlx::FromRow;
+
+use super::{Mail, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::{Email, Name};
+use crate::server::token::Hash;
+
+#[derive(Clone, FromRow)]
+pub struct SignUp {
+    pub id: String,
+    #[sqlx(try_from = "String")]
+    pub email: Email,
+    #[sqlx(try_from = "String")]
+    pub name: Name,
+    pub password_hash: String,
+    #[sqlx(try_from = "i64")]
+    pub created_at: Timestamp,
+}
+
+/// What is stored of a link in a mail.
+pub struct Link {
+    pub token: Hash,
+    pub expires_at: Timestamp,
+}
+
+/// What a confirmation link leads to.
+pub enum ConfirmLink {
+    Waiting(SignUp),
+    Confirmed,
+    Unknown,
+}
+
+impl Store {
+    /// Records the sign-up unless it is there already, and with it a link to it and a mail.
+    pub async fn save_sign_up(
+        &self,
+        sign_up: &SignUp,
+        link: Option<&Link>,
+        mail: Option<&Mail>,
+    ) -> StoreResult<()> {
+        let mut tx = self.begin().await?;
+        tx.execute(sql!(
+            "INSERT INTO sign_ups (id, email, email_key, name, password_hash, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING",
+            sign_up.id,
+            sign_up.email,
+            sign_up.email.key(),
+            sign_up.name,
+            sign_up.password_hash,
+            sign_up.created_at,
+        ))
+        .await?;
+        if let Some(link) = link {
+            let insert = "INSERT INTO confirm_links (token_hash, sign_up_id, expires_at) VALUES ($1, $2, $3)";
+            tx.execute(sql!(insert, link.token, sign_up.id, link.expires_at)).await?;
+        }
+        if let Some(mail) = mail {
+            tx.queue_mail(mail).await?;
+        }
+        tx.commit().await
+    }
+
+    /// The sign-ups for an address that were made after `since`, newest first.
+    pub async fn sign_ups_for(&self, email: &Email, since: Timestamp) -> StoreResult<Vec<SignUp>> {
+        let query =
+            "SELECT * FROM sign_ups WHERE email_key = $1 AND created_at > $2 ORDER BY created_at DESC";
+        self.db().await?.all(sql!(query, email.key(), since)).await
+    }
+
+    pub async fn sign_ups(&self) -> StoreResult<Vec<SignUp>> {
+        self.db().await?.all(sql!("SELECT * FROM sign_ups ORDER BY created_at, id")).await
+    }
+
+    pub async fn delete_sign_ups_for(&self, email: &Email) -> StoreResult<u64> {
+        let mut tx = self.begin().await?;
+        tx.execute(sql!("DELETE FROM outbox WHERE email_key = $1", email.key())).await?;
+        let deleted = tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", email.key())).await?;
+        tx.commit().await.map(|()| deleted)
+    }
+
+    pub async fn confirm_link(&self, token: &Hash, now: Timestamp) -> StoreResult<ConfirmLink> {
+        let mut db = self.db().await?;
+        let waiting = "SELECT sign_ups.* FROM confirm_links JOIN sign_ups ON sign_ups.id = sign_up_id
+                       WHERE token_hash = $1 AND expires_at > $2";
+        if let Some(sign_up) = db.optional(sql!(waiting, token, now)).await? {
+            return Ok(ConfirmLink::Waiting(sign_up));
+        }
+        let used = "SELECT COUNT(*) FROM confirm_links WHERE token_hash = $1 AND account_id IS NOT NULL";
+        Ok(if db.number(sql!(used, token)).await? > 0 {
+            ConfirmLink::Confirmed
+        } else {
+            ConfirmLink::Unknown
+        })
+    }
+
+    /// Deletes the sign-ups made before `made_before`, and the links that ran out before then.
+    pub async fn expire_sign_ups_and_links(&self, made_before: Timestamp) -> StoreResult<()> {
+        let mut db = self.db().await?;
+        db.execute(sql!("DELETE FROM sign_ups WHERE created_at <= $1", made_before)).await?;
+        db.execute(sql!("DELETE FROM confirm_links WHERE expires_at <= $1", made_before)).await?;
+        db.execute(sql!("DELETE FROM reset_links WHERE expires_at <= $1", made_before)).await.map(drop)
+    }
+}

@@ -1,0 +1,190 @@
+//! Getting an account, and signing in and out of it.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::me::AccountView;
+use crate::server::accounts::AccountError;
+use crate::server::input::{Email, Name, Password};
+use crate::server::store::Account;
+use crate::server::token::Token;
+use crate::server::web::form::{Errors, Form, field};
+use crate::server::web::visitor::Visitor;
+use crate::server::web::{App, Problem};
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct SignUpForm {
+    #[schema(required, format = Email)]
+    email: String,
+    #[schema(required)]
+    name: String,
+    #[schema(required, min_length = 8, max_length = 128)]
+    password: String,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Credentials {
+    #[schema(required, format = Email)]
+    email: String,
+    #[schema(required)]
+    password: String,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Address {
+    #[schema(required, format = Email)]
+    email: String,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct LinkForm {
+    /// What follows `#token=` in the mailed link.
+    #[schema(required)]
+    token: String,
+    #[schema(required)]
+    password: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Session {
+    /// Null when signed out.
+    #[schema(required)]
+    account: Option<AccountView>,
+}
+
+/// Sign up.
+///
+/// The answer is the same whether or not the address has an account.
+#[utoipa::path(post, path = "/accounts", tag = "accounts", request_body = SignUpForm, responses(
+    (status = 202, description = "A mail is on its way"),
+    (status = 403, description = "`signup_closed`"),
+))]
+pub async fn sign_up(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<SignUpForm>,
+) -> Result<StatusCode, Problem> {
+    if !app.config.signup_open {
+        let detail = "Sign-up is closed here. Ask whoever runs this site for an account.";
+        return Err(Problem::new(StatusCode::FORBIDDEN, "signup_closed", detail));
+    }
+    let mut errors = Errors::default();
+    let email = errors.check("email", Email::parse(&form.email));
+    let name = errors.check("name", Name::parse(&form.name));
+    let password = errors.check("password", Password::choose(&form.password));
+    let ((email, name), password) = errors.finish(email.zip(name).zip(password))?;
+    app.limits.mail_requests.take(visitor.address)?;
+    app.accounts.sign_up(email, name, &password).await?;
+    Ok(StatusCode::ACCEPTED)
+}
+
+/// Confirm a sign-up with its link and its password, and sign in.
+#[utoipa::path(post, path = "/accounts/confirm", tag = "accounts", request_body = LinkForm, responses(
+    (status = 200, description = "The new account", body = AccountView),
+    (status = 400, description = "`bad_token`"),
+    (status = 401, description = "`bad_credentials`; the token stays good"),
+    (status = 409, description = "`already_confirmed`"),
+))]
+pub async fn confirm(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<LinkForm>,
+) -> Result<Json<AccountView>, Problem> {
+    app.limits.password_attempts.take(visitor.address)?;
+    let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
+    match app.accounts.confirm(&token, &Password::attempt(&form.password), visitor.address).await {
+        Ok(account) => welcome(&app, &visitor, &account).await,
+        Err(error @ AccountError::BadCredentials) => Err(Problem::from(error)
+            .saying("That is not the password of this link's sign-up. If you have several mails, try another one's link.")),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Mail a new confirmation link.
+#[utoipa::path(post, path = "/accounts/resend", tag = "accounts", request_body = Credentials, responses(
+    (status = 202, description = "If there is such a sign-up, a mail is on its way"),
+))]
+pub async fn resend(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<Credentials>,
+) -> Result<StatusCode, Problem> {
+    let email = field("email", Email::parse(&form.email))?;
+    app.limits.mail_requests.take(visitor.address)?;
+    app.accounts.resend(&email, &Password::attempt(&form.password), visitor.address).await?;
+    Ok(StatusCode::ACCEPTED)
+}
+
+/// Mail a link for choosing a new password.
+#[utoipa::path(post, path = "/accounts/forgot", tag = "accounts", request_body = Address, responses(
+    (status = 202, description = "If there is such an account, a mail is on its way"),
+))]
+pub async fn forgot(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<Address>,
+) -> Result<StatusCode, Problem> {
+    let email = field("email", Email::parse(&form.email))?;
+    app.limits.mail_requests.take(visitor.address)?;
+    app.accounts.forgot(&email).await?;
+    Ok(StatusCode::ACCEPTED)
+}
+
+/// Set a new password with a mailed link, sign in, and end every other sign-in.
+#[utoipa::path(post, path = "/accounts/reset", tag = "accounts", request_body = LinkForm, responses(
+    (status = 200, description = "The account", body = AccountView),
+    (status = 400, description = "`bad_token`"),
+))]
+pub async fn reset(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<LinkForm>,
+) -> Result<Json<AccountView>, Problem> {
+    let password = field("password", Password::choose(&form.password))?;
+    app.limits.password_attempts.take(visitor.address)?;
+    let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
+    welcome(&app, &visitor, &app.accounts.reset(&token, &password).await?).await
+}
+
+/// Who is signed in, if anyone.
+#[utoipa::path(get, path = "/session", tag = "accounts", responses((status = 200, description = "The sign-in", body = Session)))]
+pub async fn session(visitor: Visitor) -> Json<Session> {
+    Json(Session { account: visitor.sign_in.map(|sign_in| AccountView::new(&sign_in.account)) })
+}
+
+/// Sign in.
+#[utoipa::path(post, path = "/session", tag = "accounts", request_body = Credentials, responses(
+    (status = 200, description = "The account", body = AccountView),
+    (status = 401, description = "`bad_credentials`"),
+    (status = 403, description = "`unconfirmed` or `disabled`, given only for the right password"),
+))]
+pub async fn sign_in(
+    State(app): State<App>,
+    visitor: Visitor,
+    Form(form): Form<Credentials>,
+) -> Result<Json<AccountView>, Problem> {
+    let email = field("email", Email::parse(&form.email))?;
+    app.limits.password_attempts.take(visitor.address)?;
+    let account =
+        app.accounts.authenticate(&email, &Password::attempt(&form.password), visitor.address).await?;
+    welcome(&app, &visitor, &account).await
+}
+
+/// Sign out, and close this sign-in's sockets.
+#[utoipa::path(delete, path = "/session", tag = "accounts", responses((status = 204, description = "Signed out")))]
+pub async fn sign_out(State(app): State<App>, visitor: Visitor) -> Result<StatusCode, Problem> {
+    visitor.sign_out(&app).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn welcome(app: &App, visitor: &Visitor, account: &Account) -> Result<Json<AccountView>, Problem> {
+    visitor.sign_in_as(app, account).await?;
+    Ok(Json(AccountView::new(account)))
+}

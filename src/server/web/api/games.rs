@@ -1,0 +1,47 @@
+use axum::Json;
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use serde::Deserialize;
+
+use crate::server::rooms::{Cursor, GamePage, GameView, History};
+use crate::server::web::form::field;
+use crate::server::web::visitor::Member;
+use crate::server::web::{App, Problem};
+
+#[derive(Deserialize)]
+pub struct Paging {
+    #[serde(default)]
+    before: String,
+}
+
+/// Your account's games, newest first.
+#[utoipa::path(get, path = "/games", tag = "games", security(("session" = [])),
+    params(("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before")),
+    responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
+)]
+pub async fn list_games(
+    State(app): State<App>,
+    member: Member,
+    paging: Result<Query<Paging>, QueryRejection>,
+) -> Result<Json<GamePage>, Problem> {
+    let before = paging.ok().and_then(|paging| {
+        if paging.before.is_empty() { Some(Cursor::NEWEST) } else { Cursor::parse(&paging.before) }
+    });
+    let before = field("before", before.ok_or("Give the `next` of an earlier page, or leave it out."))?;
+    Ok(Json(History(&app.store).page(&member.sign_in.account.id, &before).await?))
+}
+
+/// A finished game. Anyone with its id may read it.
+#[utoipa::path(get, path = "/games/{id}", tag = "games", params(("id" = String, Path)), responses(
+    (status = 200, description = "The game", body = GameView),
+    (status = 404, description = "`game_not_found`"),
+))]
+pub async fn game(
+    State(app): State<App>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<GameView>, Problem> {
+    let game = History(&app.store).game(id.as_ref().map_or("", |id| id)).await?;
+    let detail = "No game is kept at this address. The link may be incomplete, or the game deleted.";
+    game.map(Json).ok_or_else(|| Problem::new(StatusCode::NOT_FOUND, "game_not_found", detail))
+}

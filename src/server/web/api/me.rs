@@ -1,0 +1,158 @@
+//! The signed-in account.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_DISPOSITION;
+use axum::response::IntoResponse;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::server::accounts::AccountError;
+use crate::server::input::{Name, Password};
+use crate::server::rooms::{GameView, History, SeatedRoom};
+use crate::server::store::Account;
+use crate::server::web::form::{Errors, Form};
+use crate::server::web::visitor::Member;
+use crate::server::web::{App, Problem};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Account)]
+pub struct AccountView {
+    email: String,
+    name: String,
+    #[schema(format = DateTime)]
+    created_at: String,
+}
+
+impl AccountView {
+    pub fn new(account: &Account) -> Self {
+        Self {
+            email: account.email.to_string(),
+            name: account.name.as_str().to_owned(),
+            created_at: account.created_at.rfc3339(),
+        }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Changes {
+    name: Option<String>,
+    /// The current password, needed with `new_password`.
+    password: Option<String>,
+    new_password: Option<String>,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Proof {
+    #[schema(required)]
+    password: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Export {
+    account: AccountView,
+    sign_ins: Vec<SignInTimes>,
+    rooms: Vec<SeatedRoom>,
+    games: Vec<GameView>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SignInTimes {
+    #[schema(format = DateTime)]
+    created_at: String,
+    #[schema(format = DateTime)]
+    used_at: String,
+}
+
+/// Your account.
+#[utoipa::path(get, path = "/me", tag = "accounts", security(("session" = [])), responses(
+    (status = 200, description = "The account", body = AccountView),
+))]
+pub async fn account(member: Member) -> Json<AccountView> {
+    Json(AccountView::new(&member.sign_in.account))
+}
+
+/// Change your name or your password.
+///
+/// A new password ends every other sign-in.
+#[utoipa::path(patch, path = "/me", tag = "accounts", security(("session" = [])), request_body = Changes, responses(
+    (status = 200, description = "The account", body = AccountView),
+    (status = 401, description = "`bad_credentials`"),
+))]
+pub async fn change_account(
+    State(app): State<App>,
+    member: Member,
+    Form(form): Form<Changes>,
+) -> Result<Json<AccountView>, Problem> {
+    let mut errors = Errors::default();
+    let name = form.name.as_ref().and_then(|name| errors.check("name", Name::parse(name)));
+    let mut passwords = None;
+    if form.password.is_some() || form.new_password.is_some() {
+        let current = errors.check("password", form.password.ok_or("Enter your current password."));
+        passwords = current
+            .zip(errors.check("new_password", Password::choose(&form.new_password.unwrap_or_default())));
+    } else if form.name.is_none() {
+        errors.check("name", Err::<(), _>("Give a name, or a password with a new_password."));
+    }
+    errors.finish(Some(()))?;
+
+    let mut account = member.sign_in.account.clone();
+    if let Some((current, new)) = passwords {
+        prove(&app, &member, &current).await?;
+        app.accounts.set_password(&account, &new, Some(&member.sign_in.token)).await?;
+    }
+    if let Some(name) = name {
+        app.accounts.rename(&account, &name).await?;
+        account.name = name;
+    }
+    Ok(Json(AccountView::new(&account)))
+}
+
+/// Delete your account, close its rooms, and remove its data.
+#[utoipa::path(delete, path = "/me", tag = "accounts", security(("session" = [])), request_body = Proof, responses(
+    (status = 204, description = "Deleted"),
+    (status = 401, description = "`bad_credentials`"),
+))]
+pub async fn delete_account(
+    State(app): State<App>,
+    member: Member,
+    Form(form): Form<Proof>,
+) -> Result<StatusCode, Problem> {
+    prove(&app, &member, &form.password).await?;
+    app.accounts.delete(&member.sign_in.account).await?;
+    member.visitor.sign_out(&app).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// All that is held about your account.
+#[utoipa::path(get, path = "/me/export", tag = "accounts", security(("session" = [])), responses(
+    (status = 200, description = "A JSON file", body = Export),
+))]
+pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoResponse, Problem> {
+    // An export can be large, so it is rationed like the other costly requests.
+    app.limits.password_attempts.take(member.visitor.address)?;
+    let account = &member.sign_in.account;
+    let times = app.store.sign_in_times(&account.id).await?.into_iter();
+    let export = Export {
+        account: AccountView::new(account),
+        sign_ins: times
+            .map(|(created, used)| SignInTimes { created_at: created.rfc3339(), used_at: used.rfc3339() })
+            .collect(),
+        rooms: app.rooms.holding(&account.id).await?,
+        games: History(&app.store).all(&account.id).await?,
+    };
+    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"noughts-export.json\"")], Json(export)))
+}
+
+async fn prove(app: &App, member: &Member, password: &str) -> Result<(), Problem> {
+    let from = member.visitor.address;
+    app.limits.password_attempts.take(from)?;
+    app.accounts.reauthenticate(&member.sign_in.account, &Password::attempt(password), from).await.map_err(
+        |error| match error {
+            AccountError::BadCredentials => Problem::from(error).saying("That is not your current password."),
+            error => error.into(),
+        },
+    )
+}

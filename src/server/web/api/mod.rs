@@ -1,0 +1,64 @@
+//! The JSON API.
+
+mod accounts;
+mod games;
+mod me;
+mod openapi;
+mod rooms;
+mod site;
+
+use axum::Router;
+use axum::extract::{Extension, Request, State};
+use axum::http::HeaderMap;
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::get;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::assets::Resource;
+use super::guard::Client;
+use super::{App, Problem, socket};
+
+pub const PREFIX: &str = "/api/v1";
+
+pub fn router(app: &App) -> Router<App> {
+    let (router, description) = OpenApiRouter::with_openapi(openapi::skeleton())
+        .routes(routes!(site::site))
+        .routes(routes!(accounts::sign_up))
+        .routes(routes!(accounts::confirm))
+        .routes(routes!(accounts::resend))
+        .routes(routes!(accounts::forgot))
+        .routes(routes!(accounts::reset))
+        .routes(routes!(accounts::session, accounts::sign_in, accounts::sign_out))
+        .routes(routes!(me::account, me::change_account, me::delete_account))
+        .routes(routes!(me::export))
+        .routes(routes!(rooms::create_room, rooms::list_rooms))
+        .routes(routes!(rooms::room))
+        .routes(routes!(rooms::join))
+        .routes(routes!(rooms::command))
+        .routes(routes!(rooms::seat_link))
+        .routes(routes!(socket::open_socket))
+        .routes(routes!(games::list_games))
+        .routes(routes!(games::game))
+        .split_for_parts();
+    let description = Resource::new("openapi.json", openapi::finish(&description, &app.config).into());
+    router
+        .route(
+            "/openapi.json",
+            get(async move |request: HeaderMap| description.respond(&request, "no-cache")),
+        )
+        .fallback(async || Problem::not_found())
+        .method_not_allowed_fallback(async || Problem::method_not_allowed())
+        .layer(middleware::from_fn_with_state(app.clone(), limit_requests))
+}
+
+async fn limit_requests(
+    State(app): State<App>,
+    Extension(Client(client)): Extension<Client>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    app.limits.requests.take(client)?;
+    Ok(next.run(request).await)
+}

@@ -1,0 +1,159 @@
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::header::HOST;
+use axum::http::{HeaderMap, StatusCode, header};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Size;
+use crate::server::input::Name;
+use crate::server::rooms::{Action, Command, Envelope, Refusal, RoomError, SeatedRoom, Starter};
+use crate::server::token::Token;
+use crate::server::web::form::{Errors, Form, field};
+use crate::server::web::target::Target;
+use crate::server::web::visitor::{Member, Visitor};
+use crate::server::web::{App, Problem};
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct NewRoom {
+    #[schema(required, minimum = 3, maximum = 5)]
+    size: i64,
+    #[schema(required, value_type = Starter)]
+    starter: String,
+    /// If given, it must be the size's own: 3 on 3×3, and 4 on the others.
+    win_length: Option<i64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct JoinForm {
+    /// Optional when signed in.
+    name: Option<String>,
+    /// What follows `#seat=` in a seat link.
+    seat_token: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct RoomList {
+    rooms: Vec<SeatedRoom>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SeatLink {
+    url: String,
+}
+
+/// Open a room. Its rule never changes.
+#[utoipa::path(post, path = "/rooms", tag = "rooms", security(("session" = [])), request_body = NewRoom, responses(
+    (status = 201, description = "The room", body = SeatedRoom),
+    (status = 409, description = "`too_many_rooms`"),
+))]
+pub async fn create_room(
+    State(app): State<App>,
+    member: Member,
+    Form(form): Form<NewRoom>,
+) -> Result<(StatusCode, Json<SeatedRoom>), Problem> {
+    let mut errors = Errors::default();
+    let size = errors
+        .check("size", form.size.try_into().ok().and_then(Size::new).ok_or("Choose a size of 3, 4 or 5."));
+    let starter = errors.check(
+        "starter",
+        Starter::parse(&form.starter).ok_or("Choose who starts: host, guest or alternate."),
+    );
+    if let Some(size) =
+        size.filter(|size| form.win_length.is_some_and(|length| length != i64::from(size.win_length())))
+    {
+        errors.check(
+            "win_length",
+            Err::<(), _>(format!("{size} is always played to {} in a row.", size.win_length())),
+        );
+    }
+    let (size, starter) = errors.finish(size.zip(starter))?;
+    member.visitor.identity();
+    Ok((StatusCode::CREATED, Json(app.rooms.create(&member.sign_in.account.id, size, starter).await?)))
+}
+
+/// The open rooms in which you hold a seat, as an account or as a guest.
+#[utoipa::path(get, path = "/rooms", tag = "rooms", responses((status = 200, description = "The rooms", body = RoomList)))]
+pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json<RoomList>, Problem> {
+    Ok(Json(RoomList { rooms: app.rooms.seated(&visitor.identity()).await? }))
+}
+
+/// A room, and your place in it.
+#[utoipa::path(get, path = "/rooms/{code}", tag = "rooms", params(("code" = String, Path)), responses(
+    (status = 200, description = "The room", body = SeatedRoom),
+    (status = 404, description = "`room_not_found`"),
+    (status = 410, description = "`room_closed`"),
+))]
+pub async fn room(target: Target) -> Result<Json<SeatedRoom>, Problem> {
+    target.look().await.map(Json)
+}
+
+/// Take the guest's seat, or return to your own.
+#[utoipa::path(post, path = "/rooms/{code}/join", tag = "rooms", params(("code" = String, Path)), request_body = JoinForm, responses(
+    (status = 200, description = "The room", body = SeatedRoom),
+    (status = 400, description = "`bad_token`"),
+    (status = 403, description = "`removed`"),
+    (status = 404, description = "`room_not_found`"),
+    (status = 409, description = "`room_full`"),
+    (status = 410, description = "`room_closed`"),
+))]
+pub async fn join(target: Target, Form(form): Form<JoinForm>) -> Result<Json<SeatedRoom>, Problem> {
+    let action = match (form.seat_token, form.name) {
+        (Some(token), _) => {
+            Action::ClaimSeat(Token::parse(&token).ok_or(RoomError::from(Refusal::BadSeatLink))?.hash())
+        }
+        (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
+        (None, None) => {
+            Action::Join(target.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()))
+        }
+    };
+    target.act(action).await.map(Json)
+}
+
+/// Send one command, as on the socket.
+#[utoipa::path(post, path = "/rooms/{code}/commands", tag = "rooms", params(("code" = String, Path)), request_body = Command, responses(
+    (status = 200, description = "The room after the command", body = SeatedRoom),
+    (status = 403, description = "`not_allowed`"),
+    (status = 404, description = "`room_not_found`"),
+    (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn` or `square_taken`"),
+    (status = 410, description = "`room_closed`"),
+    (status = 422, description = "`bad_message` or `bad_square`"),
+))]
+pub async fn command(target: Target, body: Bytes) -> Result<Json<SeatedRoom>, Problem> {
+    let command = Envelope::parse(&body).command;
+    let command =
+        command.map_err(|reason| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_message", reason))?;
+    target.act(Action::Command(command)).await.map(Json)
+}
+
+/// Get a link that moves your seat to another browser.
+///
+/// Only a guest without an account may ask. It works once, for 10 minutes.
+#[utoipa::path(post, path = "/rooms/{code}/seat-link", tag = "rooms", params(("code" = String, Path)), responses(
+    (status = 201, description = "The link", body = SeatLink),
+    (status = 403, description = "`not_allowed`"),
+    (status = 404, description = "`room_not_found`"),
+    (status = 410, description = "`room_closed`"),
+))]
+pub async fn seat_link(
+    State(app): State<App>,
+    target: Target,
+    request: HeaderMap,
+) -> Result<(StatusCode, Json<SeatLink>), Problem> {
+    let token = Token::generate();
+    target.act(Action::OfferSeat(token.hash())).await?;
+
+    // With no public URL, the link is for the address that this guest is using. Only they see it.
+    let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
+    let own_address =
+        text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
+    let site = own_address
+        .filter(|_| app.config.public_url.is_none())
+        .unwrap_or_else(|| app.config.site_url().to_string());
+    Ok((
+        StatusCode::CREATED,
+        Json(SeatLink { url: format!("{site}/r/{}#seat={}", target.code, token.reveal()) }),
+    ))
+}

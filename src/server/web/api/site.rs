@@ -1,0 +1,33 @@
+use axum::Json;
+use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::server::web::App;
+use crate::server::web::assets::BUILD;
+
+#[derive(Serialize, ToSchema)]
+pub struct Site {
+    version: &'static str,
+    /// Changes whenever the pages or their scripts do.
+    build: &'static str,
+    /// Null when it is not set.
+    #[schema(required)]
+    public_url: Option<String>,
+    /// `open` or `closed`.
+    signup: &'static str,
+    /// `smtp`, or `log` when mail is only printed in the server's log.
+    mail: &'static str,
+}
+
+/// How this site is set up.
+#[utoipa::path(get, path = "/site", tag = "site", responses((status = 200, description = "The site", body = Site)))]
+pub async fn site(State(app): State<App>) -> Json<Site> {
+    Json(Site {
+        version: env!("CARGO_PKG_VERSION"),
+        build: &BUILD,
+        public_url: app.config.public_url.as_ref().map(ToString::to_string),
+        signup: if app.config.signup_open { "open" } else { "closed" },
+        mail: if app.config.smtp.is_some() { "smtp" } else { "log" },
+    })
+}

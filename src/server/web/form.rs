@@ -1,0 +1,50 @@
+//! JSON bodies, with what is wrong reported for each field.
+
+use std::collections::BTreeMap;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::Problem;
+
+/// A body that is a JSON object, whatever its `Content-Type` says: the Origin check is what keeps
+/// other sites' forms out. An empty body counts as `{}`.
+pub struct Form<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Form<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let bytes = Bytes::from_request(request, state).await.map_err(|_| Problem::internal())?;
+        let object: Map<_, _> = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes })
+            .map_err(|error| {
+                Problem::invalid_field("body", format!("The body must be a JSON object: {error}."))
+            })?;
+        serde_path_to_error::deserialize(Value::Object(object)).map(Self).map_err(|error| {
+            let field = error.path().to_string();
+            Problem::invalid_field(&field, format!("The {field} has the wrong type: {}.", error.inner()))
+        })
+    }
+}
+
+/// Collects what is wrong with a form's fields, so that all of it is said at once.
+#[derive(Default)]
+pub struct Errors(BTreeMap<String, String>);
+
+impl Errors {
+    pub fn check<T>(&mut self, field: &str, parsed: Result<T, impl Into<String>>) -> Option<T> {
+        parsed.map_err(|error| self.0.insert(field.to_owned(), error.into())).ok()
+    }
+
+    /// `values`, if every field was right.
+    pub fn finish<T>(self, values: Option<T>) -> Result<T, Problem> {
+        values.filter(|_| self.0.is_empty()).ok_or_else(|| Problem::invalid(self.0))
+    }
+}
+
+/// For a form with only one field to check.
+pub fn field<T>(name: &str, parsed: Result<T, &'static str>) -> Result<T, Problem> {
+    parsed.map_err(|error| Problem::invalid_field(name, error))
+}

@@ -1,0 +1,26 @@
+//! What a supervisor or a monitor asks.
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use axum::routing::get;
+
+use super::{App, Problem};
+
+pub fn health() -> Router<App> {
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+}
+
+pub fn metrics() -> Router<App> {
+    Router::new().route("/metrics", get(render_metrics))
+}
+
+async fn ready(State(app): State<App>) -> Result<&'static str, Problem> {
+    app.store.ping().await?;
+    Ok("ok\n")
+}
+
+async fn render_metrics(State(app): State<App>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], app.metrics.render())
+}

@@ -1,0 +1,81 @@
+//! Extractors that say who is asking.
+
+use std::net::IpAddr;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+
+use super::cookies::{Cookies, Kind};
+use super::guard::Client;
+use super::{App, Problem};
+use crate::server::accounts::SignIn;
+use crate::server::rooms::Identity;
+use crate::server::store::Account;
+use crate::server::token::Token;
+
+/// Anyone.
+pub struct Visitor {
+    pub address: IpAddr,
+    pub sign_in: Option<SignIn>,
+    cookies: Cookies,
+}
+
+/// Someone with an account. Anyone else gets `signed_out`.
+pub struct Member {
+    pub sign_in: SignIn,
+    pub visitor: Visitor,
+}
+
+impl Visitor {
+    /// What the visitor can prove to a room. It renews the guest cookie, or sets one.
+    pub fn identity(&self) -> Identity {
+        let token = self.cookies.get(Kind::Guest).unwrap_or_else(Token::generate);
+        self.cookies.set(Kind::Guest, &token);
+        Identity {
+            account: self.sign_in.as_ref().map(|sign_in| sign_in.account.id.clone()),
+            cookie: Some(token.hash()),
+        }
+    }
+
+    /// Signs the browser in with a new token, and ends the sign-in that it had.
+    pub async fn sign_in_as(&self, app: &App, account: &Account) -> Result<(), Problem> {
+        let token = app.accounts.start_sign_in(account).await?;
+        self.sign_out(app).await?;
+        self.cookies.set(Kind::Session, &token);
+        Ok(())
+    }
+
+    pub async fn sign_out(&self, app: &App) -> Result<(), Problem> {
+        if let Some(sign_in) = &self.sign_in {
+            app.accounts.sign_out(sign_in).await?;
+        }
+        self.cookies.clear(Kind::Session);
+        Ok(())
+    }
+}
+
+impl FromRequestParts<App> for Visitor {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let Client(address) = *parts.extensions.get().expect("the guard sets it");
+        let cookies: Cookies = parts.extensions.get().cloned().expect("the guard sets it");
+        let mut sign_in = None;
+        if let Some(token) = cookies.get(Kind::Session) {
+            sign_in = app.accounts.resume(&token).await?;
+            if sign_in.as_ref().is_some_and(|sign_in| sign_in.renewed) {
+                cookies.set(Kind::Session, &token);
+            }
+        }
+        Ok(Self { address, sign_in, cookies })
+    }
+}
+
+impl FromRequestParts<App> for Member {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        Ok(Self { sign_in: visitor.sign_in.clone().ok_or_else(Problem::signed_out)?, visitor })
+    }
+}
