@@ -15,6 +15,10 @@
 //! `default-features = false` it has no dependencies.
 
 mod engine;
+#[doc(hidden)]
+pub mod requests;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
 pub use engine::*;
 

@@ -4,6 +4,7 @@ mod database;
 mod log;
 mod probes;
 mod serve;
+mod solve;
 mod user;
 
 use std::io::{self, ErrorKind};
@@ -30,6 +31,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Site(SiteCommand),
+    /// Give the exact value of every square: D draws, and W5 wins or L4 loses in that many plies
+    Solve(solve::Arguments),
+}
+
+/// The commands that the settings apply to.
+#[derive(Subcommand)]
+enum SiteCommand {
     /// Bring the database up to date, and serve the site
     Serve,
     /// Look after accounts. Changes reach a running server within seconds
@@ -50,7 +60,11 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let Arguments { command, settings } = Arguments::parse();
-    match dispatch(command.unwrap_or(Command::Serve), &settings) {
+    let outcome = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
+        Command::Site(command) => dispatch(command, &settings),
+        Command::Solve(arguments) => solve::run(arguments),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has seen enough.
         Err(error)
@@ -67,17 +81,17 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command, settings: &Settings) -> Outcome {
+fn dispatch(command: SiteCommand, settings: &Settings) -> Outcome {
     let config = Config::new(settings)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
         match command {
-            Command::Serve => serve::run(config).await,
-            Command::User(command) => user::run(command, &config).await,
-            Command::Game(command) => database::run_game(command, &config).await,
-            Command::Mail(command) => probes::test_mail(command, &config).await,
-            Command::Db(command) => database::run(command, &config).await,
-            Command::Healthcheck => probes::check_health(&config).await,
+            SiteCommand::Serve => serve::run(config).await,
+            SiteCommand::User(command) => user::run(command, &config).await,
+            SiteCommand::Game(command) => database::run_game(command, &config).await,
+            SiteCommand::Mail(command) => probes::test_mail(command, &config).await,
+            SiteCommand::Db(command) => database::run(command, &config).await,
+            SiteCommand::Healthcheck => probes::check_health(&config).await,
         }
     });
     // What is left, such as a name look-up that hangs, is not worth waiting for.

@@ -1,15 +1,28 @@
-//! The rules of the game, shared by the server and the browser.
+//! The rules of the game, its solver and its opponents, shared by the server and the browser.
 
 mod game;
+mod geometry;
+mod lines;
 mod mark;
 mod notation;
+mod opponents;
 mod position;
+mod puzzle;
+mod random;
+mod review;
 mod size;
+mod solver;
 mod square;
+mod value;
 
 pub use game::Game;
 pub use mark::Mark;
 pub use notation::ParseError;
+pub use opponents::Opponent;
 pub use position::{IllegalMove, Outcome, Position};
+pub use puzzle::{Goal, Puzzle};
+pub use review::Mistake;
 pub use size::Size;
+pub use solver::{Solver, Values};
 pub use square::{Square, Squares};
+pub use value::Value;

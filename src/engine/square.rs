@@ -41,6 +41,11 @@ impl Square {
         Self(row * STRIDE + column)
     }
 
+    /// The number of the square's bit.
+    pub(crate) const fn index(self) -> u32 {
+        self.0 as u32
+    }
+
     pub(crate) const fn bit(self) -> u32 {
         1 << self.0
     }
@@ -72,7 +77,7 @@ impl Iterator for Squares {
     type Item = Square;
 
     fn next(&mut self) -> Option<Square> {
-        if self.is_empty() {
+        if self.0 == 0 {
             return None;
         }
         let first = Square(self.0.trailing_zeros() as u8);

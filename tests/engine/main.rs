@@ -2,9 +2,19 @@
 
 mod counts;
 mod notation;
+mod opponents;
+mod puzzles;
 mod rules;
+mod solved;
+mod solver;
+mod wasm;
 
 use noughts::{Game, Position, Square, Squares};
+
+/// A debug build is too slow for a large sample, and takes a twentieth. CI runs both builds.
+fn sample(size: usize) -> usize {
+    if cfg!(debug_assertions) { size / 20 } else { size }
+}
 
 fn position(text: &str) -> Position {
     text.parse().unwrap()

@@ -23,12 +23,12 @@ use std::sync::Arc;
 
 pub use accounts::{Account, AccountId};
 pub use error::{OpenError, StoreError, StoreResult};
-pub use feed::{Feed, Notice};
+pub use feed::Notice;
 pub use games::GameRow;
 pub use open::Database;
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
-pub use rooms::{Created, LoadedRoom, RoomRow};
+pub use rooms::{Created, RoomRow};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
 pub use transfer::TransferError;

@@ -1,0 +1,79 @@
+//! Puzzles, found in games between careless players and proved by the solver.
+
+use super::lines::Lines;
+use super::random::Random;
+use super::{Game, Mark, Opponent, Position, Size, Solver, Squares, Value};
+
+/// Every goal in [`Goal::all`] turns up in far fewer games than this.
+const GAMES_TO_TRY: usize = 20_000;
+
+/// What the side to move must do, against the best defence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Win in this many moves of its own. There is no faster way.
+    WinIn(u8),
+    /// Find the only move that does not lose.
+    Hold,
+}
+
+impl Goal {
+    /// The goals that a board has puzzles for: the wins from the shortest, then holding.
+    pub fn all(size: Size) -> impl Iterator<Item = Self> {
+        let longest = if size == Size::Five { 5 } else { 3 };
+        (2..=longest).map(Self::WinIn).chain([Self::Hold])
+    }
+}
+
+/// A position in which the goal can be reached, though not by most moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// The game that leads to the position.
+    pub game: Game,
+    /// What the side to move must do.
+    pub goal: Goal,
+}
+
+impl Puzzle {
+    /// The puzzle that `seed` gives, or `None` if `goal` is not among the board's [`Goal::all`].
+    pub fn generate(size: Size, goal: Goal, seed: u64, solver: &mut Solver) -> Option<Self> {
+        Goal::all(size).find(|&offered| offered == goal)?;
+        let mut random = Random(seed);
+        (0..GAMES_TO_TRY).find_map(|_| {
+            let game = careless_game(size, &mut random, solver)?;
+            poses(game.position(), goal, solver).then_some(Self { game, goal })
+        })
+    }
+
+    /// The puzzle for a day, counted from 1 January 1970. The boards take turns.
+    pub fn of_the_day(day: u32, solver: &mut Solver) -> Option<Self> {
+        let size = Size::ALL[day as usize % Size::ALL.len()];
+        let goal = Goal::all(size).nth(day as usize / Size::ALL.len() % Goal::all(size).count())?;
+        Self::generate(size, goal, u64::from(day) << 32, solver)
+    }
+}
+
+fn careless_game(size: Size, random: &mut Random, solver: &mut Solver) -> Option<Game> {
+    // Early 5×5 positions are slow to solve, and give a player little to go on.
+    let (fewest, spread) = if size == Size::Three { (2, 4) } else { (6, 7) };
+    (0..fewest + random.below(spread)).try_fold(Game::new(size, Mark::X), |game, _| {
+        game.play(Opponent::Easy.choose(game.position(), random.next(), solver)?).ok()
+    })
+}
+
+fn poses(position: Position, goal: Goal, solver: &mut Solver) -> bool {
+    // A move that is plainly forced is no puzzle.
+    let at = Lines::new(position);
+    if position.outcome().is_some() || at.wins() | at.threats() != 0 {
+        return false;
+    }
+    let values = solver.solve(position);
+    let answers = values.best_moves().len();
+    match goal {
+        Goal::WinIn(moves) => {
+            values.best() == Some(Value::Win(2 * moves - 1)) && 2 * answers <= Squares(at.empty).len()
+        }
+        Goal::Hold => values.best() == Some(Value::Draw) && answers == 1 && Squares(at.empty).len() > 2,
+    }
+}

@@ -1,0 +1,119 @@
+//! The exact value of every move.
+
+mod search;
+mod table;
+
+use std::fmt;
+
+use super::lines::Lines;
+use super::{Position, Square, Squares, Value};
+use search::{Search, UNLIMITED};
+
+/// Solves positions on all three boards, exactly, in 4 MiB.
+///
+/// It remembers what it has proved, which makes later positions faster and never changes an answer.
+///
+/// ```
+/// use noughts::{Solver, Value};
+///
+/// let values = Solver::new().solve("x../.o./..x o".parse()?);
+///
+/// assert_eq!(values.best(), Some(Value::Draw));
+/// assert_eq!(values.get("c1".parse()?), Some(Value::Loss(4)));
+/// # Ok::<(), noughts::ParseError>(())
+/// ```
+pub struct Solver(Search);
+
+/// The value of each legal move in one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Values([Option<Value>; 25]);
+
+impl Solver {
+    /// A solver that knows nothing yet.
+    pub fn new() -> Self {
+        Self(Search::new())
+    }
+
+    /// Values every legal move.
+    pub fn solve(&mut self, position: Position) -> Values {
+        let mut values = Values([None; 25]);
+        let at = Lines::new(position);
+        for square in position.legal_moves() {
+            let known = mirror_images(position, square).find_map(|image| values.get(image));
+            values.0[square.index() as usize] = Some(known.unwrap_or_else(|| self.value(&at, square)));
+        }
+        values
+    }
+
+    fn value(&mut self, at: &Lines, square: Square) -> Value {
+        if Squares(at.wins()).contains(square) {
+            return Value::Win(1);
+        }
+        let next = at.after(square.index());
+        if let Some(moves) = fewest(|moves| self.0.mover_wins(&next, moves)) {
+            Value::Loss(2 * moves)
+        } else if let Some(moves) = fewest(|moves| self.0.waiter_wins(&next, moves)) {
+            Value::Win(2 * moves + 1)
+        } else {
+            Value::Draw
+        }
+    }
+}
+
+/// The fewest moves that are enough, if any number is.
+fn fewest(mut is_enough: impl FnMut(u8) -> bool) -> Option<u8> {
+    // Short wins are cheap to find, and one search with no limit then settles most of the rest.
+    const SHORT: u8 = 4;
+    (1..=SHORT)
+        .find(|&moves| is_enough(moves))
+        .or_else(|| is_enough(UNLIMITED).then(|| (SHORT + 1..=UNLIMITED).find(|&moves| is_enough(moves)))?)
+}
+
+/// Where `square` goes under each turn or reflection that leaves the position as it is.
+fn mirror_images(position: Position, square: Square) -> impl Iterator<Item = Square> {
+    let last = position.size().width() - 1;
+    let image = move |way: u8, square: Square| {
+        let flip = |bit: u8, place: u8| if way & bit == 0 { place } else { last - place };
+        let (column, row) = (flip(1, square.column()), flip(2, square.row()));
+        if way & 4 == 0 { Square::at(column, row) } else { Square::at(row, column) }
+    };
+    let keeps = move |&way: &u8| {
+        position.size().squares().all(|from| position.mark_at(from) == position.mark_at(image(way, from)))
+    };
+    (1..8).filter(keeps).map(move |way| image(way, square))
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
+
+impl Values {
+    /// The value of playing `square`, if that is legal.
+    pub fn get(&self, square: Square) -> Option<Value> {
+        self.0[square.index() as usize]
+    }
+
+    /// Each legal move and its value, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (Square, Value)> {
+        super::Size::Five.squares().filter_map(|square| Some((square, self.get(square)?)))
+    }
+
+    /// The position's value, which is that of its best move. A finished game has none.
+    pub fn best(&self) -> Option<Value> {
+        self.0.into_iter().max().flatten()
+    }
+
+    /// The moves that have the position's value.
+    pub fn best_moves(&self) -> Squares {
+        let best = self.best();
+        self.iter().filter(|&(_, value)| Some(value) == best).map(|(square, _)| square).collect()
+    }
+}
