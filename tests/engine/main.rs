@@ -7,6 +7,7 @@ mod puzzles;
 mod rules;
 mod solved;
 mod solver;
+mod studies;
 mod wasm;
 
 use noughts::{Game, Position, Square, Squares};

@@ -5,7 +5,7 @@ use crate::engine::geometry::bits;
 use crate::engine::lines::Lines;
 
 /// Enough to see to the end of every 3×3 game.
-const BUDGET: u32 = 12_000;
+const BUDGET: u32 = 60_000;
 /// Above any difference in the weight of lines. Each square left empty adds one, so sooner is better.
 const WIN: i32 = 1_000;
 

@@ -30,6 +30,11 @@ const PAGES: &[(&str, &str)] = &[
     ("/create", "create"),
     ("/r/{code}", "room"),
     ("/games/{id}", "replay"),
+    ("/alden", "alden"),
+    ("/play", "play"),
+    ("/learn", "learn"),
+    ("/puzzles", "puzzles"),
+    ("/analysis", "analysis"),
 ];
 
 pub fn router(config: &Config) -> Router<App> {

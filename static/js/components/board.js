@@ -1,0 +1,142 @@
+// The one board. It knows no rules: it shows a view, and reports the square that was chosen.
+
+import { element } from "../lib/dom.js";
+import { followPreferences, preferences } from "../lib/preferences.js";
+import { letter, positionWords } from "../lib/words.js";
+import { drawing, markDrawing, ruling, squareName, strokesThrough } from "./pen.js";
+
+/**
+ * @import { Mark } from "../lib/api.js"
+ * @typedef {{ text: string, label: string, tone: string }} Note Shown on a square, and said after its name.
+ * @typedef {object} BoardView
+ * @property {number} size
+ * @property {number} winLength
+ * @property {Record<string, Mark>} marks
+ * @property {string} [last]
+ * @property {string[]} [line]
+ * @property {{ square: string, mark: Mark }} [pending] A move that the server has not answered yet.
+ * @property {Record<string, Note>} [notes]
+ * @property {boolean} [playable]
+ */
+
+export class Board {
+  #frame = element("div", { class: "board" });
+  #grid = element("div", { class: "squares", role: "grid" });
+  #words = element("p");
+  #strokes = drawing("strokes", []);
+  /** @type {HTMLElement[]} In reading order. */
+  #cells = [];
+  #size = 0;
+  #line = "";
+  #choose;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {(square: string) => void} choose
+   * @param {{ study?: string }} [options] A study's board is lettered and described, and shares its page.
+   */
+  constructor(parent, choose, { study } = {}) {
+    this.#choose = choose;
+    this.#grid.setAttribute("aria-label", study ? `Board: ${study}` : "Board");
+    this.#words.className = study ? "in-words" : "unseen";
+    parent.append(this.#frame, this.#words);
+    followPreferences(() => this.#frame.classList.toggle("lettered", Boolean(study) || preferences().coordinates));
+    this.#grid.addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("keydown", (event) => this.#onDigit(event, !study));
+  }
+
+  /** @param {BoardView} view */
+  show({ size, winLength, marks, last, line = [], pending, notes = {}, playable = false }) {
+    if (size !== this.#size) this.#build(size);
+    this.#frame.classList.toggle("playable", playable);
+    this.#words.textContent = positionWords(size, marks);
+    for (const cell of this.#cells) {
+      const { square = "" } = cell.dataset;
+      const isPending = pending?.square === square && !marks[square];
+      const [mark, note] = [isPending ? pending.mark : marks[square], notes[square]];
+      if (cell.dataset.mark !== mark) cell.firstElementChild?.replaceWith(markDrawing(mark));
+      if (mark) cell.dataset.mark = mark;
+      else delete cell.dataset.mark;
+      // A mark that was on show while it waited is not drawn a second time.
+      if (cell.matches(".pending") || !mark) cell.classList.toggle("settled", Boolean(mark));
+      cell.classList.toggle("pending", isPending);
+      cell.classList.toggle("last", square === last);
+      cell.lastElementChild?.setAttribute("class", `note ${note?.tone ?? ""}`);
+      cell.lastElementChild?.replaceChildren(note?.text ?? "");
+
+      const extras = [isPending && "sending", square === last && "last move", line.includes(square) && "winning line"];
+      const name = [square, marks[square] ? letter(marks[square]) : "empty", ...extras, note?.label];
+      cell.setAttribute("aria-label", name.filter(Boolean).join(", "));
+    }
+    if (this.#line !== line.join()) {
+      this.#line = line.join();
+      const strokes = strokesThrough(size, winLength, line);
+      this.#strokes.replaceWith(strokes);
+      this.#strokes = strokes;
+    }
+  }
+
+  focus() {
+    this.#cells.find((cell) => cell.tabIndex === 0)?.focus();
+  }
+
+  /** @param {number} size */
+  #build(size) {
+    const hadFocus = this.#grid.contains(document.activeElement);
+    const places = Array.from({ length: size }, (_, place) => place);
+    const rows = places.map((row) => places.map((column) => this.#cell(squareName(column, row))));
+    /** @type {(name: string, label: (place: number) => string) => HTMLElement} */
+    const labels = (name, label) =>
+      element("div", { class: name, "aria-hidden": "true" }, ...places.map((at) => element("span", {}, label(at))));
+
+    this.#size = size;
+    this.#cells = rows.flat();
+    this.#cells[0].tabIndex = 0;
+    this.#grid.replaceChildren(...rows.map((cells) => element("div", { role: "row" }, ...cells)));
+    const letters = labels("letters", (column) => squareName(column, 0)[0]);
+    const numbers = labels("numbers", (row) => String(row + 1));
+    this.#frame.replaceChildren(ruling(size), letters, numbers, this.#grid, this.#strokes);
+    if (hadFocus) this.focus();
+  }
+
+  /** @param {string} square */
+  #cell(square) {
+    const attributes = { class: "square", role: "gridcell", tabindex: "-1", "data-square": square };
+    const cell = element("div", attributes, markDrawing(undefined), element("span", { "aria-hidden": "true" }));
+    cell.addEventListener("click", () => this.#choose(square));
+    cell.addEventListener("focus", () => this.#cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
+    return cell;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.altKey || event.metaKey) return;
+    const [size, at] = [this.#size, this.#cells.findIndex((cell) => cell === event.target)];
+    const column = at % size;
+    /** @type {Record<string, number | undefined>} */
+    const { [event.key]: next } = {
+      ArrowLeft: column > 0 ? at - 1 : at,
+      ArrowRight: column < size - 1 ? at + 1 : at,
+      ArrowUp: at - size,
+      ArrowDown: at + size,
+      Home: event.ctrlKey ? 0 : at - column,
+      End: event.ctrlKey ? size * size - 1 : at - column + size - 1,
+    };
+    const plays = event.key === "Enter" || event.key === " ";
+    if (next !== undefined || plays) event.preventDefault();
+    if (next !== undefined) this.#cells[next]?.focus();
+    else if (plays && !event.repeat) this.#cells[at].click();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {boolean} ownsPage Whether digits play when no control has the focus.
+   */
+  #onDigit({ key, target, ctrlKey, altKey, metaKey, repeat }, ownsPage) {
+    if (this.#size !== 3 || !/^[1-9]$/.test(key) || ctrlKey || altKey || metaKey || repeat) return;
+    if (!(target instanceof Element) || this.#frame.closest("[hidden]") || document.querySelector("dialog[open]")) return;
+    if (this.#grid.contains(target) || (ownsPage && target.matches("html, body, h1"))) {
+      this.#cells[Number(key) - 1].click();
+    }
+  }
+}

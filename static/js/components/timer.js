@@ -1,0 +1,30 @@
+import { byId } from "../lib/dom.js";
+import { followPreferences, preferences } from "../lib/preferences.js";
+
+/** The time since a round began on this page. It only counts. */
+export class Timer {
+  #face = byId("timer");
+  #started = Date.now();
+  #running = false;
+
+  constructor() {
+    followPreferences(() => (this.#face.hidden = !preferences().timer));
+    setInterval(() => this.#running && this.#draw(), 500);
+    this.#draw();
+  }
+
+  restart() {
+    this.#started = Date.now();
+    this.#draw();
+  }
+
+  /** @param {boolean} running */
+  setRunning(running) {
+    this.#running = running;
+  }
+
+  #draw() {
+    const seconds = Math.max(0, Math.floor((Date.now() - this.#started) / 1000));
+    this.#face.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  }
+}

@@ -1,0 +1,73 @@
+// The Rust engine, which holds every rule. A line is a game or a position, and any moves after it.
+
+import { Problem } from "../lib/api.js";
+import { showTrouble } from "../lib/status.js";
+
+/**
+ * @import { Mark } from "../lib/api.js"
+ * @typedef {{ origin: string, first: Mark, moves: string[], position: string, size: number, winLength: number,
+ *   turn: Mark, status: "playing" | "x_won" | "o_won" | "draw", marks: Record<string, Mark>, line: string[] }} View
+ * @typedef {{ value: string | null, squares: Record<string, string> }} Solution
+ * @typedef {{ ply: number, played: string, better: string, best: string }} Mistake
+ * @typedef {{ game: string, goal: number }} Puzzle The goal is the moves to win in, or 0 to hold.
+ */
+
+/** @type {((json: string) => void)[]} */
+const waiting = [];
+const worker = start();
+
+/** If the engine cannot load, the page says so, and no request is ever answered. */
+function start() {
+  const fail = () =>
+    showTrouble("The game engine could not load. Check your connection and reload the page. It needs WebAssembly; live rooms do not.");
+  try {
+    const started = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));
+    started.addEventListener("error", fail);
+    return started;
+  } catch {
+    fail();
+    return undefined;
+  }
+}
+
+/**
+ * @param {(string | number)[]} request
+ * @returns {Promise<any>}
+ */
+async function ask(...request) {
+  worker?.postMessage(request.join("|"));
+  const answer = JSON.parse(await new Promise((resolve) => waiting.push(resolve)));
+  if (answer?.error) throw new Problem("engine", answer.error);
+  return answer;
+}
+
+export const engine = {
+  /** @type {(line: string) => Promise<View>} */
+  view: (line) => ask("view", line),
+  /** @type {(line: string) => Promise<Solution>} */
+  solve: (line) => ask("solve", line),
+  /** @type {(line: string, opponent: string) => Promise<string | null>} */
+  choose: (line, opponent) => ask("choose", line, opponent, crypto.getRandomValues(new Uint32Array(1))[0]),
+  /** @type {(line: string) => Promise<Mistake[]>} */
+  review: (line) => ask("review", line),
+  /** @type {(size: number) => Promise<number[]>} */
+  goals: (size) => ask("goals", size),
+  /** @type {(size: number, goal: number, seed: number) => Promise<Puzzle>} */
+  puzzle: (size, goal, seed) => ask("puzzle", size, goal, seed),
+  /** @type {(day: number) => Promise<Puzzle>} */
+  daily: (day) => ask("daily", day),
+};
+
+/**
+ * The line of a view, up to so many moves.
+ * @param {View} view
+ * @param {number} [moves]
+ */
+export const lineOf = (view, moves) => [view.origin, ...view.moves.slice(0, moves)].join("-");
+
+/** @type {(view: View) => Mark | undefined} */
+export const winnerOf = (view) => (view.status === "x_won" ? "x" : view.status === "o_won" ? "o" : undefined);
+
+/** @type {(view: View) => import("../components/board.js").BoardView} */
+export const boardOf = (view) => ({ ...view, last: view.moves.at(-1) });
