@@ -51,45 +51,66 @@ impl Sub<Duration> for Timestamp {
 
 /// The system's clock by default.
 #[derive(Clone, Default)]
-pub struct Clock {
-    /// How far an adjustable clock is ahead of the system's.
-    lead: Option<watch::Sender<Duration>>,
+pub struct Clock(Option<watch::Sender<Adjustment>>);
+
+#[derive(Clone, Copy, Default)]
+struct Adjustment {
+    lead: Duration,
+    /// The system's time when the clock was stopped.
+    held_at: Option<Timestamp>,
+}
+
+impl Adjustment {
+    fn now(self) -> Timestamp {
+        let system = || Timestamp(0) + SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        self.held_at.unwrap_or_else(system) + self.lead
+    }
 }
 
 impl Clock {
-    /// A clock that runs like the system's, and that [`Self::advance`] can push ahead.
+    /// A clock that runs like the system's, until it is held or pushed ahead.
     pub fn adjustable() -> Self {
-        Self { lead: Some(watch::Sender::default()) }
+        Self(Some(watch::Sender::default()))
     }
 
     /// Moves an adjustable clock forward, and wakes whatever is then due.
     pub fn advance(&self, span: Duration) {
-        self.lead.as_ref().expect("the system's clock cannot be moved").send_modify(|lead| *lead += span);
+        self.adjust(|adjustment| adjustment.lead += span);
+    }
+
+    /// Stops an adjustable clock, so that only [`Self::advance`] moves it.
+    pub fn hold(&self) {
+        self.adjust(|adjustment| adjustment.held_at = Some(Adjustment::default().now()));
     }
 
     pub fn now(&self) -> Timestamp {
-        let system = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        Timestamp(0) + (system + self.lead.as_ref().map_or(Duration::ZERO, |lead| *lead.borrow()))
+        self.0.as_ref().map(|adjustment| *adjustment.borrow()).unwrap_or_default().now()
     }
 
     /// Waits for `span`, counted from this call.
     pub fn sleep(&self, span: Duration) -> impl Future<Output = ()> + use<> {
-        let mut lead = self.lead.as_ref().map(watch::Sender::subscribe);
-        let lead_at_start = lead.as_mut().map_or(Duration::ZERO, |lead| *lead.borrow_and_update());
-        let start = Instant::now();
+        let adjustable = self.0.as_ref().map(|adjustment| (adjustment.subscribe(), self.now() + span));
+        let end = Instant::now() + span;
         async move {
-            let Some(mut lead) = lead else { return tokio::time::sleep_until(start + span).await };
+            let Some((mut adjustment, due)) = adjustable else { return tokio::time::sleep_until(end).await };
             // Boxed, so that the system's clock does not carry this state in every socket.
             Box::pin(async move {
                 loop {
-                    let left = span.saturating_sub(*lead.borrow_and_update() - lead_at_start);
+                    let left = due.since(adjustment.borrow_and_update().now());
+                    if left.is_zero() {
+                        break;
+                    }
                     tokio::select! {
-                        () = tokio::time::sleep_until(start + left) => break,
-                        Ok(()) = lead.changed() => {}
+                        () = tokio::time::sleep(left) => {}
+                        Ok(()) = adjustment.changed() => {}
                     }
                 }
             })
             .await;
         }
+    }
+
+    fn adjust(&self, change: impl FnOnce(&mut Adjustment)) {
+        self.0.as_ref().expect("the system's clock cannot be moved").send_modify(change);
     }
 }

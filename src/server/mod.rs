@@ -9,6 +9,8 @@ pub(crate) mod config;
 pub(crate) mod input;
 pub(crate) mod mail;
 mod metrics;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod rooms;
 pub(crate) mod store;
 pub(crate) mod token;

@@ -18,6 +18,8 @@ mod visitor;
 use std::ops::Deref;
 use std::sync::Arc;
 
+#[cfg(any(test, fuzzing))]
+pub use address::client_of;
 use axum::{Router, middleware};
 pub use listener::bind;
 use tokio::net::TcpListener;

@@ -1,0 +1,62 @@
+//! Holds what the clients saw against what is stored.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::player::Sighting;
+
+pub struct Stored {
+    pub rooms: HashMap<String, Sighting>,
+    /// The moves of each recorded game, by its id.
+    pub games: HashMap<String, Vec<String>>,
+}
+
+impl Stored {
+    pub fn moves(&self) -> usize {
+        let unfinished = self.rooms.values().filter(|room| room.game.is_none()).map(|room| &room.moves);
+        self.games.values().chain(unfinished).map(Vec::len).sum()
+    }
+}
+
+/// Gives every broken promise.
+pub fn check(clients: &[Vec<Sighting>], stored: &Stored) -> Vec<String> {
+    let mut findings = Vec::new();
+    for pair in
+        clients.iter().flat_map(|seen| seen.windows(2)).filter(|pair| pair[1].version < pair[0].version)
+    {
+        findings.push(format!("a version went back: {pair:?}"));
+    }
+
+    let all = || clients.iter().flatten().chain(stored.rooms.values());
+    let (mut by_version, mut endings) = (HashMap::new(), HashMap::new());
+    for seen in all() {
+        if *by_version.entry((&seen.code, seen.version)).or_insert(seen) != seen {
+            findings.push(format!("one version differs between two sightings: {seen:?}"));
+        }
+        if let Some(game) = &seen.game {
+            if *endings.entry((&seen.code, seen.round)).or_insert(game) != game {
+                findings.push(format!("one round has two results: {seen:?}"));
+            }
+            if stored.games.get(game) != Some(&seen.moves) {
+                findings.push(format!("a result is missing: {seen:?}"));
+            }
+        }
+    }
+
+    // Both players must see a result to ask for the next round, so every past round has a known game.
+    for seen in all() {
+        let room = &stored.rooms[&seen.code];
+        let past = endings.get(&(&seen.code, seen.round)).and_then(|game| stored.games.get(*game));
+        let kept = if seen.round == room.round { Some(&room.moves) } else { past };
+        if seen.version > room.version || !kept.is_some_and(|moves| moves.starts_with(&seen.moves)) {
+            findings.push(format!("a move is missing: {seen:?}"));
+        }
+        if seen.rounds_scored != seen.round - u64::from(seen.game.is_none()) {
+            findings.push(format!("the score is not the rounds played: {seen:?}"));
+        }
+    }
+
+    let known: HashSet<_> = endings.into_values().collect();
+    let extra = stored.games.keys().filter(|game| !known.contains(game));
+    findings.extend(extra.map(|game| format!("a round is recorded twice, as {game}")));
+    findings
+}

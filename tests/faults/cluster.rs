@@ -1,0 +1,126 @@
+//! The servers and their database, and what can be done to them.
+
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::prelude::Rng;
+use proptest::test_runner::TestRng;
+use tokio::time::sleep;
+
+use crate::checker::Stored;
+use crate::player::{Arena, Sighting};
+use crate::support::*;
+
+struct Node {
+    program: Program,
+    process: Process,
+    relay: Option<Relay>,
+}
+
+pub struct Cluster {
+    nodes: Vec<Node>,
+    arena: Arc<Arena>,
+    database: Database,
+}
+
+impl Cluster {
+    pub async fn start(database: Database, arena: Arc<Arena>) -> Self {
+        let mut nodes = Vec::new();
+        for _ in 0..if database.is_postgres() { 2 } else { 1 } {
+            let relay = if database.is_postgres() { Some(Relay::to(&database).await) } else { None };
+            let url = relay.as_ref().map_or(&database.url, |relay| &relay.url);
+            let program = Program::bare()
+                .set("DATABASE_URL", url)
+                .set("NOUGHTS_RATE_LIMITS", "off")
+                .set("RUST_LOG", "off");
+            nodes.push(Node { process: program.serve().await, program, relay });
+        }
+        *arena.urls.lock().unwrap() = nodes.iter().map(|node| node.process.url.clone()).collect();
+        Self { nodes, arena, database }
+    }
+
+    pub async fn host(&self) -> Visitor {
+        self.nodes[0].program.member(&self.nodes[0].process, "Host").await
+    }
+
+    /// Causes one fault and mends it, and gives its name.
+    pub async fn fail(&mut self, random: &mut TestRng) -> &'static str {
+        let which = random.next_u32() as usize % self.nodes.len();
+        // Some outlast the server's patience with its database, and some do not.
+        let pause = Duration::from_millis(random.next_u64() % 4_500);
+        let kinds = if self.database.is_postgres() { 8 } else { 4 };
+        let node = &mut self.nodes[which];
+        match (random.next_u32() % kinds, &node.relay) {
+            (0, _) => {
+                node.process.terminate().await;
+                self.restart(which).await;
+                "stop"
+            }
+            (1, _) => {
+                let block = self.database.block_saves().await;
+                sleep(pause).await;
+                self.nodes[which].process.kill();
+                drop(block);
+                self.restart(which).await;
+                "kill while saves wait"
+            }
+            (4, Some(_)) => {
+                let mut crash = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/postgres"));
+                assert!(tokio::task::block_in_place(|| crash.arg("crash").status()).unwrap().success());
+                "Postgres crash"
+            }
+            (5, Some(relay)) => {
+                relay.cut();
+                "cut"
+            }
+            (6, Some(relay)) => {
+                relay.freeze();
+                sleep(pause).await;
+                relay.mend();
+                "stall"
+            }
+            (7, Some(relay)) => {
+                relay.stall_replies();
+                sleep(pause).await;
+                relay.cut();
+                relay.mend();
+                "lost answers"
+            }
+            _ => {
+                self.restart(which).await;
+                "kill"
+            }
+        }
+    }
+
+    /// Loses whatever SQLite is given during `meanwhile`, as a server that saves late would in a crash.
+    pub async fn forget(&mut self, meanwhile: impl Future<Output = ()>) {
+        let node = &mut self.nodes[0];
+        node.program.run("db backup earlier.db").await.unwrap();
+        meanwhile.await;
+        node.program = node.program.set("DATABASE_URL", "sqlite://earlier.db");
+        self.restart(0).await;
+    }
+
+    /// What a new server finds, once the others are dead.
+    pub async fn stored(mut self, host: &Visitor) -> Stored {
+        self.nodes.iter_mut().for_each(|node| node.process.kill());
+        // A commit that was on its way has landed, or been dropped, before this lock is granted.
+        drop(self.database.block_saves().await);
+        self.restart(0).await;
+        let export = host.at(&self.nodes[0].process.url).get("/me/export").await.unwrap();
+        let rooms = export["rooms"].as_array().unwrap().iter().map(|seated| Sighting::of(&seated["room"]));
+        let games = export["games"].as_array().unwrap().iter().map(|game| {
+            (game["id"].as_str().unwrap().to_owned(), serde_json::from_value(game["moves"].clone()).unwrap())
+        });
+        Stored { rooms: rooms.map(|room| (room.code.clone(), room)).collect(), games: games.collect() }
+    }
+
+    async fn restart(&mut self, which: usize) {
+        let node = &mut self.nodes[which];
+        node.process.kill();
+        node.process = node.program.serve().await;
+        self.arena.urls.lock().unwrap()[which].clone_from(&node.process.url);
+    }
+}

@@ -1,0 +1,109 @@
+//! A client that plays at random, reconnects to any server, and writes down every state.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+
+use noughts::Size;
+use proptest::prelude::Rng;
+use proptest::test_runner::TestRng;
+use tokio::time::{sleep, timeout};
+
+use crate::support::*;
+
+#[derive(Default)]
+pub struct Arena {
+    pub urls: Mutex<Vec<String>>,
+    pub is_over: AtomicBool,
+    moves: AtomicUsize,
+}
+
+impl Arena {
+    pub async fn wait_for_moves(&self, count: usize) {
+        let goal = self.moves.load(Relaxed) + count;
+        eventually("play to go on", async || self.moves.load(Relaxed) >= goal).await;
+    }
+}
+
+/// What one state said about the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sighting {
+    pub code: String,
+    pub version: u64,
+    pub round: u64,
+    pub moves: Vec<String>,
+    pub game: Option<String>,
+    /// The wins of both, and the draws.
+    pub rounds_scored: u64,
+}
+
+impl Sighting {
+    pub fn of(room: &Value) -> Self {
+        Self {
+            code: room["code"].as_str().unwrap().into(),
+            version: room["version"].as_u64().unwrap(),
+            round: room["round"].as_u64().unwrap(),
+            moves: serde_json::from_value(room["moves"].clone()).unwrap(),
+            game: room["result"]["game"].as_str().map(Into::into),
+            rounds_scored: [&room["host"]["wins"], &room["guest"]["wins"], &room["draws"]]
+                .iter()
+                .flat_map(|count| count.as_u64())
+                .sum(),
+        }
+    }
+}
+
+pub async fn play(
+    player: Visitor,
+    room: Room,
+    arena: std::sync::Arc<Arena>,
+    mut random: TestRng,
+) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    while !arena.is_over.load(Relaxed) {
+        let urls = arena.urls.lock().unwrap().clone();
+        if let Ok(socket) = player.at(&urls[random.next_u32() as usize % urls.len()]).connect(&room).await {
+            stay(socket, &arena, &mut random, &mut seen).await;
+        }
+        sleep(Duration::from_millis(50)).await;
+    }
+    seen
+}
+
+async fn stay(mut socket: Socket, arena: &Arena, random: &mut TestRng, seen: &mut Vec<Sighting>) {
+    let seat = socket.you.as_str().unwrap().to_owned();
+    assert_ne!(seat, "spectator", "a seat was lost");
+    let mut answered = None;
+    while !arena.is_over.load(Relaxed) {
+        let now = Sighting::of(&socket.room);
+        if seen.last() != Some(&now) {
+            let is_theirs = socket.room["turn"] == socket.room[&seat]["mark"] && !now.moves.is_empty();
+            arena.moves.fetch_add(usize::from(is_theirs), Relaxed);
+            seen.push(now.clone());
+        }
+        if answered.replace(now.version) != Some(now.version)
+            && let Some(command) = next_command(&socket.room, &seat, &now, random)
+        {
+            socket.send(command).await;
+        }
+        match timeout(Duration::from_millis(500), socket.try_next()).await {
+            Ok(Err(_)) => return,
+            Ok(Ok(message)) if message["code"] == "unavailable" => answered = None,
+            _ => {}
+        }
+    }
+}
+
+fn next_command(room: &Value, seat: &str, now: &Sighting, random: &mut TestRng) -> Option<Value> {
+    if now.game.is_some() {
+        return (room[seat]["rematch"] == false).then(|| json!({"type": "rematch", "round": now.round}));
+    }
+    let size = Size::new(room["rule"]["size"].as_u64()? as u8)?;
+    let free: Vec<_> =
+        size.squares().map(|square| square.to_string()).filter(|name| !now.moves.contains(name)).collect();
+    let kind = if random.next_u32().is_multiple_of(100) { "resign" } else { "move" };
+    let square = &free[random.next_u32() as usize % free.len()];
+    (room["turn"] == room[seat]["mark"])
+        .then(|| json!({"type": kind, "square": square, "round": now.round, "ply": now.moves.len()}))
+}

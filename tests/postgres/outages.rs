@@ -1,0 +1,84 @@
+use crate::support::*;
+
+struct Stage {
+    table: Table,
+    host: Socket,
+    guest: Socket,
+    server: Process,
+    relay: Relay,
+    database: Database,
+}
+
+impl Stage {
+    async fn start() -> Self {
+        let database = Database::postgres().await;
+        let relay = Relay::to(&database).await;
+        let program = Program::bare().set("DATABASE_URL", &relay.url);
+        let server = program.serve().await;
+        let table = Table::new(&program.member(&server, "Host").await, 3).await;
+        let (host, guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
+        Self { table, host, guest, server, relay, database }
+    }
+
+    async fn open(&mut self) -> String {
+        self.host.ask(json!({"type": "move", "square": "b2", "round": 1, "ply": 0})).await
+    }
+
+    async fn assert_recovers(&mut self) {
+        eventually("the move to be saved", async || self.open().await == "ok").await;
+        assert_eq!(self.guest.until(|room| room["version"] == 3).await["moves"], json!(["b2"]));
+        eventually("readiness", async || self.server.visitor().text("/readyz").await.is_ok()).await;
+    }
+}
+
+#[tokio::test]
+async fn with_the_database_down_or_frozen_all_is_unavailable_and_then_recovers() {
+    for fault in [Relay::go_down, Relay::freeze] {
+        let mut stage = Stage::start().await;
+        let (visitor, table) = (stage.server.visitor(), stage.table.clone());
+
+        fault(&stage.relay);
+
+        let (opening, ready, look) =
+            tokio::join!(stage.open(), visitor.text("/readyz"), table.host.look(&table.room));
+        assert_eq!(
+            [opening, verdict(ready), verdict(look)],
+            ["unavailable", "503 unavailable", "503 unavailable"]
+        );
+        assert_eq!(verdict(visitor.text("/healthz").await), "ok");
+        stage.relay.mend();
+        stage.assert_recovers().await;
+    }
+}
+
+#[tokio::test]
+async fn a_commit_whose_answer_is_lost_is_settled_from_the_database() {
+    let mut stage = Stage::start().await;
+
+    stage.relay.stall_replies();
+    assert_eq!(stage.open().await, "unavailable");
+    assert_eq!(stage.database.count("rooms WHERE version = 3").await, 1);
+    stage.relay.cut();
+    stage.relay.mend();
+
+    // Nobody sends it again.
+    stage.guest.until(|room| room["moves"] == json!(["b2"])).await;
+    stage.assert_recovers().await;
+}
+
+#[tokio::test]
+async fn a_full_disk_is_named_in_the_log() {
+    let mut stage = Stage::start().await;
+    let full = "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'";
+    stage.database.texts(full).await;
+    stage
+        .database
+        .texts("CREATE TRIGGER full_disk BEFORE UPDATE ON rooms EXECUTE FUNCTION full_disk()")
+        .await;
+
+    assert_eq!(stage.open().await, "unavailable");
+    stage.server.logged("disk is full").await;
+
+    stage.database.texts("DROP TRIGGER full_disk ON rooms").await;
+    stage.assert_recovers().await;
+}

@@ -1,0 +1,61 @@
+use url::Url;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_copy_keeps_accounts_sign_ins_history_and_a_game_in_progress() {
+    let (old, new) = (Program::bare(), Database::postgres().await);
+    let mut server = old.serve().await;
+    let table = Table::new(&old.member(&server, "Host").await, 3).await;
+    table.play(DRAW).await;
+    table.rematch().await;
+    table.play("a1 a2").await;
+    let (before, copy) = (table.host.get("/me/export").await.unwrap(), format!("db copy --to {}", new.url));
+    assert_says(&old.run(&copy).await.unwrap_err(), "the server is running");
+    server.terminate().await;
+
+    assert_says(&old.run(&copy).await.unwrap(), "games: 1 of 1");
+
+    let server = Program::on(&new).serve().await;
+    let table = table.at(&server.url);
+    assert_eq!(table.host.get("/me/export").await.unwrap(), before);
+    assert_eq!(table.play("b1 b2 c1").await["status"], "finished");
+    assert_eq!(verdict(server.visitor().sign_in("host@example.org", PASSWORD).await), "ok");
+    assert_says(&old.run(&copy).await.unwrap_err(), "empty");
+    assert_eq!(new.count("games").await, 2);
+}
+
+#[tokio::test]
+async fn any_password_works_and_a_changed_one_is_explained_and_neither_is_logged() {
+    let (database, password) = (Database::postgres().await, r"p@ss:/#%?$x \ü");
+    let mut url = Url::parse(&database.url).unwrap();
+    let role = url.path()[1..].to_owned();
+    database.texts(&format!("CREATE ROLE {role} LOGIN PASSWORD '{password}'")).await;
+    database.texts(&format!("GRANT ALL ON SCHEMA public TO {role}")).await;
+    url.set_username(&role).and(url.set_password(None)).unwrap();
+    let program = Program::bare().set("DATABASE_URL", url).set("RUST_LOG", "debug");
+
+    let log = program.set("PGPASSWORD", password).serve().await.log();
+    let error = program.set("PGPASSWORD", "p@ss, changed").run("serve").await.unwrap_err();
+
+    assert_says(&error, "the volume keeps the password of its first start");
+    assert!(!log.contains("p@ss") && !error.contains("p@ss"));
+    database.texts(&format!("DROP OWNED BY {role}")).await;
+    database.texts(&format!("DROP ROLE {role}")).await;
+}
+
+#[tokio::test]
+async fn a_server_waits_for_a_database_that_is_not_up_yet() {
+    let database = Database::postgres().await;
+    let relay = Relay::to(&database).await;
+    let program = Program::bare().set("DATABASE_URL", &relay.url);
+    relay.go_down();
+
+    let (server, ()) = tokio::join!(program.serve(), async {
+        eventually("a first attempt", async || relay.connections() > 1).await;
+        relay.mend();
+    });
+
+    assert_says(&server.log(), "waiting for Postgres");
+    assert_eq!(verdict(server.visitor().text("/readyz").await), "ok");
+}

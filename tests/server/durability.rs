@@ -1,0 +1,95 @@
+use crate::support::*;
+
+#[tokio::test]
+async fn after_kill_9_both_players_have_their_seats_and_every_move_that_they_saw() {
+    let database = Database::new().await;
+    let program = Program::on(&database);
+    let mut server = program.serve().await;
+    let mut table = Table::new(&program.member(&server, "Host").await, 3).await;
+
+    let mut seen = json!([]);
+    for (ply, square) in X_WINS.split(' ').enumerate() {
+        let mut sockets = [table.host.socket(&table.room).await, table.guest_socket().await];
+        assert_eq!([&sockets[0].you, &sockets[1].you], ["host", "guest"]);
+        assert_eq!([&sockets[0].room["moves"], &sockets[1].room["moves"]], [&seen, &seen]);
+
+        sockets[ply % 2].send(json!({"type": "move", "square": square})).await;
+        seen = sockets[1 - ply % 2].until(|room| room["moves"][ply] == square).await["moves"].clone();
+        server.kill();
+        server = program.serve().await;
+        table = table.at(&server.url);
+    }
+
+    assert_eq!(table.state().await["host"]["wins"], 1);
+    assert_eq!(table.host.get("/games").await.unwrap()["games"][0]["moves"], seen);
+}
+
+#[tokio::test]
+async fn a_stop_finishes_the_save_in_flight_and_closes_sockets_with_1012() {
+    let database = Database::new().await;
+    let program = Program::on(&database);
+    let mut server = program.serve().await;
+    let table = Table::new(&program.member(&server, "Host").await, 3).await;
+    let (mut host, mut guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
+    let block = database.block_saves().await;
+    host.send(json!({"type": "move", "square": "b2", "id": 1})).await;
+    // A socket's commands are read at once, so by the end of another request this one is in flight.
+    server.visitor().text("/healthz").await.unwrap();
+
+    let (status, ()) = tokio::join!(server.terminate(), async {
+        assert_eq!(guest.close_code().await, 1012);
+        drop(block);
+        assert_eq!(host.reply().await["type"], "ok");
+        assert_eq!(host.close_code().await, 1012);
+    });
+
+    assert!(status.success() && !server.log().contains("unfinished"), "{}", server.log());
+    let server = program.serve().await;
+    assert_eq!(table.at(&server.url).state().await["moves"], json!(["b2"]));
+}
+
+#[tokio::test]
+async fn a_move_that_cannot_be_saved_is_shown_to_nobody_and_is_safe_to_send_again() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let (mut host, mut guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
+    let command = json!({"type": "move", "square": "b2", "round": 1, "ply": 0});
+
+    let block = site.database.block_saves().await;
+    assert_eq!(host.ask(command.clone()).await, "unavailable");
+    assert_eq!(guest.ask(json!({"type": "ping"})).await, "ok");
+    assert_eq!([&host.room["version"], &guest.room["version"]], [2, 2]);
+    drop(block);
+
+    eventually("the move to be saved", async || host.ask(command.clone()).await == "ok").await;
+    assert_eq!(guest.until(|room| room["version"] == 3).await["moves"], json!(["b2"]));
+}
+
+#[tokio::test]
+async fn a_room_that_cannot_be_read_troubles_no_other() {
+    let site = Site::start().await;
+    let broken = site.table(3).await;
+    let sound = Table::new(&broken.host, 3).await;
+
+    site.database.texts(&format!("UPDATE rooms SET state = 'rubbish' WHERE code = '{}'", broken.room)).await;
+
+    assert_eq!(sound.play(X_WINS).await["status"], "finished");
+    assert_eq!(sound.host.get("/rooms").await.unwrap()["rooms"].as_array().unwrap().len(), 1);
+}
+
+/// A debug build panics when a count overflows, which is the one way that a test can make a room do so.
+#[cfg(debug_assertions)]
+#[tokio::test]
+async fn a_panic_in_one_room_touches_no_other() {
+    let site = Site::start().await;
+    let (doomed, edit) = (site.table(3).await, r#"REPLACE(state, '"wins":0', '"wins":4294967295')"#);
+    site.database.texts(&format!("UPDATE rooms SET version = 9, state = {edit}")).await;
+    let mut bystander = Table::new(&doomed.host, 3).await.guest_socket().await;
+    let mut socket = doomed.guest_socket().await;
+
+    assert_eq!(socket.ask(json!({"type": "resign"})).await, "unavailable");
+
+    assert_eq!(socket.close_code().await, 1012);
+    assert_eq!(bystander.ask(json!({"type": "resign"})).await, "ok");
+    assert_eq!(doomed.play("b2").await["version"], 10);
+}

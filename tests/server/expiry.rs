@@ -1,0 +1,70 @@
+use crate::support::*;
+
+const EMAIL: &str = "host@example.org";
+
+#[tokio::test]
+async fn a_confirmation_link_lasts_a_day_and_its_sign_up_a_week() {
+    let site = Site::start().await;
+    let visitor = site.visitor();
+    visitor.sign_up(EMAIL, "Host", PASSWORD).await.unwrap();
+    let token = site.mail.take(EMAIL).await.token();
+
+    site.clock.advance(DAY - MINUTE);
+    assert_eq!(verdict(visitor.confirm(&token, "a wrong password").await), "401 bad_credentials");
+    site.clock.advance(MINUTE);
+    assert_eq!(verdict(visitor.confirm(&token, PASSWORD).await), "400 bad_token");
+
+    site.clock.advance(6 * DAY - HOUR);
+    assert_eq!(verdict(visitor.sign_in(EMAIL, PASSWORD).await), "403 unconfirmed");
+    site.clock.advance(2 * HOUR);
+    assert_eq!(verdict(visitor.sign_in(EMAIL, PASSWORD).await), "401 bad_credentials");
+    eventually("the sign-up to go", async || !site.database.dump().await.contains(EMAIL)).await;
+}
+
+#[tokio::test]
+async fn a_reset_link_lasts_an_hour() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    for (wait, expected) in [(HOUR, "400 bad_token"), (HOUR - MINUTE, "ok")] {
+        host.post("/accounts/forgot", json!({"email": EMAIL})).await.unwrap();
+        let token = site.mail.take(EMAIL).await.token();
+        eventually("the mail to be done with", async || site.database.count("outbox").await == 0).await;
+        site.clock.advance(wait);
+        assert_eq!(
+            verdict(host.post("/accounts/reset", json!({"token": token, "password": PASSWORD})).await),
+            expected
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_sign_in_lasts_thirty_days_from_its_last_use() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    for (wait, expected) in [(29 * DAY, "ok"), (29 * DAY, "ok"), (30 * DAY + MINUTE, "401 signed_out")] {
+        site.clock.advance(wait);
+        assert_eq!(verdict(host.get("/me").await), expected);
+    }
+    eventually("the sign-in to go", async || site.database.count("sign_ins").await == 0).await;
+}
+
+#[tokio::test]
+async fn a_room_closes_after_a_week_without_a_change_and_goes_a_month_later() {
+    let site = Site::start().await;
+    let idle = site.table(3).await;
+    let (busy, game) = (Table::new(&idle.host, 3).await, idle.finish(X_WINS).await);
+    let mut socket = idle.guest.socket(&idle.room).await;
+
+    site.clock.advance(7 * DAY - HOUR);
+    busy.play("b2").await;
+    site.clock.advance(2 * HOUR);
+
+    assert_eq!(socket.close_code().await, 4410);
+    assert_eq!(busy.state().await["status"], "playing");
+    site.clock.advance(29 * DAY);
+    assert_eq!(verdict(idle.guest.look(&idle.room).await), "410 room_closed");
+    site.clock.advance(DAY + HOUR);
+    eventually("the room to go", async || verdict(idle.guest.look(&idle.room).await) == "404 room_not_found")
+        .await;
+    assert_eq!(verdict(site.visitor().get(&game).await), "ok");
+}

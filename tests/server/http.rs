@@ -1,0 +1,111 @@
+//! Origins, headers, cookies and pages.
+
+use std::process::Command;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_foreign_origin_can_neither_write_nor_connect_and_is_logged() {
+    let database = Database::new().await;
+    let program = Program::on(&database).set("NOUGHTS_PUBLIC_URL", "http://games.example:8443");
+    let server = program.serve().await;
+    let Table { room, host, .. } = Table::new(&program.member(&server, "Host").await, 3).await;
+
+    for origin in
+        ["http://evil.example", "null", "http://games.example", &format!("{}.evil.example", server.url)]
+    {
+        let forged = host.sending("origin", origin);
+        assert_eq!(verdict(forged.play(&room, "b2").await), "403 foreign_origin");
+        assert_eq!(verdict(forged.connect(&room).await), "403 foreign_origin");
+    }
+    assert!(
+        server
+            .log()
+            .lines()
+            .any(|line| line.contains("//evil.example") && line.contains("games.example:8443"))
+    );
+
+    assert_eq!(verdict(host.sending("origin", &server.url).connect(&room).await), "ok");
+    let port_dropped = host.sending("origin", "http://games.example:8443").sending("host", "games.example");
+    assert_eq!(port_dropped.play(&room, "a1").await.unwrap()["room"]["moves"], json!(["a1"]));
+}
+
+#[tokio::test]
+async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says() {
+    let site =
+        Site::with(|settings| settings.public_url = Some("https://example.org/games/ttt/".into())).await;
+    let visitor = site.visitor().at(&format!("{}/games/ttt", site.url));
+    let forged = visitor.sending("host", "evil.example").sending("x-forwarded-host", "evil.example");
+
+    forged.sign_up("host@example.org", "Host", PASSWORD).await.unwrap();
+
+    let mail = site.mail.take("host@example.org").await;
+    assert_says(&mail.text, "\nhttps://example.org/games/ttt/confirm#token=");
+    let confirm = visitor
+        .request("POST /api/v1/accounts/confirm")
+        .json(&json!({"token": mail.token(), "password": PASSWORD}));
+    let reply = visitor.send(confirm).await.unwrap();
+    for part in ["HttpOnly", "SameSite=Lax", "Secure", "Path=/games/ttt", "Max-Age=2592000"] {
+        assert_says(reply.headers()["set-cookie"].to_str().unwrap(), part);
+    }
+    assert_says(&visitor.text("/").await.unwrap(), "href=\"/games/ttt/create\"");
+    assert_eq!(verdict(site.visitor().get("/site").await), "ok", "a proxy may strip the prefix");
+}
+
+#[tokio::test]
+async fn every_page_has_a_strict_policy_and_assets_that_never_change() {
+    let site = Site::start().await;
+    let visitor = site.visitor();
+    for path in "/ /signup /signin /confirm /reset /account /create /r/X /games/x /alden /play /learn /puzzles /analysis".split(' ') {
+        let page = visitor.send(visitor.request(&format!("GET {path}"))).await.unwrap();
+        assert_says(page.headers()["content-security-policy"].to_str().unwrap(), "default-src 'none'");
+        assert_eq!(page.headers()["cache-control"], "no-cache");
+        let html = page.text().await.unwrap();
+        let assets: Vec<_> = html.split('"').filter(|value| value.starts_with("/assets/")).collect();
+        assert!(assets.len() > 5);
+        for asset in assets {
+            let reply = visitor.send(visitor.request(&format!("GET {asset}"))).await.expect(asset);
+            assert_says(reply.headers()["cache-control"].to_str().unwrap(), "immutable");
+        }
+    }
+    assert_eq!(verdict(visitor.text("/assets/another-build/css/site.css").await), "404 not_found");
+    assert_eq!(verdict(visitor.get("/nothing").await), "404 not_found");
+    assert_eq!(verdict(visitor.call("PUT /rooms", Value::Null).await), "405 method_not_allowed");
+    assert_eq!(visitor.request("GET /nothing").send().await.unwrap().status(), 404);
+}
+
+#[tokio::test]
+async fn a_link_preview_has_a_title_and_a_description_and_changes_nothing() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    let room = host.create_room(3).await;
+    let before = host.look(&room).await.unwrap();
+
+    for _ in 0..10 {
+        let page = site.visitor().text(&format!("/r/{room}")).await.unwrap();
+        assert_says(&page, r#"property="og:title" content="Join my game"#);
+        assert_says(&page, r#"property="og:description" content="You are invited"#);
+    }
+
+    assert_eq!(host.look(&room).await.unwrap(), before);
+}
+
+#[tokio::test]
+async fn the_curl_example_in_the_docs_plays_a_whole_game() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    let page = include_str!("../../docs/protocol.md");
+    let script = page.split_once("```sh\n").unwrap().1.split_once("```").unwrap().0;
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", script]).current_dir(&folder).env("no_proxy", "*");
+    shell.envs([("SITE", &*site.url), ("EMAIL", "host@example.org"), ("PASSWORD", PASSWORD)]);
+
+    let output = tokio::task::spawn_blocking(move || shell.output().unwrap()).await.unwrap();
+
+    assert!(output.status.success(), "{output:?}");
+    let last: Value =
+        serde_json::from_str(String::from_utf8(output.stdout).unwrap().lines().last().unwrap()).unwrap();
+    assert_eq!(last["room"]["result"]["winner"], "x");
+    assert_eq!(host.get("/games").await.unwrap()["games"][0]["id"], last["room"]["result"]["game"]);
+}

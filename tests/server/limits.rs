@@ -1,0 +1,245 @@
+//! Just below each limit it works, and just above it comes the documented refusal.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use crate::support::*;
+
+const LIMITED: &str = "429 rate_limited";
+
+/// A site whose clock stands still, so that no allowance refills while a test uses it up.
+async fn still_site() -> Site {
+    let site = Site::start().await;
+    site.clock.hold();
+    site
+}
+
+async fn raw(site: &Site, request: &str) -> TcpStream {
+    let mut stream = TcpStream::connect(&site.url["http://".len()..]).await.unwrap();
+    stream.write_all(request.as_bytes()).await.unwrap();
+    stream
+}
+
+async fn all_of(mut stream: TcpStream) -> String {
+    let mut text = String::new();
+    _ = in_time("the server to close", stream.read_to_string(&mut text)).await;
+    text
+}
+
+#[tokio::test]
+async fn a_body_may_be_16_kib_and_a_message_1_kib() {
+    let site = Site::start().await;
+    let Table { room, host, .. } = site.table(3).await;
+    let ping = |bytes: usize| format!("{:<bytes$}", r#"{"type":"ping"}"#);
+    let post =
+        |bytes| host.send(host.request(&format!("POST /api/v1/rooms/{room}/commands")).body(ping(bytes)));
+    assert_eq!([verdict(post(16_384).await), verdict(post(16_385).await)], ["ok", "413 too_large"]);
+
+    let mut socket = host.socket(&room).await;
+    socket.send(ping(1_024)).await;
+    assert_eq!(socket.reply().await["type"], "pong");
+    socket.send(ping(1_025)).await;
+    assert_eq!(socket.close_code().await, 1009);
+}
+
+#[tokio::test]
+async fn a_request_that_never_finishes_is_closed() {
+    let site = Site::start().await;
+    let headers = raw(&site, "GET / HTTP/1.1\r\nhost: localhost\r\n").await;
+    let body =
+        raw(&site, "POST /api/v1/session HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n{").await;
+
+    assert_eq!(all_of(headers).await, "");
+    assert_says(&all_of(body).await, "too_slow");
+}
+
+#[tokio::test]
+async fn a_socket_takes_a_burst_of_40_commands_and_then_20_a_second() {
+    let site = still_site().await;
+    let mut socket = site.table(3).await.guest_socket().await;
+    for allowed in [40, 20] {
+        site.clock.advance(Duration::from_secs(1));
+        for _ in 0..allowed {
+            assert_eq!(socket.ask(json!({"type": "ping"})).await, "ok");
+        }
+    }
+    socket.send(json!({"type": "ping"})).await;
+    assert_eq!(socket.close_code().await, 1008);
+}
+
+#[tokio::test]
+async fn an_account_has_50_open_rooms_even_when_it_races() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    let first = host.create_room(3).await;
+    for _ in 1..45 {
+        host.create_room(3).await;
+    }
+
+    let answers = join_all((0..10).map(|_| host.try_create(3, "host"))).await.into_iter().map(verdict);
+
+    assert_eq!(answers.filter(|answer| answer == "409 too_many_rooms").count(), 5);
+    host.order(&first, "close").await.unwrap();
+    assert_eq!(verdict(host.try_create(3, "host").await), "ok");
+}
+
+#[tokio::test]
+async fn a_room_has_500_spectators_and_an_address_250_sockets() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site = Site::start().await;
+    let Table { room, host, .. } = site.table(3).await;
+    let mut sockets = Vec::new();
+    for address in ["192.0.2.1", "192.0.2.2"] {
+        for _ in 0..250 {
+            sockets.push(site.visitor_from(address).socket(&room).await);
+        }
+        assert_eq!(verdict(site.visitor_from(address).connect(&room).await), LIMITED);
+    }
+
+    assert_eq!(verdict(site.visitor_from("192.0.2.3").connect(&room).await), "409 too_many_spectators");
+    assert_eq!(host.socket(&room).await.play("b2").await, "ok");
+}
+
+#[tokio::test]
+async fn an_address_that_guesses_codes_is_stopped_but_keeps_its_seat_and_stops_no_other() {
+    let site = still_site().await;
+    let host = site.confirmed_host().await;
+    let (guesser, open) = (site.visitor_from("2001:db8::1"), host.create_room(3).await);
+    let own = Table::seat(&host, host.create_room(3).await, guesser.clone()).await.room;
+    for _ in 0..60 {
+        assert_eq!(verdict(guesser.look(&Room("222222".into())).await), "404 room_not_found");
+    }
+
+    assert_eq!(guesser.look(&Room("222222".into())).await.unwrap_err().headers["retry-after"], "1");
+    assert_eq!([verdict(guesser.look(&open).await), verdict(guesser.look(&own).await)], [LIMITED, "ok"]);
+    for (address, expected) in [("192.0.2.9, 2001:db8::2", LIMITED), ("2001:db8::1, 2001:db8:1::1", "ok")] {
+        assert_eq!(verdict(site.visitor_from(address).look(&open).await), expected);
+    }
+    site.clock.advance(MINUTE);
+    assert_eq!(verdict(guesser.look(&open).await), "ok");
+}
+
+#[tokio::test]
+async fn ten_wrong_passwords_stop_one_address_and_not_the_owner() {
+    let site = Site::start().await;
+    let (owner, guesser, email) =
+        (site.confirmed_host().await, site.visitor_from("192.0.2.1"), "host@example.org");
+    for _ in 0..10 {
+        assert_eq!(verdict(guesser.sign_in(email, "a wrong password").await), "401 bad_credentials");
+    }
+
+    assert_eq!(verdict(guesser.sign_in(email, PASSWORD).await), LIMITED);
+    assert_eq!(verdict(owner.sign_in(email, PASSWORD).await), "ok");
+    site.clock.advance(15 * MINUTE);
+    assert_eq!(verdict(guesser.sign_in(email, PASSWORD).await), "ok");
+}
+
+#[tokio::test]
+async fn an_address_gets_five_mails_an_hour_and_the_reply_never_changes() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    for (asked, sent) in [(6, 4), (1, 5)] {
+        for _ in 0..asked {
+            host.post("/accounts/forgot", json!({"email": "host@example.org"})).await.unwrap();
+        }
+        eventually("the outbox to empty", async || site.database.count("outbox").await == 0).await;
+        assert_eq!(site.mail.unread().len(), sent);
+        site.clock.advance(HOUR);
+    }
+}
+
+#[tokio::test]
+async fn each_rate_for_one_address_holds_at_its_figure() {
+    let site = still_site().await;
+    for (address, route, body, allowed) in [
+        ("192.0.2.1", "POST /accounts/forgot", json!({"email": "nobody@example.org"}), 120),
+        ("192.0.2.2", "POST /accounts/confirm", json!({"token": "", "password": ""}), 300),
+        ("192.0.2.3", "GET /site", Value::Null, 3_000),
+    ] {
+        let visitor = site.visitor_from(address);
+        for _ in 0..allowed {
+            assert_ne!(verdict(visitor.call(route, body.clone()).await), LIMITED);
+        }
+        assert_eq!(verdict(visitor.call(route, body).await), LIMITED);
+    }
+    assert_eq!(site.metric(r#"noughts_refusals_total{code="rate_limited"}"#).await, 3.0);
+}
+
+#[tokio::test]
+async fn an_address_has_1000_connections() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    site.clock.hold();
+    let mut held = Vec::new();
+    for _ in 0..999 {
+        held.push(raw(&site, "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n").await);
+    }
+
+    let mut last = raw(&site, "GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n").await;
+    let mut status = [0; 12];
+    last.read_exact(&mut status).await.unwrap();
+
+    assert_eq!(&status, b"HTTP/1.1 200");
+    assert_says(&all_of(raw(&site, "").await).await, "HTTP/1.1 429");
+}
+
+#[tokio::test]
+async fn a_class_of_40_behind_one_address_gets_in() {
+    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    site.clock.hold();
+
+    let games = join_all((0..40).map(async |pupil| {
+        let table = Table::new(&site.member(&format!("Pupil{pupil}")).await, 3).await;
+        _ = table.guest.look(&Room("222222".into())).await;
+        let sockets = (table.host.socket(&table.room).await, table.guest_socket().await);
+        (table.play(DRAW).await["status"].take(), sockets)
+    }));
+
+    assert!(games.await.iter().all(|(status, _)| status == "finished"));
+}
+
+#[tokio::test]
+async fn a_game_goes_on_while_sign_ins_wait_their_turn() {
+    let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+    let table = site.table(3).await;
+    let mut sockets = [table.host.socket(&table.room).await, table.guest_socket().await];
+    let flooder = site.visitor();
+    let flood = join_all((0..100).map(async |_| {
+        loop {
+            let answer = verdict(flooder.sign_in("host@example.org", "a wrong password").await);
+            assert!(answer == "401 bad_credentials" || answer == "503 unavailable", "{answer}");
+        }
+    }));
+    let game = async {
+        flooder.sign_in("host@example.org", "a wrong password").await.unwrap_err();
+        for (ply, square) in DRAW.split(' ').enumerate() {
+            assert_eq!(sockets[ply % 2].play(square).await, "ok");
+        }
+    };
+
+    tokio::select! { () = game => {}, _ = flood => unreachable!("the flood has no end") }
+}
+
+#[tokio::test]
+async fn a_full_site_turns_newcomers_away_and_its_players_carry_on() {
+    for (setting, descriptors, places) in [("4", 1_024, 4), ("", 104, 30)] {
+        let database = Database::new().await;
+        let program = Program::on(&database).set("NOUGHTS_MAX_SOCKETS", setting);
+        let server = program.serve_with_ulimit(&format!("-n {descriptors}")).await;
+        let Table { room, host, .. } = Table::new(&program.member(&server, "Host").await, 3).await;
+        let mut sockets = Vec::new();
+        for _ in 0..places {
+            sockets.push(host.socket(&room).await);
+        }
+
+        assert_eq!(verdict(server.visitor().connect(&room).await), "503 unavailable");
+        let crowd = join_all((0..200).map(|_| TcpStream::connect(&server.url["http://".len()..]))).await;
+        assert_eq!(sockets[0].play("b2").await, "ok");
+
+        drop((crowd, sockets.pop()));
+        eventually("a free place", async || server.visitor().connect(&room).await.is_ok()).await;
+    }
+}

@@ -1,0 +1,86 @@
+//! Presence, and sockets that go quiet.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_guest_can_join_while_the_host_is_away_and_the_host_comes_back_to_the_seat() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    let room = host.create_room(3).await;
+    drop(host.socket(&room).await);
+    site.clock.advance(10 * MINUTE);
+
+    let mut guest = Table::seat(&host, room.clone(), site.visitor()).await.guest.socket(&room).await;
+    guest.until(|room| room["host"]["online"] == false).await;
+
+    let mut back = host.socket(&room).await;
+    guest.until(|room| room["host"]["online"] == true).await;
+    assert_eq!(back.play("b2").await, "ok");
+}
+
+#[tokio::test]
+async fn a_player_is_away_only_when_the_last_tab_goes_and_spectators_are_counted() {
+    let site = Site::start().await;
+    let Table { room, host, guest } = site.table(3).await;
+    let (first, last, spectator) =
+        (guest.socket(&room).await, guest.socket(&room).await, site.visitor().socket(&room).await);
+    let mut watcher = host.socket(&room).await;
+    assert_eq!(watcher.room["spectators"], 1);
+
+    drop((first, spectator));
+    eventually("two sockets to go", async || site.metric("noughts_sockets").await == 2.0).await;
+    assert_eq!(watcher.until(|room| room["spectators"] == 0).await["guest"]["online"], true);
+
+    drop(last);
+    assert_eq!(watcher.until(|room| room["guest"]["online"] == false).await["version"], 2);
+    drop(watcher);
+    eventually("the room to leave memory", async || site.metric("noughts_rooms").await == 0.0).await;
+}
+
+#[tokio::test]
+async fn a_quiet_socket_is_pinged_and_stays_up_while_a_dead_one_is_dropped() {
+    let site = Site::start().await;
+    let Table { room, host, guest } = site.table(3).await;
+    let (mut quiet, _dead) = (host.socket(&room).await, guest.socket(&room).await);
+
+    // Three of a proxy's one-minute timeouts. Reading a ping answers it.
+    for _ in 0..12 {
+        site.clock.advance(Duration::from_secs(15));
+        while !in_time("a ping", quiet.stream.next()).await.unwrap().unwrap().is_ping() {}
+        assert_eq!(quiet.ask(json!({"type": "ping"})).await, "ok");
+    }
+
+    assert_eq!(quiet.play("b2").await, "ok");
+    quiet.until(|room| room["guest"]["online"] == false).await;
+}
+
+#[tokio::test]
+async fn a_client_that_stops_reading_delays_nobody_and_is_dropped() {
+    let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+    let table = site.table(3).await;
+    table.play(DRAW).await;
+    let (mut stuck, mut host) =
+        (site.visitor().socket(&table.room).await, table.host.socket(&table.room).await);
+
+    // Megabytes of states, which no buffer on the way can hold.
+    let changes = 3_000;
+    for change in 0..changes {
+        stuck.send("not a command, so that each is answered").await;
+        assert_eq!(host.ask(json!({"type": "rematch", "want": change % 2 == 0})).await, "ok");
+    }
+    eventually("the stuck client to be dropped", async || {
+        site.clock.advance(Duration::from_secs(5));
+        host.ask(json!({"type": "ping"})).await == "ok" && host.room["spectators"] == 0
+    })
+    .await;
+
+    let mut states = 0;
+    while let Ok(message) = stuck.try_next().await {
+        states += usize::from(message["type"] == "state");
+    }
+    assert!(states < changes, "all {states} states were queued for it");
+}

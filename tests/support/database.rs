@@ -1,0 +1,100 @@
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+use url::Url;
+
+/// An empty database: on the Postgres of `TEST_DATABASE_URL` if that is set, and otherwise SQLite.
+pub struct Database {
+    pub url: String,
+    folder: Option<TempDir>,
+}
+
+impl Database {
+    pub async fn new() -> Self {
+        if admin_url().is_some() { Self::postgres().await } else { Self::sqlite() }
+    }
+
+    pub fn sqlite() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self {
+            url: format!("sqlite://{}/noughts.db?mode=rwc", folder.path().display()),
+            folder: Some(folder),
+        }
+    }
+
+    pub async fn postgres() -> Self {
+        let admin = admin_url().expect("set TEST_DATABASE_URL; `.ci/postgres start` prints one");
+        let name = format!("noughts_test_{}", nanoid::nanoid!(16, &['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h']));
+        texts(&admin, &format!("CREATE DATABASE {name}")).await;
+        let mut url = Url::parse(&admin).unwrap();
+        url.set_path(&name);
+        Self { url: url.into(), folder: None }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        self.folder.is_none()
+    }
+
+    /// Runs a statement that gives one column of text, or nothing.
+    pub async fn texts(&self, sql: &str) -> Vec<String> {
+        texts(&self.url, sql).await
+    }
+
+    pub async fn count(&self, rows: &str) -> usize {
+        self.texts(&format!("SELECT CAST(COUNT(*) AS TEXT) FROM {rows}")).await[0].parse().unwrap()
+    }
+
+    /// Every value in every table.
+    pub async fn dump(&self) -> String {
+        let columns = if self.is_postgres() {
+            "SELECT table_name || ' ' || column_name FROM information_schema.columns WHERE table_schema = 'public'"
+        } else {
+            "SELECT t.name || ' ' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+        };
+        let columns = self.texts(columns).await;
+        let selects =
+            columns.iter().filter(|column| !column.starts_with("noughts_migrations")).map(|column| {
+                let (table, column) = column.split_once(' ').unwrap();
+                format!(
+                    "SELECT '{table}: ' || CAST({column} AS TEXT) FROM {table} WHERE {column} IS NOT NULL"
+                )
+            });
+        self.texts(&selects.collect::<Vec<_>>().join(" UNION ALL ")).await.join("\n")
+    }
+
+    /// Keeps every room from being saved until the result is dropped.
+    pub async fn block_saves(&self) -> Box<dyn Send> {
+        if self.is_postgres() {
+            let mut holder = PgConnection::connect(&self.url).await.unwrap();
+            sqlx::raw_sql("BEGIN; LOCK rooms IN EXCLUSIVE MODE").execute(&mut holder).await.unwrap();
+            Box::new(holder)
+        } else {
+            let mut holder = SqliteConnection::connect(&self.url).await.unwrap();
+            sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut holder).await.unwrap();
+            Box::new(holder)
+        }
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        let (Some(admin), true) = (admin_url(), self.is_postgres()) else { return };
+        let sql = format!("DROP DATABASE {} WITH (FORCE)", &Url::parse(&self.url).unwrap().path()[1..]);
+        let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        _ = std::thread::spawn(move || runtime().block_on(texts(&admin, &sql))).join();
+    }
+}
+
+fn admin_url() -> Option<String> {
+    std::env::var("TEST_DATABASE_URL").ok().filter(|url| !url.is_empty())
+}
+
+async fn texts(url: &str, sql: &str) -> Vec<String> {
+    let rows = if url.starts_with("sqlite") {
+        let mut connection = SqliteConnection::connect(url).await.unwrap();
+        let rows = sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut connection).await;
+        connection.close().await.and(rows)
+    } else {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut PgConnection::connect(url).await.unwrap()).await
+    };
+    rows.unwrap_or_else(|error| panic!("{sql}: {error}"))
+}

@@ -1,0 +1,54 @@
+//! What the black-box tests share. Each test has its own port, database and mail server.
+
+#![allow(dead_code, unused_imports, reason = "each test binary uses a different part")]
+
+mod database;
+mod process;
+mod relay;
+mod room;
+mod site;
+mod smtp;
+mod socket;
+mod visitor;
+
+use std::time::Duration;
+
+pub use database::Database;
+pub use process::{Process, Program};
+pub use relay::Relay;
+pub use room::{DRAW, Room, Table, X_WINS};
+pub use serde_json::{Value, json};
+pub use site::Site;
+pub use smtp::{Mail, MailServer, Tls};
+pub use socket::Socket;
+pub use visitor::{Answer, Refusal, Visitor};
+
+pub const PASSWORD: &str = "correct horse 7";
+pub const MINUTE: Duration = Duration::from_mins(1);
+pub const HOUR: Duration = Duration::from_hours(1);
+pub const DAY: Duration = Duration::from_hours(24);
+/// For something to happen at all.
+pub const DEADLINE: Duration = Duration::from_secs(60);
+
+pub async fn in_time<T>(what: &str, work: impl Future<Output = T>) -> T {
+    tokio::time::timeout(DEADLINE, work).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    in_time(what, async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await;
+}
+
+/// The status and code of a refusal, as `409 room_full`, or `ok`.
+pub fn verdict<T>(answer: Result<T, Refusal>) -> String {
+    answer.map_or_else(|refusal| format!("{} {}", refusal.status, refusal.code), |_| "ok".into())
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}

@@ -1,0 +1,69 @@
+use std::fmt;
+
+use super::{Socket, Value, Visitor};
+
+/// On 3×3, for whoever opens.
+pub const X_WINS: &str = "a1 a2 b1 b2 c1";
+pub const DRAW: &str = "a1 b2 c3 b1 b3 a3 c1 c2 a2";
+
+/// A room's code.
+#[derive(Clone, Debug)]
+pub struct Room(pub String);
+
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A room with both seats taken.
+#[derive(Clone)]
+pub struct Table {
+    pub room: Room,
+    pub host: Visitor,
+    pub guest: Visitor,
+}
+
+impl Table {
+    pub async fn new(host: &Visitor, size: u8) -> Self {
+        Self::seat(host, host.create_room(size).await, Visitor::default().at(&host.url)).await
+    }
+
+    pub async fn seat(host: &Visitor, room: Room, guest: Visitor) -> Self {
+        guest.join(&room, "Guest").await.unwrap();
+        Self { room, host: host.clone(), guest }
+    }
+
+    /// The same browsers, at another address.
+    pub fn at(&self, url: &str) -> Self {
+        Self { room: self.room.clone(), host: self.host.at(url), guest: self.guest.at(url) }
+    }
+
+    pub async fn guest_socket(&self) -> Socket {
+        self.guest.socket(&self.room).await
+    }
+
+    pub async fn state(&self) -> Value {
+        self.host.look(&self.room).await.unwrap()["room"].take()
+    }
+
+    /// Plays each square for whoever is to move, and gives the room.
+    pub async fn play(&self, squares: &str) -> Value {
+        let mut state = self.state().await;
+        for square in squares.split(' ') {
+            let mover = if state["turn"] == "x" { &self.host } else { &self.guest };
+            state = mover.play(&self.room, square).await.unwrap()["room"].take();
+        }
+        state
+    }
+
+    /// Plays to the end, and gives the API's path to the recorded game.
+    pub async fn finish(&self, squares: &str) -> String {
+        format!("/games/{}", self.play(squares).await["result"]["game"].as_str().unwrap())
+    }
+
+    pub async fn rematch(&self) -> Value {
+        self.host.order(&self.room, "rematch").await.unwrap();
+        self.guest.order(&self.room, "rematch").await.unwrap()["room"].take()
+    }
+}

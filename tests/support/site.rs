@@ -1,0 +1,70 @@
+use noughts::server::{Clock, Config, Server, Settings};
+
+use super::{Database, MailServer, PASSWORD, Table, Tls, Visitor};
+
+/// A server in this process, with a clock that the test can move.
+pub struct Site {
+    pub url: String,
+    pub clock: Clock,
+    pub mail: MailServer,
+    pub database: Database,
+    metrics_url: String,
+}
+
+impl Site {
+    pub async fn start() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub async fn with(change: impl FnOnce(&mut Settings)) -> Self {
+        let (database, mail, clock) =
+            (Database::new().await, MailServer::start(Tls::None).await, Clock::adjustable());
+        let mut settings = Settings {
+            listen: Some("127.0.0.1:0".into()),
+            metrics_listen: Some("127.0.0.1:0".into()),
+            database_url: Some(database.url.clone()),
+            smtp_host: Some("127.0.0.1".into()),
+            smtp_port: Some(mail.port.to_string()),
+            smtp_tls: Some("none".into()),
+            trusted_proxies: Some("127.0.0.1".into()),
+            ..Settings::default()
+        };
+        change(&mut settings);
+        let server = Server::start(Config::new(&settings).unwrap(), clock.clone()).await.unwrap();
+        let url = format!("http://{}", server.config().listen);
+        let metrics_url = format!("http://{}", server.config().metrics_listen.unwrap());
+        tokio::spawn(server.run(std::future::pending()));
+        Self { url, clock, mail, database, metrics_url }
+    }
+
+    pub fn visitor(&self) -> Visitor {
+        Visitor::default().at(&self.url)
+    }
+
+    /// A visitor who comes through the trusted proxy, from an address of their own.
+    pub fn visitor_from(&self, address: &str) -> Visitor {
+        self.visitor().sending("x-forwarded-for", address)
+    }
+
+    /// Someone who has signed up as `name@example.org`, and confirmed.
+    pub async fn member(&self, name: &str) -> Visitor {
+        let (visitor, email) = (self.visitor(), format!("{}@example.org", name.to_lowercase()));
+        visitor.sign_up(&email, name, PASSWORD).await.unwrap();
+        visitor.confirm(&self.mail.take(&email).await.token(), PASSWORD).await.unwrap();
+        visitor
+    }
+
+    pub async fn confirmed_host(&self) -> Visitor {
+        self.member("Host").await
+    }
+
+    pub async fn table(&self, size: u8) -> Table {
+        Table::new(&self.confirmed_host().await, size).await
+    }
+
+    pub async fn metric(&self, name: &str) -> f64 {
+        let text = Visitor::default().at(&self.metrics_url).text("/metrics").await.unwrap();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.unwrap_or_else(|| panic!("{name} is not in {text}")).parse().unwrap()
+    }
+}

@@ -1,0 +1,140 @@
+//! A mail server on loopback that keeps what it is sent.
+
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use tempfile::NamedTempFile;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::TcpListener;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
+
+use super::eventually;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tls {
+    None,
+    Start,
+    Implicit,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Mail {
+    pub to: Vec<String>,
+    pub text: String,
+    pub encrypted: bool,
+    /// What followed `AUTH PLAIN`.
+    pub login: String,
+}
+
+impl Mail {
+    pub fn token(&self) -> String {
+        let (_, rest) = self.text.split_once("#token=").unwrap_or_else(|| panic!("no link in {}", self.text));
+        rest.chars().take_while(char::is_ascii_alphanumeric).collect()
+    }
+}
+
+pub struct MailServer {
+    pub port: u16,
+    /// Its certificate, for `localhost`.
+    pub ca_file: NamedTempFile,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    unread: Vec<Mail>,
+    is_down: bool,
+}
+
+impl MailServer {
+    pub async fn start(tls: Tls) -> Self {
+        let issued = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+        let key = PrivatePkcs8KeyDer::from(issued.signing_key.serialize_der()).into();
+        let config = ServerConfig::builder_with_provider(ring::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![issued.cert.der().clone()], key);
+        let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let server = Self { port, ca_file: NamedTempFile::new().unwrap(), state: Arc::default() };
+        std::fs::write(&server.ca_file, issued.cert.pem()).unwrap();
+
+        let state = server.state.clone();
+        tokio::spawn(async move {
+            while let Ok((mut stream, _)) = listener.accept().await {
+                let (acceptor, state) = (acceptor.clone(), state.clone());
+                tokio::spawn(async move {
+                    if tls == Tls::Implicit || converse(&mut stream, tls, false, &state).await? {
+                        converse(acceptor.accept(stream).await?, tls, true, &state).await?;
+                    }
+                    io::Result::Ok(())
+                });
+            }
+        });
+        server
+    }
+
+    pub fn set_down(&self, is_down: bool) {
+        self.state.lock().unwrap().is_down = is_down;
+    }
+
+    pub fn unread(&self) -> Vec<Mail> {
+        self.state.lock().unwrap().unread.clone()
+    }
+
+    /// Waits for the oldest unread mail to `address`.
+    pub async fn take(&self, address: &str) -> Mail {
+        let find = || self.unread().iter().position(|mail| mail.to[0].eq_ignore_ascii_case(address));
+        eventually(&format!("a mail to {address}"), async || find().is_some()).await;
+        let place = find().unwrap();
+        self.state.lock().unwrap().unread.remove(place)
+    }
+}
+
+/// Gives whether the client asked to start TLS.
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    tls: Tls,
+    encrypted: bool,
+    state: &Mutex<State>,
+) -> io::Result<bool> {
+    let (mut lines, mut mail) = (BufReader::new(stream).lines(), Mail { encrypted, ..Mail::default() });
+    if state.lock().unwrap().is_down {
+        return lines.get_mut().write_all(b"421 down for repairs\r\n").await.map(|()| false);
+    }
+    if !(encrypted && tls == Tls::Start) {
+        lines.get_mut().write_all(b"220 localhost\r\n").await?;
+    }
+    while let Some(line) = lines.next_line().await? {
+        let reply = match line.get(..4).unwrap_or_default() {
+            "EHLO" if tls == Tls::Start && !encrypted => "250-localhost\r\n250 STARTTLS",
+            "EHLO" => "250-localhost\r\n250 AUTH PLAIN",
+            "STAR" => return lines.get_mut().write_all(b"220 go ahead\r\n").await.map(|()| true),
+            "AUTH" => {
+                mail.login = line["AUTH PLAIN ".len()..].to_owned();
+                "235 welcome"
+            }
+            "RCPT" => {
+                mail.to.push(line["RCPT TO:".len()..].trim_matches(['<', '>']).to_owned());
+                "250 ok"
+            }
+            "DATA" => {
+                lines.get_mut().write_all(b"354 go ahead\r\n").await?;
+                while let Some(line) = lines.next_line().await?.filter(|line| line != ".") {
+                    mail.text += &(line + "\n");
+                }
+                state.lock().unwrap().unread.push(mail.clone());
+                "250 queued"
+            }
+            "QUIT" => "221 bye",
+            _ => "250 ok",
+        };
+        lines.get_mut().write_all(format!("{reply}\r\n").as_bytes()).await?;
+    }
+    Ok(false)
+}

@@ -1,0 +1,120 @@
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use super::{Answer, Refusal, Room, Value, Visitor, in_time, json};
+
+pub struct Socket {
+    pub stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub you: Value,
+    /// The newest state that has been read.
+    pub room: Value,
+}
+
+impl Visitor {
+    /// Connects, and reads the greeting and the first state.
+    pub async fn connect(&self, room: &Room) -> Answer<Socket> {
+        let url = format!("{}/api/v1/rooms/{room}/socket", self.url.replacen("http", "ws", 1));
+        let mut request = url.into_client_request().unwrap();
+        request.headers_mut().extend(
+            self.headers()
+                .iter()
+                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+                .collect::<reqwest::header::HeaderMap>(),
+        );
+        let (stream, _) = in_time("an upgrade", connect_async_with_config(request, None, true))
+            .await
+            .map_err(|error| match error {
+                Error::Http(reply) => Refusal::new(
+                    reply.status().as_u16(),
+                    reply.headers().clone(),
+                    reply.body().as_deref().unwrap_or_default(),
+                ),
+                error => Refusal::silence(error),
+            })?;
+        let mut socket = Socket { stream, you: Value::Null, room: Value::Null };
+        let mut hello = socket.try_next().await.map_err(Refusal::silence)?;
+        let state = socket.try_next().await.map_err(Refusal::silence)?;
+        assert_eq!((&hello["type"], &state["type"]), (&json!("hello"), &json!("state")));
+        socket.you = hello["you"].take();
+        Ok(socket)
+    }
+
+    pub async fn socket(&self, room: &Room) -> Socket {
+        self.connect(room).await.unwrap()
+    }
+}
+
+impl Socket {
+    pub async fn send(&mut self, message: impl ToString) {
+        // A socket that has closed says so when it is next read.
+        _ = self.stream.send(Message::text(message.to_string())).await;
+    }
+
+    /// The next message, or the close code: 1006 if there was none.
+    pub async fn try_next(&mut self) -> Result<Value, u16> {
+        loop {
+            match in_time("a message", self.stream.next()).await {
+                Some(Ok(Message::Text(text))) => {
+                    let message: Value = serde_json::from_str(&text).unwrap();
+                    if message["type"] == "state" {
+                        self.room = message["room"].clone();
+                    }
+                    return Ok(message);
+                }
+                Some(Ok(Message::Close(Some(frame)))) => return Err(frame.code.into()),
+                Some(Ok(_)) => {}
+                Some(Err(_)) | None => return Err(1006),
+            }
+        }
+    }
+
+    /// The next message that is not a state.
+    pub async fn reply(&mut self) -> Value {
+        loop {
+            let message = self.try_next().await.expect("the socket is open");
+            if message["type"] != "state" {
+                return message;
+            }
+        }
+    }
+
+    /// Sends a command, and gives `ok` or the code of its refusal.
+    pub async fn ask(&mut self, mut command: Value) -> String {
+        command["id"] = json!(7);
+        self.send(command).await;
+        let mut reply = self.reply().await;
+        if reply["type"] == "pong" {
+            reply = self.reply().await;
+        }
+        assert_eq!(reply["id"], 7);
+        reply["code"].as_str().unwrap_or("ok").into()
+    }
+
+    pub async fn play(&mut self, square: &str) -> String {
+        self.ask(json!({"type": "move", "square": square})).await
+    }
+
+    pub async fn until(&mut self, holds: impl Fn(&Value) -> bool) -> &Value {
+        in_time("a state", async {
+            while !holds(&self.room) {
+                self.try_next().await.unwrap_or_else(|code| panic!("closed with {code} at {}", self.room));
+            }
+        })
+        .await;
+        &self.room
+    }
+
+    pub async fn close_code(&mut self) -> u16 {
+        in_time("a close", async {
+            loop {
+                if let Err(code) = self.try_next().await {
+                    return code;
+                }
+            }
+        })
+        .await
+    }
+}
