@@ -67,7 +67,7 @@ async fn a_backup_of_a_live_sqlite_database_serves_the_same_game() {
 
     program.run("db backup copy.db").await.unwrap();
 
-    assert_says(&program.run("db backup copy.db").await.unwrap_err(), "copy.db");
+    assert_says(&program.run("db backup copy.db").await.unwrap_err(), "never overwrites");
     let restored = program.set("DATABASE_URL", "sqlite://copy.db").serve().await;
     assert_eq!(table.at(&restored.url).play("b1 b2 c1").await["status"], "finished");
 }

@@ -80,7 +80,8 @@ impl Drop for Database {
         let (Some(admin), true) = (admin_url(), self.is_postgres()) else { return };
         let sql = format!("DROP DATABASE {} WITH (FORCE)", &Url::parse(&self.url).unwrap().path()[1..]);
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        _ = std::thread::spawn(move || runtime().block_on(texts(&admin, &sql))).join();
+        // Not waited for: Postgres first waits for any connection that this test has half opened.
+        std::thread::spawn(move || runtime().block_on(texts(&admin, &sql)));
     }
 }
 

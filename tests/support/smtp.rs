@@ -8,7 +8,6 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::eventually;
@@ -53,9 +52,11 @@ impl MailServer {
     pub async fn start(tls: Tls) -> Self {
         let issued = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
         let key = PrivatePkcs8KeyDer::from(issued.signing_key.serialize_der()).into();
-        let config = ServerConfig::builder_with_provider(ring::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .unwrap()
+        #[allow(
+            deprecated,
+            reason = "ring lacks only post-quantum key exchange, and needs no more than a C compiler"
+        )]
+        let config = ServerConfig::builder()
             .with_no_client_auth()
             .with_single_cert(vec![issued.cert.der().clone()], key);
         let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));

@@ -1,13 +1,13 @@
 use futures_util::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{WebSocketStream, client_async};
 
 use super::{Answer, Refusal, Room, Value, Visitor, in_time, json};
 
 pub struct Socket {
-    pub stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub stream: WebSocketStream<TcpStream>,
     pub you: Value,
     /// The newest state that has been read.
     pub room: Value,
@@ -18,22 +18,15 @@ impl Visitor {
     pub async fn connect(&self, room: &Room) -> Answer<Socket> {
         let url = format!("{}/api/v1/rooms/{room}/socket", self.url.replacen("http", "ws", 1));
         let mut request = url.into_client_request().unwrap();
-        request.headers_mut().extend(
-            self.headers()
-                .iter()
-                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
-                .collect::<reqwest::header::HeaderMap>(),
-        );
-        let (stream, _) = in_time("an upgrade", connect_async_with_config(request, None, true))
-            .await
-            .map_err(|error| match error {
-                Error::Http(reply) => Refusal::new(
-                    reply.status().as_u16(),
-                    reply.headers().clone(),
-                    reply.body().as_deref().unwrap_or_default(),
-                ),
-                error => Refusal::silence(error),
-            })?;
+        for (name, value) in self.headers() {
+            request.headers_mut().insert(name, value.parse().unwrap());
+        }
+        // Left alone, the kernel would hold megabytes for a client that has stopped reading.
+        let tcp = TcpSocket::new_v4().unwrap();
+        tcp.set_recv_buffer_size(32 * 1024).and(tcp.set_nodelay(true)).unwrap();
+        let address = request.uri().authority().unwrap().as_str().parse().unwrap();
+        let tcp = tcp.connect(address).await.map_err(Refusal::silence)?;
+        let (stream, _) = in_time("an upgrade", client_async(request, tcp)).await.map_err(refusal_of)?;
         let mut socket = Socket { stream, you: Value::Null, room: Value::Null };
         let mut hello = socket.try_next().await.map_err(Refusal::silence)?;
         let state = socket.try_next().await.map_err(Refusal::silence)?;
@@ -45,6 +38,15 @@ impl Visitor {
     pub async fn socket(&self, room: &Room) -> Socket {
         self.connect(room).await.unwrap()
     }
+}
+
+fn refusal_of(error: Error) -> Refusal {
+    let Error::Http(reply) = error else { return Refusal::silence(error) };
+    Refusal::new(
+        reply.status().as_u16(),
+        reply.headers().clone(),
+        reply.body().as_deref().unwrap_or_default(),
+    )
 }
 
 impl Socket {

@@ -1,0 +1,126 @@
+import { test as base, expect } from "@playwright/test";
+import { HOST } from "./chromium.js";
+import { Network, PASSWORD, Site } from "./site.js";
+
+export { expect, PASSWORD };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find what a fixture needs.
+  async site({}, use) {
+    const site = await new Site().start();
+    await use(site);
+    await site.remove();
+  },
+
+  async network({ site }, use) {
+    const network = await new Network().open(site);
+    await use(network);
+    network.close();
+  },
+
+  /** Opens a page in a new browser. Any script error or third-party request fails the test. */
+  async visitor({ browser }, use) {
+    const [contexts, faults] = [[], []];
+    await use(async (options = DESKTOP) => {
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      context.on("weberror", (error) => faults.push(error.error().stack));
+      // The browser itself logs each refused or failed request, and those are what many tests are about.
+      const isScripts = (message) => message.type() === "error" && !/Failed to load|WebSocket connection/.test(message.text());
+      context.on("console", (message) => isScripts(message) && faults.push(message.text()));
+      context.on("request", (request) => [HOST, "localhost"].includes(new URL(request.url()).hostname) || faults.push(request.url()));
+      return context.newPage();
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+    expect(faults).toEqual([]);
+  },
+
+  async page({ visitor }, use) {
+    await use(await visitor());
+  },
+
+  async host({ site, page }, use) {
+    await signIn(page, site.url, site.createAccount("Host"));
+    await use(page);
+  },
+
+  /** A 3×3 room that the host opens, and a guest on a phone whose traffic goes through `network`. */
+  async table({ host, network, visitor }, use) {
+    const [code, guest] = [await createRoom(host), await visitor(PHONE)];
+    await guest.clock.install();
+    await join(guest, `${network.url}/r/${code}`);
+    await expect(turn(host)).toHaveText("Your turn");
+    await use({ host, guest, code });
+  },
+});
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const link = (page, name) => page.getByRole("link", { name });
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+export const square = (page, name) => page.getByRole("gridcell", { name: new RegExp(`^${name},`) });
+export const turn = (page) => page.locator("#turn");
+export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+export const choose = (page, name) => page.getByRole("radio", { name: new RegExp(`^${name}`) }).check();
+
+/** What a screen reader has been told, without the marks that isolate names. */
+export async function said(page) {
+  return (await page.getByRole("status").locator("p").allTextContents()).map((text) => text.replace(/[\u2068\u2069]/g, ""));
+}
+
+/** Waits for the board to hold just these marks, such as `a1 X, b2 O`. */
+export async function expectMarks(page, marks) {
+  const names = () => page.getByRole("gridcell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(", ")));
+  const read = async () => (await names()).filter(([, mark]) => mark !== "empty").map(([at, mark]) => `${at} ${mark}`).join(", ");
+  await expect(page.getByRole("grid")).toBeVisible();
+  await expect.poll(read).toBe(marks);
+}
+
+export async function signIn(page, url, email, password = PASSWORD) {
+  await page.goto(`${url}/signin`);
+  await field(page, "Email address").fill(email);
+  await field(page, "Password").fill(password);
+  await button(page, "Sign in").click();
+  await expect(page).toHaveURL(`${url}/`);
+}
+
+export async function createRoom(host, size = 3) {
+  await link(host, "Noughts").click();
+  await link(host, "Create a room").click();
+  await choose(host, `${size}×`);
+  await choose(host, "You");
+  await button(host, "Create room").click();
+  await expect(host.locator("#code")).toHaveText(/^\w{6}$/);
+  return host.locator("#code").textContent();
+}
+
+export async function join(guest, invitation, name = "Guest") {
+  await guest.goto(invitation);
+  await field(guest, "Your name").fill(name);
+  await button(guest, "Join").click();
+  await expect(guest.getByRole("grid")).toBeVisible();
+}
+
+/** Plays the squares in turn, from the first of the players. */
+export async function play(players, squares) {
+  for (const [ply, name] of squares.split(" ").entries()) {
+    const mover = players[ply % players.length];
+    await expect(turn(mover)).toHaveText(/^(Your turn|[XO] to move)$/);
+    await square(mover, name).click();
+    await expect(square(mover, name)).toHaveAccessibleName(/^.., [XO]/);
+  }
+}
+
+/** Headless Chromium never hides a tab, so the page is told that it has. */
+export function setHidden(page, hidden) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
+export async function openPreferences(page) {
+  await page.getByText("Menu", { exact: true }).click();
+  await button(page, "Preferences").click();
+}

@@ -1,0 +1,114 @@
+import { button, choose, expect, expectMarks, field, heading, square, test, turn } from "./fixtures.js";
+
+/** The squares of a puzzle's board, sorted into best and other by the analysis page. */
+async function solve(page, site) {
+  const cells = await page.getByRole("gridcell").evaluateAll((all) => all.map((cell) => cell.dataset.mark ?? "."));
+  const rows = cells.join("").match(new RegExp(`.{${Math.sqrt(cells.length)}}`, "g"));
+  const analysis = await page.context().newPage();
+  await analysis.goto(`${site.url}/analysis#${rows.join("/")}`);
+  await expect(turn(analysis)).toContainText("With best play");
+  const named = (name) => analysis.getByRole("gridcell", { name }).evaluateAll((all) => all.map((cell) => cell.dataset.square));
+  const found = { best: await named(/best$/), other: await named(/empty(?!.*best)/) };
+  await analysis.close();
+  return found;
+}
+
+test("a study has a lettered diagram and its words, and can be played out", async ({ site, page }) => {
+  await page.goto(`${site.url}/learn#corner-trap`);
+  const study = page.locator("#corner-trap");
+
+  await expect(study).toBeInViewport();
+  await expect(study.locator(".letters")).toHaveText("abc");
+  await expect(study.locator(".in-words")).toHaveText("3 by 3 board. X has a1. O has b2.");
+  await button(study, "Play it out").click();
+  for (const name of ["c3", "a3", "b3"]) {
+    await expect(study.locator(".turn")).toHaveText("Your turn");
+    await square(study, name).click();
+    await expect(square(study, name)).toHaveAccessibleName(/X/);
+  }
+  await expect(study.locator(".turn")).toHaveText("You win");
+});
+
+test("a puzzle refutes a wrong move, takes any best one, and keeps progress", async ({ site, page }) => {
+  await page.goto(`${site.url}/puzzles`);
+  await expect(turn(page)).toContainText("You are");
+  await page.getByLabel("Task").selectOption("Win in 2 moves");
+  await button(page, "Next puzzle").click();
+  await expect(heading(page)).toHaveText("Puzzle 1");
+  await expect(page.getByRole("grid").locator(":focus")).toHaveCount(1);
+  const { best, other } = await solve(page, site);
+  const before = await page.locator("[data-mark]").count();
+
+  await square(page, other[0]).click();
+  await expect(page.locator("#verdict")).toHaveText(new RegExp(`^Not ${other[0]}: . answers [a-c][1-3], and `));
+  await expect(page.locator("[data-mark]")).toHaveCount(before + 2);
+
+  for (const answer of best) {
+    await button(page, "Try again").click();
+    await expect(page.locator("[data-mark]")).toHaveCount(before);
+    await square(page, answer).click();
+    await expect(page.locator("#verdict")).toHaveText("Right. 1 move to go.");
+    await expect(page.locator("[data-mark]")).toHaveCount(before + 2);
+    await square(page, (await solve(page, site)).best[0]).click();
+    await expect(page.locator("#verdict")).toHaveText("Solved.");
+  }
+
+  await page.reload();
+  await expect(page.locator("#progress")).toHaveText("You have solved 1 of this kind.");
+  await choose(page, "5×");
+  await expect(page.getByLabel("Task").locator("option")).toHaveCount(5);
+});
+
+test("the puzzle of the day is the same in every time zone", async ({ site, visitor }) => {
+  const positions = [];
+  for (const [timezoneId, time] of [["Pacific/Auckland", "2027-03-01T23:00Z"], ["America/Lima", "2027-03-01T01:00Z"], ["UTC", "2027-03-02T01:00Z"]]) {
+    const page = await visitor({ timezoneId });
+    await page.clock.setFixedTime(time);
+    await page.goto(`${site.url}/puzzles`);
+    positions.push(await page.getByText(/by . board/).textContent());
+  }
+  expect(positions[0]).toBe(positions[1]);
+  expect(positions[0]).not.toBe(positions[2]);
+});
+
+test("analysis gives each square's value in words, and its address holds the game", async ({ site, page }) => {
+  await page.goto(`${site.url}/analysis`);
+  await button(page, "Empty 5×5").click();
+  await expect(page.getByRole("gridcell")).toHaveCount(25);
+
+  await square(page, "b2").click();
+
+  await expect(page.getByRole("gridcell", { name: "best" })).toHaveAccessibleName("c3, empty, draw, best");
+  await expect(square(page, "b1")).toHaveAccessibleName("b1, empty, X wins in 4 moves");
+  await expect(square(page, "b1")).toHaveText("Loss in 4");
+  await square(page, "b1").click();
+  await expect(page).toHaveURL(`${site.url}/analysis#5x-b2-b1`);
+  await page.reload();
+  await expect(turn(page)).toHaveText("X to move. With best play X wins in 4 moves.");
+  await expect(page.locator("#moves li")).toHaveText(["X b2", "O b1This loses; c3 would have held the draw."]);
+  await button(page, "Back").click();
+  await expectMarks(page, "b2 X");
+});
+
+test("a bad address or position gets a message", async ({ site, page }) => {
+  for (const [path, words] of [
+    ["/analysis#3x-b2-b2", "move 2 cannot be played"],
+    ["/analysis#%E0%A4%A", "cannot be shown"],
+    ["/games/nothing", "No game is kept"],
+    ["/r/nothing", "No room has that code"],
+    ["/nothing", "There is no page"],
+  ]) {
+    await page.goto(site.url + path);
+    await expect(page.getByText(words).first()).toBeVisible();
+  }
+
+  await page.goto(`${site.url}/analysis`);
+  await field(page, "Position or game").fill("xxx/.../...");
+  await button(page, "Show").click();
+  await expect(field(page, "Position or game")).toHaveAccessibleDescription(/X cannot have 3 marks/);
+  await field(page, "Position or game").fill(" X.O/.X./... o ");
+  await button(page, "Show").click();
+  await expectMarks(page, "a1 X, c1 O, b2 X");
+  await square(page, "c3").click();
+  await expect(page).toHaveURL(`${site.url}/analysis#x.o/.x./..._o-c3`);
+});

@@ -1,0 +1,64 @@
+import { PHONE, button, choose, expect, expectMarks, link, play, square, test, turn } from "./fixtures.js";
+
+async function start(page, site, ...choices) {
+  await page.goto(`${site.url}/play`);
+  for (const choice of choices) await choose(page, choice);
+  await button(page, "Start game").click();
+  await expect(page.getByRole("grid").locator(":focus")).toHaveCount(1);
+}
+
+test("with two people the computer never moves, and Undo takes a point back", async ({ site, page }) => {
+  await page.clock.install();
+  await start(page, site, "Two people", "4×");
+
+  await play([page], "a1");
+  await page.clock.runFor(60_000);
+  await play([page], "a2 b1 b2 c1 c2 d1");
+
+  await expect(turn(page)).toHaveText("X wins");
+  await expect(page.locator(".score dd")).toHaveText(["1", "0", "0"]);
+  await button(page, "Undo").click();
+  await expect(page.locator(".score dd")).toHaveText(["0", "0", "0"]);
+  await play([page], "a4 d2");
+  const [review] = await Promise.all([page.waitForEvent("popup"), link(page, "Review").click()]);
+  await expect(review.locator("#summary")).toHaveText("2 moves changed the result.");
+  await button(page, "New round").click();
+  await expectMarks(page, "");
+  await expect(page.locator(".score dd")).toHaveText(["0", "1", "0"]);
+});
+
+test("a new visit has the saved choices and a fresh round", async ({ site, visitor }) => {
+  const page = await visitor(PHONE);
+  await start(page, site, "5×", "Perfect", "O");
+  await expect(turn(page)).toHaveText("Your turn");
+  for (const part of [turn(page), page.getByRole("grid"), button(page, "Set-up")]) await expect(part).toBeInViewport({ ratio: 1 });
+  await page.getByRole("gridcell", { name: "empty" }).first().tap();
+  await expect(page.locator("[data-mark]")).toHaveCount(3);
+
+  await page.reload();
+
+  await expect(page.getByRole("radio", { checked: true })).toHaveCount(4);
+  for (const name of [/^5×5/, /^Perfect/, /^O/]) await expect(page.getByRole("radio", { name })).toBeChecked();
+  await button(page, "Start game").click();
+  await expect(turn(page)).toHaveText("Your turn");
+  await expect(page.locator("[data-mark]")).toHaveCount(1);
+});
+
+test("with the network gone, hints draw against Perfect and Undo takes back both moves", async ({ site, page }) => {
+  await start(page, site, "Perfect");
+  await site.stop();
+  await play([page], "b2");
+  await expect(turn(page)).toHaveText("Your turn");
+  await button(page, "Undo").click();
+  await expectMarks(page, "");
+
+  for (let move = 0; move < 5; move += 1) {
+    await expect(turn(page)).toHaveText("Your turn");
+    await button(page, "Hint").click();
+    const hinted = await page.getByRole("gridcell", { name: "hint" }).getAttribute("data-square");
+    await play([page], hinted);
+    await expect(square(page, hinted)).not.toHaveAccessibleName(/hint/);
+  }
+
+  await expect(turn(page)).toHaveText("It is a draw");
+});

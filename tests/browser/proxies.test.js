@@ -1,0 +1,81 @@
+// The examples in docs/proxies, with the real nginx and Caddy.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join as path } from "node:path";
+import { HOST } from "./chromium.js";
+import { DESKTOP, PHONE, createRoom, expect, field, join, link, play, signIn, test as base, turn } from "./fixtures.js";
+import { freePort } from "./site.js";
+
+const example = (name) => readFileSync(new URL(`../../docs/proxies/${name}`, import.meta.url), "utf8");
+
+const test = base.extend({
+  /** Restarts the site under a public URL, and starts a proxy that is stopped after the test. */
+  async proxy({ site }, use) {
+    let proxy;
+    await use(async (publicUrl, file, config, [command, ...args], env = {}) => {
+      await site.stop();
+      await site.start({ NOUGHTS_PUBLIC_URL: publicUrl, NOUGHTS_TRUSTED_PROXIES: "127.0.0.1" });
+      writeFileSync(path(site.folder, file), config);
+      proxy = spawn(command, args, { cwd: site.folder, env: { PATH: `${process.env.PATH}:/usr/sbin`, HOME: site.folder, ...env } });
+      await once(proxy, "spawn");
+    });
+    if (proxy?.kill()) await once(proxy, "exit");
+  },
+});
+
+async function nginx(site, proxy, edit = (text) => text) {
+  const port = await freePort();
+  const location = edit(example("nginx.conf")).replace("127.0.0.1:8080", `127.0.0.1:${site.port}`);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`).join(" ");
+  const config = `daemon off; master_process off; pid nginx.pid; events {}
+    http { access_log off; ${folders} server { listen 127.0.0.1:${port}; ${location} } }`;
+  await proxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, ["nginx", "-p", site.folder, "-c", "nginx.conf", "-e", "stderr"]);
+}
+
+async function enter(site, host) {
+  await expect(() => host.goto(site.url)).toPass();
+  await signIn(host, site.url, site.createAccount("Host"));
+  return createRoom(host);
+}
+
+async function playWholeGame(site, host, guest) {
+  const code = await enter(site, host);
+  await expect(field(host, "Invitation link")).toHaveValue(`${site.url}/r/${code}`);
+  await join(guest, `${site.url}/r/${code}`);
+  await play([host, guest], "a1 a2 b1 b2 c1");
+  await link(guest, "Replay").click();
+  await link(guest, "Review").click();
+  await expect(turn(guest)).toHaveText("X has won.");
+}
+
+test("nginx carries a game under a path prefix, though it drops the port from Host", async ({ site, proxy, page, visitor }) => {
+  await nginx(site, proxy);
+
+  await playWholeGame(site, page, await visitor(PHONE));
+
+  expect((await page.context().cookies()).map((cookie) => cookie.path)).toEqual(["/games/ttt", "/games/ttt"]);
+});
+
+test("Caddy carries a game over https, and a visit over http is pointed there", async ({ site, proxy, visitor }) => {
+  const url = `https://${HOST}:${await freePort()}`;
+  const options = "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
+  await proxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], { SITE: url, UPSTREAM: `127.0.0.1:${site.port}` });
+  const [host, guest] = [await visitor({ ...DESKTOP, ignoreHTTPSErrors: true }), await visitor({ ...PHONE, ignoreHTTPSErrors: true })];
+
+  await playWholeGame(site, host, guest);
+
+  const lost = await visitor();
+  await lost.goto(`http://${HOST}:${site.port}/signin`);
+  await expect(link(lost, url)).toHaveAttribute("href", `${url}/signin`);
+});
+
+test("when a proxy does not pass upgrades, the page says so", async ({ site, proxy, page }) => {
+  await nginx(site, proxy, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
+
+  await enter(site, page);
+
+  await expect(page.locator("#trouble")).toContainText("a proxy may not pass WebSocket upgrades");
+  expect(site.log).toContain("a proxy must pass on Upgrade");
+});
