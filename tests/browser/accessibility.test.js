@@ -4,15 +4,31 @@ import { tour } from "./tour.js";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
-for (const [colorScheme, screen] of [["light", PHONE], ["dark", DESKTOP]]) {
-  test(`no page has a WCAG 2.2 AA violation or a console error in the ${colorScheme} theme`, async ({ site, visitor }) => {
+for (const [colorScheme, screen] of [
+  ["light", PHONE],
+  ["dark", DESKTOP],
+]) {
+  test(`no page has a WCAG 2.2 AA violation or a console error in the ${colorScheme} theme`, async ({
+    site,
+    visitor,
+  }) => {
     test.slow();
-    const [host, guest, errors] = [await visitor({ ...screen, colorScheme }), await visitor({ ...screen, colorScheme }), []];
-    for (const page of [host, guest]) page.on("console", (message) => message.type() === "error" && errors.push(message.location().url));
+    const [host, guest, errors] = [
+      await visitor({ ...screen, colorScheme }),
+      await visitor({ ...screen, colorScheme }),
+      [],
+    ];
+    for (const page of [host, guest])
+      page.on("console", (message) => message.type() === "error" && errors.push(message.location().url));
 
     await tour(site, host, guest, async (page, name) => {
       const { violations } = await new AxeBuilder({ page }).options({ preload: false }).withTags(WCAG_22_AA).analyze();
-      expect.soft(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`), name).toEqual([]);
+      expect
+        .soft(
+          violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`),
+          name,
+        )
+        .toEqual([]);
     });
 
     // The browser reports the 404 page's own status.
@@ -30,8 +46,16 @@ test("at 400% zoom no page scrolls sideways", async ({ site, visitor }) => {
 });
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`in ${colorScheme} forced colours the marks, grid, focus ring and winning line are all drawn`, async ({ site, visitor }) => {
-    const page = await visitor({ viewport: { width: 320, height: 640 }, forcedColors: "active", colorScheme, reducedMotion: "reduce" });
+  test(`in ${colorScheme} forced colours the marks, grid, focus ring and winning line are all drawn`, async ({
+    site,
+    visitor,
+  }) => {
+    const page = await visitor({
+      viewport: { width: 320, height: 640 },
+      forcedColors: "active",
+      colorScheme,
+      reducedMotion: "reduce",
+    });
     await page.goto(`${site.url}/analysis#3x-a1-a2-b1-b2-c1`);
     await square(page, "a1").press("ArrowDown");
     const board = page.locator(".board");
@@ -39,7 +63,9 @@ for (const colorScheme of ["light", "dark"]) {
     // Taking each away must change the picture.
     for (const part of ['[data-mark="x"] svg', '[data-mark="o"] svg', ".ruling", ".strokes", ":focus"]) {
       const before = await board.screenshot();
-      await board.locator(part).evaluateAll((all) => all.forEach((each) => (each.matches(":focus") ? each.blur() : each.remove())));
+      await board
+        .locator(part)
+        .evaluateAll((all) => all.forEach((each) => (each.matches(":focus") ? each.blur() : each.remove())));
       expect(before.equals(await board.screenshot()), part).toBe(false);
     }
   });

@@ -1,4 +1,16 @@
-import { PHONE, button, expect, expectMarks, openPreferences, play, said, setHidden, square, test, turn } from "./fixtures.js";
+import {
+  PHONE,
+  button,
+  expect,
+  expectMarks,
+  openPreferences,
+  play,
+  said,
+  setHidden,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
 const first = (page) => page.getByRole("combobox", { name: "First" });
 const count = (page) => page.locator(".score dd");
@@ -24,7 +36,8 @@ test("the keys 1 to 9 play in reading order, from the board or the page", async 
 
 test("digits do nothing on a button, the menu or the First list, or with a modifier", async ({ site, page }) => {
   await open(page, site, { paused: true });
-  for (const control of [button(page, "New game"), page.getByText("Menu", { exact: true }), first(page)]) await control.press("1");
+  for (const control of [button(page, "New game"), page.getByText("Menu", { exact: true }), first(page)])
+    await control.press("1");
   for (const keys of ["Control+2", "Alt+3", "Meta+4"]) await square(page, "a1").press(keys);
 
   await square(page, "a1").press("9");
@@ -35,7 +48,8 @@ test("digits do nothing on a button, the menu or the First list, or with a modif
 test("Alden opens in the centre, and New game keeps First", async ({ site, visitor }) => {
   const page = await visitor(PHONE);
   await open(page, site);
-  for (const part of [button(page, "New game"), first(page), page.getByRole("grid")]) await expect(part).toBeInViewport({ ratio: 1 });
+  for (const part of [button(page, "New game"), first(page), page.getByRole("grid")])
+    await expect(part).toBeInViewport({ ratio: 1 });
 
   await first(page).selectOption("Alden");
   await play([page], "a1");
@@ -76,7 +90,10 @@ test("New game and First cancel the move that he was about to make", async ({ si
   expect((await said(page)).join()).not.toContain("Alden played");
 });
 
-test("the count rises once, survives a reload, ignores a cleared game, and is shared by tabs", async ({ site, page }) => {
+test("the count rises once, survives a reload, ignores a cleared game, and is shared by tabs", async ({
+  site,
+  page,
+}) => {
   const tab = await page.context().newPage();
   for (const each of [page, tab]) await open(each, site);
   await play([page], "a1 c3 a3");
@@ -107,7 +124,11 @@ test("playing sends nothing, and each event is announced once and in order", asy
   expect(requests).toEqual([]);
   expect(await said(page)).toEqual([
     "New game. Your turn.",
-    ...[["a1", "b2"], ["c3", "c1"], ["a3", "a2"]].flatMap(([own, his]) => [`You played ${own}.`, `Alden played ${his}. Your turn.`]),
+    ...[
+      ["a1", "b2"],
+      ["c3", "c1"],
+      ["a3", "a2"],
+    ].flatMap(([own, his]) => [`You played ${own}.`, `Alden played ${his}. Your turn.`]),
     "You played b3. You win with a3, b3, c3.",
   ]);
 });

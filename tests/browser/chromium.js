@@ -4,7 +4,10 @@ import { delimiter, join } from "node:path";
 /** A name that is not localhost, so that pages get none of a secure context's features. */
 export const HOST = "noughts.test";
 
-const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+const onPath = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 
 export const launchOptions = {
   executablePath: process.env.CHROMIUM ?? onPath("chromium") ?? onPath("chromium-browser"),

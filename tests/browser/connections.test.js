@@ -17,7 +17,10 @@ async function passTimeUntil(page, locator, text) {
   }).toPass({ intervals: [0], timeout: 60_000 });
 }
 
-test("after traffic was silently dropped, a page that becomes visible has the true board within 3 s", async ({ table, network }) => {
+test("after traffic was silently dropped, a page that becomes visible has the true board within 3 s", async ({
+  table,
+  network,
+}) => {
   network.swallow("up", "down");
   await setHidden(table.guest, true);
   await play([table.host], "b2");
@@ -39,7 +42,10 @@ test("the heartbeat finds a dead socket with no help", async ({ table: { host, g
 });
 
 for (const lost of ["up", "down"]) {
-  test(`a move shows as pending, and is played once though traffic ${lost} was lost`, async ({ table: { host, guest }, network }) => {
+  test(`a move shows as pending, and is played once though traffic ${lost} was lost`, async ({
+    table: { host, guest },
+    network,
+  }) => {
     await play([host], "b2");
     await expect(turn(guest)).toHaveText("Your turn");
     network.swallow(lost);
@@ -97,7 +103,9 @@ test("one seat in two tabs lands one move, and both agree", async ({ table: { ho
   }
 });
 
-test("a rematch request survives a reload, and a double click does not withdraw it", async ({ table: { host, guest } }) => {
+test("a rematch request survives a reload, and a double click does not withdraw it", async ({
+  table: { host, guest },
+}) => {
   await play([host, guest], "a1 a2 b1 b2 c1");
   await button(host, "Rematch").dblclick({ delay: 100 });
 
@@ -108,7 +116,10 @@ test("a rematch request survives a reload, and a double click does not withdraw 
   await expect(host.locator("#players li").first()).toContainText("1 win");
 });
 
-test("a new version in mid-round keeps the seat and the board, and replaces the scripts", async ({ site, table: { host, guest } }) => {
+test("a new version in mid-round keeps the seat and the board, and replaces the scripts", async ({
+  site,
+  table: { host, guest },
+}) => {
   await play([host, guest], "b2 a1");
   await host.evaluate(() => (document.documentElement.dataset.build = "the version before"));
 
@@ -121,7 +132,10 @@ test("a new version in mid-round keeps the seat and the board, and replaces the 
   await expectMarks(host, "a1 O, b2 X, c3 X");
 });
 
-test("while the server cannot save, the page says so, and then the move lands", async ({ site, table: { host, guest } }) => {
+test("while the server cannot save, the page says so, and then the move lands", async ({
+  site,
+  table: { host, guest },
+}) => {
   const release = await site.blockSaves();
 
   await square(host, "b2").click();

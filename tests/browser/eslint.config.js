@@ -12,8 +12,10 @@ export default [
       eqeqeq: "error",
       "prefer-const": "error",
       "no-var": "error",
-      "max-len": ["error", { code: 125, ignoreStrings: true, ignoreTemplateLiterals: true }],
-      "no-restricted-syntax": ["error", { selector: `Identifier[name=${MARKUP}]`, message: "Users' text must stay text." }],
+      "no-restricted-syntax": [
+        "error",
+        { selector: `Identifier[name=${MARKUP}]`, message: "Users' text must stay text." },
+      ],
     },
   },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },

@@ -28,9 +28,13 @@ export const test = base.extend({
       contexts.push(context);
       context.on("weberror", (error) => faults.push(error.error().stack));
       // The browser itself logs each refused or failed request, and those are what many tests are about.
-      const isScripts = (message) => message.type() === "error" && !/Failed to load|WebSocket connection/.test(message.text());
+      const isScripts = (message) =>
+        message.type() === "error" && !/Failed to load|WebSocket connection/.test(message.text());
       context.on("console", (message) => isScripts(message) && faults.push(message.text()));
-      context.on("request", (request) => [HOST, "localhost"].includes(new URL(request.url()).hostname) || faults.push(request.url()));
+      context.on(
+        "request",
+        (request) => [HOST, "localhost"].includes(new URL(request.url()).hostname) || faults.push(request.url()),
+      );
       return context.newPage();
     });
     await Promise.all(contexts.map((context) => context.close()));
@@ -66,13 +70,20 @@ export const choose = (page, name) => page.getByRole("radio", { name: new RegExp
 
 /** What a screen reader has been told, without the marks that isolate names. */
 export async function said(page) {
-  return (await page.getByRole("status").locator("p").allTextContents()).map((text) => text.replace(/[\u2068\u2069]/g, ""));
+  return (await page.getByRole("status").locator("p").allTextContents()).map((text) =>
+    text.replace(/[\u2068\u2069]/g, ""),
+  );
 }
 
 /** Waits for the board to hold just these marks, such as `a1 X, b2 O`. */
 export async function expectMarks(page, marks) {
-  const names = () => page.getByRole("gridcell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(", ")));
-  const read = async () => (await names()).filter(([, mark]) => mark !== "empty").map(([at, mark]) => `${at} ${mark}`).join(", ");
+  const names = () =>
+    page.getByRole("gridcell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(", ")));
+  const read = async () =>
+    (await names())
+      .filter(([, mark]) => mark !== "empty")
+      .map(([at, mark]) => `${at} ${mark}`)
+      .join(", ");
   await expect(page.getByRole("grid")).toBeVisible();
   await expect.poll(read).toBe(marks);
 }

@@ -1,7 +1,24 @@
 import { createRequire } from "node:module";
-import { PHONE, button, createRoom, expect, field, heading, join, link, play, signIn, square, test, turn } from "./fixtures.js";
+import {
+  PHONE,
+  button,
+  createRoom,
+  expect,
+  field,
+  heading,
+  join,
+  link,
+  play,
+  signIn,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
-test("the waiting room gives the code, a QR code and the link, and stays the host's in another tab", async ({ site, host }) => {
+test("the waiting room gives the code, a QR code and the link, and stays the host's in another tab", async ({
+  site,
+  host,
+}) => {
   const code = await createRoom(host);
   const tab = await host.context().newPage();
   await tab.goto(`${site.url}/r/${code}`);
@@ -16,7 +33,9 @@ test("the waiting room gives the code, a QR code and the link, and stays the hos
     canvas.drawImage(image, 0, 0, 200, 200);
     return [...canvas.getImageData(0, 0, 200, 200).data];
   });
-  expect(createRequire(import.meta.url)("jsqr")(Uint8ClampedArray.from(pixels), 200, 200).data).toBe(`${site.url}/r/${code}`);
+  expect(createRequire(import.meta.url)("jsqr")(Uint8ClampedArray.from(pixels), 200, 200).data).toBe(
+    `${site.url}/r/${code}`,
+  );
 });
 
 test("on plain http, Copy falls back and says Copied only when it was", async ({ site, host }) => {
@@ -35,7 +54,10 @@ test("on plain http, Copy falls back and says Copied only when it was", async ({
   await expect(field(host, "Code or link")).toHaveValue(`${site.url}/r/${code}`);
 });
 
-test("on localhost, Share gets the link and the page says that only this computer can open it", async ({ site, page }) => {
+test("on localhost, Share gets the link and the page says that only this computer can open it", async ({
+  site,
+  page,
+}) => {
   await page.addInitScript(() => (navigator.share = async (data) => (window.sharedUrl = data.url)));
   await signIn(page, `http://localhost:${site.port}`, site.createAccount("Host"));
   await createRoom(page);
@@ -55,7 +77,10 @@ test("a loose code and a whole link both join, and each refusal has its own word
     await button(page, "Join").click();
   };
   const [guest, late] = [await visitor(PHONE), await visitor(PHONE)];
-  for (const text of [`${first.slice(0, 3)} ${first.slice(3)}`.toLowerCase(), `Join my game: ${site.url}/r/${second}.`]) {
+  for (const text of [
+    `${first.slice(0, 3)} ${first.slice(3)}`.toLowerCase(),
+    `Join my game: ${site.url}/r/${second}.`,
+  ]) {
     await enter(guest, text);
     await expect(button(guest, "Leave")).toBeVisible();
   }
@@ -63,7 +88,11 @@ test("a loose code and a whole link both join, and each refusal has its own word
   await button(host, "Close room").click();
   await button(host.getByRole("dialog"), "Close room").click();
   await expect(heading(guest)).toHaveText("This room has ended");
-  for (const [code, words] of [["222222", "No room has that code"], [second, "has closed"], [first, "Both seats are taken"]]) {
+  for (const [code, words] of [
+    ["222222", "No room has that code"],
+    [second, "has closed"],
+    [first, "Both seats are taken"],
+  ]) {
     await enter(late, code);
     await expect(late.locator(".outcome")).toContainText(words);
   }
@@ -88,11 +117,18 @@ test("of two guests at the door one sits, and the other is offered watching", as
 test("a join whose reply is lost can be pressed again", async ({ site, host, visitor }) => {
   const [code, guest] = [await createRoom(host), await visitor(PHONE)];
   await guest.goto(`${site.url}/r/${code}`);
-  await guest.route("**/join", async (route) => {
-    const [url, headers] = [`http://127.0.0.1:${site.port}/api/v1/rooms/${code}/join`, await route.request().allHeaders()];
-    await fetch(url, { method: "POST", headers: { cookie: headers.cookie }, body: route.request().postData() });
-    await route.abort();
-  }, { times: 1 });
+  await guest.route(
+    "**/join",
+    async (route) => {
+      const [url, headers] = [
+        `http://127.0.0.1:${site.port}/api/v1/rooms/${code}/join`,
+        await route.request().allHeaders(),
+      ];
+      await fetch(url, { method: "POST", headers: { cookie: headers.cookie }, body: route.request().postData() });
+      await route.abort();
+    },
+    { times: 1 },
+  );
   await field(guest, "Your name").fill("Guest");
   await button(guest, "Join").click();
   await expect(guest.locator("#join")).toContainText("cannot be reached");
@@ -128,8 +164,15 @@ test("names stay text, keep to themselves, and are told apart by mark", async ({
   }
 });
 
-test("Resign, Leave, Remove and Close ask first, and Escape gives the focus back", async ({ table: { host, guest } }) => {
-  for (const [page, name] of [[host, "Resign"], [guest, "Leave"], [host, "Remove guest"], [host, "Close room"]]) {
+test("Resign, Leave, Remove and Close ask first, and Escape gives the focus back", async ({
+  table: { host, guest },
+}) => {
+  for (const [page, name] of [
+    [host, "Resign"],
+    [guest, "Leave"],
+    [host, "Remove guest"],
+    [host, "Close room"],
+  ]) {
     await button(page, name).press("Enter");
     await expect(button(page.getByRole("dialog"), "Cancel")).toBeFocused();
     await page.keyboard.press("Escape");

@@ -1,6 +1,21 @@
 // From a sign-up to a finished game, and the account around it.
 
-import { PASSWORD, PHONE, button, createRoom, expect, expectMarks, field, heading, link, play, signIn, square, test, turn } from "./fixtures.js";
+import {
+  PASSWORD,
+  PHONE,
+  button,
+  createRoom,
+  expect,
+  expectMarks,
+  field,
+  heading,
+  link,
+  play,
+  signIn,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
 async function signUp(page, site) {
   await page.goto(`${site.url}/signup`);
@@ -23,7 +38,11 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   await expect(heading(host)).toHaveText("Create a room");
 
   const guest = await visitor(PHONE);
-  for (const [size, squares] of [[3, "a1 a2 b1 b2 c1"], [4, "a1 a2 b1 b2 c1 c2 d1"], [5, "b1 a1 c2 a2 d3 a3 e4"]]) {
+  for (const [size, squares] of [
+    [3, "a1 a2 b1 b2 c1"],
+    [4, "a1 a2 b1 b2 c1 c2 d1"],
+    [5, "b1 a1 c2 a2 d3 a3 e4"],
+  ]) {
     const code = await createRoom(host, size);
     await guest.goto(site.url);
     for (const door of [button(guest, "Join"), link(guest, "Create a room"), link(guest, "Play now")]) {
@@ -34,7 +53,8 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
     await button(guest, "Join").tap();
 
     await expect(guest.getByRole("gridcell")).toHaveCount(size * size);
-    for (const part of [turn(guest), guest.getByRole("grid"), button(guest, "Resign")]) await expect(part).toBeInViewport({ ratio: 1 });
+    for (const part of [turn(guest), guest.getByRole("grid"), button(guest, "Resign")])
+      await expect(part).toBeInViewport({ ratio: 1 });
     expect((await square(guest, "a1").boundingBox()).width).toBeGreaterThanOrEqual(44);
     await expect(host).toHaveTitle("Your turn · Noughts");
     await expect(link(host, "Review")).toBeHidden();
@@ -63,7 +83,9 @@ test("a scanner that runs the link's scripts spoils nothing", async ({ site, pag
     await device.goto(confirmation);
     await field(device, "Password").fill(PASSWORD);
     await button(device, "Confirm").click();
-    await expect(device === phone ? heading(phone) : page.locator(".outcome")).toHaveText(/Create a room|confirmed already/);
+    await expect(device === phone ? heading(phone) : page.locator(".outcome")).toHaveText(
+      /Create a room|confirmed already/,
+    );
   }
 });
 

@@ -1,6 +1,19 @@
 // The site as someone with a keyboard and a screen reader meets it.
 
-import { PASSWORD, button, expect, expectMarks, field, heading, link, play, said, square, test, turn } from "./fixtures.js";
+import {
+  PASSWORD,
+  button,
+  expect,
+  expectMarks,
+  field,
+  heading,
+  link,
+  play,
+  said,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
 async function tabTo(page, target) {
   await expect(target).toBeVisible();
@@ -27,13 +40,22 @@ async function fill(page, fields) {
 async function move(page, name) {
   await expect(turn(page)).toHaveText("Your turn");
   const [right, down] = [name.charCodeAt(0) - 97, Number(name[1]) - 1];
-  for (const key of ["Control+Home", ...Array(right).fill("ArrowRight"), ...Array(down).fill("ArrowDown"), down % 2 ? "Space" : "Enter"]) {
+  for (const key of [
+    "Control+Home",
+    ...Array(right).fill("ArrowRight"),
+    ...Array(down).fill("ArrowDown"),
+    down % 2 ? "Space" : "Enter",
+  ]) {
     await page.keyboard.press(key);
   }
   await expect(square(page, name)).toHaveAccessibleName(/^.., [XO]/);
 }
 
-test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard alone", async ({ site, page: host, visitor }) => {
+test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard alone", async ({
+  site,
+  page: host,
+  visitor,
+}) => {
   await host.goto(site.url);
   await use(host, link(host, "Create a room"));
   await use(host, link(host, "Sign up"));
@@ -60,7 +82,9 @@ test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard
   await expectMarks(host, "c3 O");
 });
 
-test("moves, a result and a rematch request in quick turn are each announced once, in order", async ({ table: { host, guest } }) => {
+test("moves, a result and a rematch request in quick turn are each announced once, in order", async ({
+  table: { host, guest },
+}) => {
   await expect(host.locator("#players li").last()).toContainText("here");
   await play([host, guest], "a1 a2 b1 b2");
   await expect(turn(host)).toHaveText("Your turn");
@@ -71,12 +95,17 @@ test("moves, a result and a rematch request in quick turn are each announced onc
   await button(guest, "Rematch").click();
 
   await expect(host.getByRole("status")).toHaveCount(1);
-  await expect.poll(async () => (await said(host)).slice(earlier).join(" ")).toBe(
-    "a1 is taken. You played c3. Guest (O) to move. Guest (O) played c2. Guest (O) wins with a2, b2, c2. Guest (O) asked for a rematch.",
-  );
+  await expect
+    .poll(async () => (await said(host)).slice(earlier).join(" "))
+    .toBe(
+      "a1 is taken. You played c3. Guest (O) to move. Guest (O) played c2. Guest (O) wins with a2, b2, c2. Guest (O) asked for a rematch.",
+    );
 });
 
-test("the focus stays on its square through a reply, a reconnection and the end", async ({ table: { host, guest }, network }) => {
+test("the focus stays on its square through a reply, a reconnection and the end", async ({
+  table: { host, guest },
+  network,
+}) => {
   await play([host, guest, host], "a1 a2 b1");
   await move(guest, "b2");
 
@@ -87,7 +116,12 @@ test("the focus stays on its square through a reply, a reconnection and the end"
   await expect(turn(guest)).toContainText("wins");
 
   await expect(square(guest, "b2")).toBeFocused();
-  for (const [key, name] of [["ArrowUp", "b1, X, winning line"], ["End", "c1, X, last move, winning line"], ["ArrowRight", /^c1/], ["Home", /^a1/]]) {
+  for (const [key, name] of [
+    ["ArrowUp", "b1, X, winning line"],
+    ["End", "c1, X, last move, winning line"],
+    ["ArrowRight", /^c1/],
+    ["Home", /^a1/],
+  ]) {
     await guest.keyboard.press(key);
     await expect(guest.locator(":focus")).toHaveAccessibleName(name);
   }

@@ -7,7 +7,8 @@ async function solve(page, site) {
   const analysis = await page.context().newPage();
   await analysis.goto(`${site.url}/analysis#${rows.join("/")}`);
   await expect(turn(analysis)).toContainText("With best play");
-  const named = (name) => analysis.getByRole("gridcell", { name }).evaluateAll((all) => all.map((cell) => cell.dataset.square));
+  const named = (name) =>
+    analysis.getByRole("gridcell", { name }).evaluateAll((all) => all.map((cell) => cell.dataset.square));
   const found = { best: await named(/best$/), other: await named(/empty(?!.*best)/) };
   await analysis.close();
   return found;
@@ -61,7 +62,11 @@ test("a puzzle refutes a wrong move, takes any best one, and keeps progress", as
 
 test("the puzzle of the day is the same in every time zone", async ({ site, visitor }) => {
   const positions = [];
-  for (const [timezoneId, time] of [["Pacific/Auckland", "2027-03-01T23:00Z"], ["America/Lima", "2027-03-01T01:00Z"], ["UTC", "2027-03-02T01:00Z"]]) {
+  for (const [timezoneId, time] of [
+    ["Pacific/Auckland", "2027-03-01T23:00Z"],
+    ["America/Lima", "2027-03-01T01:00Z"],
+    ["UTC", "2027-03-02T01:00Z"],
+  ]) {
     const page = await visitor({ timezoneId });
     await page.clock.setFixedTime(time);
     await page.goto(`${site.url}/puzzles`);

@@ -31,7 +31,8 @@ test("a new visit has the saved choices and a fresh round", async ({ site, visit
   const page = await visitor(PHONE);
   await start(page, site, "5×", "Perfect", "O");
   await expect(turn(page)).toHaveText("Your turn");
-  for (const part of [turn(page), page.getByRole("grid"), button(page, "Set-up")]) await expect(part).toBeInViewport({ ratio: 1 });
+  for (const part of [turn(page), page.getByRole("grid"), button(page, "Set-up")])
+    await expect(part).toBeInViewport({ ratio: 1 });
   await page.getByRole("gridcell", { name: "empty" }).first().tap();
   await expect(page.locator("[data-mark]")).toHaveCount(3);
 

@@ -71,10 +71,16 @@ test("motion and theme follow the system until they are chosen", async ({ site, 
 });
 
 const STORAGES = {
-  blocked: () => Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("denied", "SecurityError"); } }),
+  blocked: () =>
+    Object.defineProperty(window, "localStorage", {
+      get: () => {
+        throw new DOMException("denied", "SecurityError");
+      },
+    }),
   "not JSON": () => (Storage.prototype.getItem = () => "{rubbish"),
   null: () => (Storage.prototype.getItem = () => "null"),
-  "of the wrong types": () => (Storage.prototype.getItem = () => '{"x":"7","o":-1,"draw":0.5,"size":9,"level":[],"theme":1,"win":"loud"}'),
+  "of the wrong types": () =>
+    (Storage.prototype.getItem = () => '{"x":"7","o":-1,"draw":0.5,"size":9,"level":[],"theme":1,"win":"loud"}'),
 };
 
 for (const [state, spoil] of Object.entries(STORAGES)) {

@@ -18,7 +18,10 @@ const test = base.extend({
       await site.stop();
       await site.start({ NOUGHTS_PUBLIC_URL: publicUrl, NOUGHTS_TRUSTED_PROXIES: "127.0.0.1" });
       writeFileSync(path(site.folder, file), config);
-      proxy = spawn(command, args, { cwd: site.folder, env: { PATH: `${process.env.PATH}:/usr/sbin`, HOME: site.folder, ...env } });
+      proxy = spawn(command, args, {
+        cwd: site.folder,
+        env: { PATH: `${process.env.PATH}:/usr/sbin`, HOME: site.folder, ...env },
+      });
       await once(proxy, "spawn");
     });
     if (proxy?.kill()) await once(proxy, "exit");
@@ -28,10 +31,20 @@ const test = base.extend({
 async function nginx(site, proxy, edit = (text) => text) {
   const port = await freePort();
   const location = edit(example("nginx.conf")).replace("127.0.0.1:8080", `127.0.0.1:${site.port}`);
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`).join(" ");
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+    .map((kind) => `${kind}_temp_path ${kind};`)
+    .join(" ");
   const config = `daemon off; master_process off; pid nginx.pid; events {}
     http { access_log off; ${folders} server { listen 127.0.0.1:${port}; ${location} } }`;
-  await proxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, ["nginx", "-p", site.folder, "-c", "nginx.conf", "-e", "stderr"]);
+  await proxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, [
+    "nginx",
+    "-p",
+    site.folder,
+    "-c",
+    "nginx.conf",
+    "-e",
+    "stderr",
+  ]);
 }
 
 async function enter(site, host) {
@@ -50,7 +63,12 @@ async function playWholeGame(site, host, guest) {
   await expect(turn(guest)).toHaveText("X has won.");
 }
 
-test("nginx carries a game under a path prefix, though it drops the port from Host", async ({ site, proxy, page, visitor }) => {
+test("nginx carries a game under a path prefix, though it drops the port from Host", async ({
+  site,
+  proxy,
+  page,
+  visitor,
+}) => {
   await nginx(site, proxy);
 
   await playWholeGame(site, page, await visitor(PHONE));
@@ -60,9 +78,16 @@ test("nginx carries a game under a path prefix, though it drops the port from Ho
 
 test("Caddy carries a game over https, and a visit over http is pointed there", async ({ site, proxy, visitor }) => {
   const url = `https://${HOST}:${await freePort()}`;
-  const options = "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
-  await proxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], { SITE: url, UPSTREAM: `127.0.0.1:${site.port}` });
-  const [host, guest] = [await visitor({ ...DESKTOP, ignoreHTTPSErrors: true }), await visitor({ ...PHONE, ignoreHTTPSErrors: true })];
+  const options =
+    "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
+  await proxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
+    SITE: url,
+    UPSTREAM: `127.0.0.1:${site.port}`,
+  });
+  const [host, guest] = [
+    await visitor({ ...DESKTOP, ignoreHTTPSErrors: true }),
+    await visitor({ ...PHONE, ignoreHTTPSErrors: true }),
+  ];
 
   await playWholeGame(site, host, guest);
 

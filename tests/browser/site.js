@@ -48,7 +48,11 @@ export class Site {
 
   createAccount(name) {
     const email = `${name.toLowerCase()}@example.org`;
-    execFileSync(BINARY, ["user", "create", email, "--name", name, "--password-stdin"], { cwd: this.folder, env: {}, input: PASSWORD });
+    execFileSync(BINARY, ["user", "create", email, "--name", name, "--password-stdin"], {
+      cwd: this.folder,
+      env: {},
+      input: PASSWORD,
+    });
     return email;
   }
 
@@ -102,7 +106,10 @@ export class Network {
     const server = connect(this.site.port, "127.0.0.1");
     const link = { lost: [], close: () => [client, server].forEach((end) => end.destroy()) };
     this.#links.add(link);
-    for (const [from, to, direction] of [[client, server, "up"], [server, client, "down"]]) {
+    for (const [from, to, direction] of [
+      [client, server, "up"],
+      [server, client, "down"],
+    ]) {
       from.on("data", (bytes) => link.lost.includes(direction) || to.write(bytes));
       from.on("close", () => link.lost.includes(direction) || to.end());
       from.on("error", () => {});

@@ -1,4 +1,17 @@
-import { PASSWORD, button, choose, createRoom, expect, field, join, link, openPreferences, play, signIn, turn } from "./fixtures.js";
+import {
+  PASSWORD,
+  button,
+  choose,
+  createRoom,
+  expect,
+  field,
+  join,
+  link,
+  openPreferences,
+  play,
+  signIn,
+  turn,
+} from "./fixtures.js";
 
 /** Visits every page, dialog and state, and calls `look` with the page that shows each and a name for it. */
 export async function tour(site, host, guest, look) {
@@ -15,7 +28,12 @@ export async function tour(site, host, guest, look) {
   await openPreferences(guest);
   await look(guest, "preferences");
   for (const path of ["/signin", "/confirm", "/reset", "/learn", "/puzzles", "/signup"]) await visit(guest, path);
-  for (const [name, text] of [["Email address", "new@example.org"], ["Your name", "New"], ["Password", PASSWORD]]) await field(guest, name).fill(text);
+  for (const [name, text] of [
+    ["Email address", "new@example.org"],
+    ["Your name", "New"],
+    ["Password", PASSWORD],
+  ])
+    await field(guest, name).fill(text);
   await button(guest, "Sign up").click();
   await expect(button(guest, "Confirm")).toBeVisible();
   await look(guest, "sent");
@@ -41,7 +59,10 @@ export async function tour(site, host, guest, look) {
   await join(guest, `${site.url}/r/${code}`);
   await play([host, guest], "b2 a1 c3 a2 d4");
   await look(guest, "playing");
-  for (const [name, state] of [["Resign", "question"], ["Move to another browser", "seat-link"]]) {
+  for (const [name, state] of [
+    ["Resign", "question"],
+    ["Move to another browser", "seat-link"],
+  ]) {
     await button(guest, name).click();
     await expect(guest.getByRole("dialog")).toBeVisible();
     await look(guest, state);
@@ -50,6 +71,7 @@ export async function tour(site, host, guest, look) {
   await play([guest, host], "a3 e5");
   await button(host, "Rematch").click();
   await expect(button(guest, "Accept rematch")).toBeVisible();
+  await guest.evaluate(() => scrollTo(0, 0));
   await look(guest, "finished");
   await visit(guest, await link(guest, "Replay").getAttribute("href"), "replay");
   await visit(guest, "/", "home-with-rooms");

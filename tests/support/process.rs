@@ -98,6 +98,10 @@ impl Process {
         Visitor::default().at(&self.url)
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&std::fs::read(&self.output).unwrap()).into()
     }

@@ -134,7 +134,8 @@ export class Board {
    */
   #onDigit({ key, target, ctrlKey, altKey, metaKey, repeat }, ownsPage) {
     if (this.#size !== 3 || !/^[1-9]$/.test(key) || ctrlKey || altKey || metaKey || repeat) return;
-    if (!(target instanceof Element) || this.#frame.closest("[hidden]") || document.querySelector("dialog[open]")) return;
+    if (!(target instanceof Element) || this.#frame.closest("[hidden]") || document.querySelector("dialog[open]"))
+      return;
     if (this.#grid.contains(target) || (ownsPage && target.matches("html, body, h1"))) {
       this.#cells[Number(key) - 1].click();
     }

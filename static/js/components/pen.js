@@ -49,7 +49,12 @@ export function strokesThrough(size, length, squares) {
   const paths = [];
   for (const square of squares) {
     const [column, row] = [square.charCodeAt(0) - 97, Number(square[1]) - 1];
-    for (const [across, down] of [[1, 0], [0, 1], [1, 1], [-1, 1]]) {
+    for (const [across, down] of [
+      [1, 0],
+      [0, 1],
+      [1, 1],
+      [-1, 1],
+    ]) {
       let run = 1;
       while (has(column + run * across, row + run * down)) run += 1;
       if (run < length || has(column - across, row - down)) continue;

@@ -19,7 +19,9 @@ const worker = start();
 /** If the engine cannot load, the page says so, and no request is ever answered. */
 function start() {
   const fail = () =>
-    showTrouble("The game engine could not load. Check your connection and reload the page. It needs WebAssembly; live rooms do not.");
+    showTrouble(
+      "The game engine could not load. Check your connection and reload the page. It needs WebAssembly; live rooms do not.",
+    );
   try {
     const started = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));

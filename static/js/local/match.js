@@ -75,7 +75,8 @@ export class Match {
   /** Goes back to before the last move that a person made. */
   undo() {
     return this.#enqueue(async () => {
-      if (this.view && this.canUndo) this.#show(await engine.view(lineOf(this.view, this.#lastOwnPly())), "Move undone.");
+      if (this.view && this.canUndo)
+        this.#show(await engine.view(lineOf(this.view, this.#lastOwnPly())), "Move undone.");
     });
   }
 
@@ -134,7 +135,9 @@ export class Match {
     const computer = view.status === "playing" && view.turn === this.computer?.mark ? this.computer : undefined;
     this.board.show({ ...boardOf(view), playable: this.isPersonsTurn });
     this.#turn.textContent = computer ? `${computer.name} is thinking…` : this.#state(view);
-    announce(computer ? news : `${news} ${this.#state(view)}${view.line.length ? ` with ${view.line.join(", ")}` : ""}.`);
+    announce(
+      computer ? news : `${news} ${this.#state(view)}${view.line.length ? ` with ${view.line.join(", ")}` : ""}.`,
+    );
     this.#hooks.changed?.(view);
     if (computer && !this.#halted) this.#think(view, computer, this.#thought.signal).catch(reportError);
   }

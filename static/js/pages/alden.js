@@ -34,7 +34,8 @@ function setCount(changes) {
 }
 
 function showCount() {
-  for (const [result, count] of Object.entries(load("alden", NO_GAMES))) byId(`count-${result}`).textContent = String(count);
+  for (const [result, count] of Object.entries(load("alden", NO_GAMES)))
+    byId(`count-${result}`).textContent = String(count);
 }
 
 onClick("new-game", () => newGame(true));

@@ -51,7 +51,10 @@ async function openAddress() {
 
 /** @param {string} text */
 function unescaped(text) {
-  return text.replace(/%20|[_+]/g, " ").replace(/%2F/gi, "/").trim();
+  return text
+    .replace(/%20|[_+]/g, " ")
+    .replace(/%2F/gi, "/")
+    .trim();
 }
 
 /** @param {string} line */
@@ -85,7 +88,9 @@ async function go(moves) {
   stepper.show(moves, whole.moves.length);
   byId("turn").textContent = standing(view, solution);
   byId("comment").textContent = mistake ? `${move} ${mistakeWords(mistake)}` : move;
-  byId("moves").querySelectorAll("button").forEach((button, ply) => (button.ariaCurrent = ply === moves - 1 ? "step" : null));
+  byId("moves")
+    .querySelectorAll("button")
+    .forEach((button, ply) => (button.ariaCurrent = ply === moves - 1 ? "step" : null));
   announce(`${byId("comment").textContent} ${standing(view, solution)}`.trim());
 }
 

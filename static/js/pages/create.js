@@ -5,7 +5,10 @@ import { signInFirst } from "../lib/arrival.js";
 import { base } from "../lib/dom.js";
 
 // If this cannot be asked, creating the room will say why.
-currentAccount().then((account) => account || signInFirst("create"), () => {});
+currentAccount().then(
+  (account) => account || signInFirst("create"),
+  () => {},
+);
 
 onSubmit("create", async ({ size, starter }) => {
   try {

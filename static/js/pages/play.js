@@ -81,7 +81,8 @@ function showRound(view) {
     const who = computer?.mark === mark ? "Computer" : "You";
     byId(`name-${mark}`).textContent = computer ? `${who} (${letter(mark)})` : letter(mark);
   }
-  byId("facts").textContent = `${boardWords(view.size, view.winLength)}${computer ? `. Level: ${computer.level}` : ""}.`;
+  byId("facts").textContent =
+    `${boardWords(view.size, view.winLength)}${computer ? `. Level: ${computer.level}` : ""}.`;
   timer.setRunning(view.status === "playing");
   setUsable(byId("undo"), match.canUndo);
   setUsable(byId("hint"), match.isPersonsTurn);

@@ -96,14 +96,17 @@ async function refutation(before, square, played) {
   if (!reply || !value) return `Not ${square}: that is a draw. Try again.`;
   const after = await engine.view(`${line}-${reply}`);
   match.board.show({ ...after, last: reply });
-  const result = played[0] === "W" ? `you need ${counted(movesIn(value), "more move")}` : valueWords(value, other(before.turn));
+  const result =
+    played[0] === "W" ? `you need ${counted(movesIn(value), "more move")}` : valueWords(value, other(before.turn));
   return `Not ${square}: ${letter(other(before.turn))} answers ${reply}, and ${after.line.length ? "wins" : result}. Try again.`;
 }
 
 async function offerGoals() {
   const goals = await engine.goals(Number(fieldsOf(form).size));
   const chosen = goalList.value;
-  goalList.replaceChildren(...goals.map((goal) => new Option(goalWords(goal), String(goal), false, String(goal) === chosen)));
+  goalList.replaceChildren(
+    ...goals.map((goal) => new Option(goalWords(goal), String(goal), false, String(goal) === chosen)),
+  );
   showProgress();
 }
 

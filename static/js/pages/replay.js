@@ -16,7 +16,9 @@ function showGame(game) {
   const { rule, first, moves, result } = game;
   const board = new Board(byId("board"), () => {});
   const stepper = new Stepper(go);
-  const [host, guest] = [game.host, game.guest].map(({ name }) => (name === null ? "A deleted account" : isolated(name)));
+  const [host, guest] = [game.host, game.guest].map(({ name }) =>
+    name === null ? "A deleted account" : isolated(name),
+  );
   const manner = result.reason === "resigned" ? " by resignation" : "";
   const ending = result.winner ? `${letter(result.winner)} wins${manner}.` : "It is a draw.";
 
@@ -24,14 +26,22 @@ function showGame(game) {
   function go(at) {
     const [played, isEnd] = [moves.slice(0, at), at === moves.length];
     const marks = marksOf(first, played);
-    board.show({ size: rule.size, winLength: rule.win_length, marks, last: played.at(-1), line: isEnd ? result.line : [] });
+    board.show({
+      size: rule.size,
+      winLength: rule.win_length,
+      marks,
+      last: played.at(-1),
+      line: isEnd ? result.line : [],
+    });
     stepper.show(at, moves.length);
-    const move = at === 0 ? `${letter(first)} opens.` : `Move ${at}: ${letter(moverOf(first, at - 1))} ${played.at(-1)}.`;
+    const move =
+      at === 0 ? `${letter(first)} opens.` : `Move ${at}: ${letter(moverOf(first, at - 1))} ${played.at(-1)}.`;
     tell(byId("turn"), isEnd ? `${move} ${ending}` : move);
   }
 
   byId("title").textContent = `${host} (X) and ${guest} (O)`;
-  byId("facts").textContent = `${boardWords(rule.size, rule.win_length)} · ${new Date(game.finished_at).toLocaleString()}`;
+  byId("facts").textContent =
+    `${boardWords(rule.size, rule.win_length)} · ${new Date(game.finished_at).toLocaleString()}`;
   byId("review", HTMLAnchorElement).href = `${base}/analysis#${notation(game)}`;
   byId("loading").hidden = true;
   byId("replay").hidden = false;

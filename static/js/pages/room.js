@@ -120,7 +120,8 @@ function showLink(online, trouble) {
   const [was, state] = [line.dataset.state, online ? "online" : "offline"];
   line.dataset.state = state;
   line.textContent = online ? "Connected" : "Not connected. Trying again…";
-  if (state !== was && (!online || was === "offline")) announce(online ? "Connected again." : "Not connected. Trying again.");
+  if (state !== was && (!online || was === "offline"))
+    announce(online ? "Connected again." : "Not connected. Trying again.");
   showTrouble(trouble);
 }
 
@@ -128,7 +129,9 @@ function showLink(online, trouble) {
 function end({ code: cause, message }) {
   const isClosed = cause === "room_closed";
   byId("ended-title").textContent = isClosed ? "This room has ended" : "No such room";
-  byId("ended-detail").textContent = isClosed ? "It was closed, or left alone for a week. Finished games are kept." : message;
+  byId("ended-detail").textContent = isClosed
+    ? "It was closed, or left alone for a week. Finished games are kept."
+    : message;
   document.title = `${byId("ended-title").textContent} · Noughts`;
   byId("connection").hidden = true;
   showTrouble("");

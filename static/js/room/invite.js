@@ -15,7 +15,9 @@ export function showInvitation({ code, rule }) {
   byId("code").textContent = code;
   byId("code").setAttribute("aria-label", `Room code: ${[...code].join(", ")}`);
   byId("qr", HTMLImageElement).src = `${base}/r/${code}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
-  byId("local-only").hidden = !/^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/.test(new URL(site).hostname);
+  byId("local-only").hidden = !/^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/.test(
+    new URL(site).hostname,
+  );
 }
 
 /**

@@ -139,7 +139,9 @@ export class Table {
 
   async #offerSeat() {
     try {
-      byId("seat-link", HTMLInputElement).value = (await api("POST", `/rooms/${this.#seated?.room.code}/seat-link`)).url;
+      byId("seat-link", HTMLInputElement).value = (
+        await api("POST", `/rooms/${this.#seated?.room.code}/seat-link`)
+      ).url;
       byId("seat-copied").textContent = "";
       byId("seat-dialog", HTMLDialogElement).showModal();
     } catch (error) {
@@ -155,13 +157,12 @@ export class Table {
  */
 function playerCard(seated, mark) {
   const player = playerOf(seated, mark);
-  const whereabouts = mark === markOf(seated) ? "you" : player?.online ? "here" : "away";
-  const facts = player ? [counted(player.wins, "win"), player.rematch ? "ready" : "", whereabouts] : ["waiting"];
+  const whereabouts = mark === markOf(seated) ? "you" : !player?.online ? "away" : player.rematch ? "ready" : "here";
   return element(
     "li",
     { class: seated.room.turn === mark ? "to-move" : "" },
     element("b", { class: `ink-${mark}` }, letter(mark)),
     element("bdi", {}, player?.name ?? "Free seat"),
-    element("small", {}, facts.filter(Boolean).join(", ")),
+    element("small", {}, player ? `${counted(player.wins, "win")}, ${whereabouts}` : "waiting"),
   );
 }

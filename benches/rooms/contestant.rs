@@ -1,0 +1,189 @@
+//! Starting each server, and opening rooms on it.
+
+use std::process::{Child, Command, Stdio};
+
+use futures_util::future::join_all;
+use futures_util::stream::{self, StreamExt};
+use tokio::net::{TcpListener, TcpStream};
+
+use crate::load::Game;
+use crate::meter::{self, GENERATOR_CORE, SERVER_CORE};
+use crate::support::*;
+use crate::wire::{Dialect, Player};
+
+/// How many rooms are being opened at any moment.
+const AT_ONCE: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Peer {
+    Colyseus,
+    Boardgame,
+    Relay,
+}
+
+pub enum Contestant<'a> {
+    Noughts(Box<Noughts<'a>>),
+    Peer { peer: Peer, url: String, process: Child },
+}
+
+pub struct Noughts<'a> {
+    pub program: Program,
+    /// With two, the host is on the first and the guest on the second.
+    pub servers: Vec<Process>,
+    pub host: Visitor,
+    pub database: &'a Database,
+}
+
+impl<'a> Noughts<'a> {
+    pub async fn start(database: &'a Database, count: usize) -> Self {
+        let program = Program::on(database).set("NOUGHTS_RATE_LIMITS", "off");
+        let servers = Self::serve(&program, count).await;
+        let name = format!("Host{}", database.count("accounts").await);
+        Self { host: program.member(&servers[0], &name).await, program, servers, database }
+    }
+
+    pub async fn serve(program: &Program, count: usize) -> Vec<Process> {
+        meter::move_to_core(SERVER_CORE);
+        let servers = join_all((0..count).map(|_| program.serve())).await;
+        meter::move_to_core(GENERATOR_CORE);
+        servers
+    }
+
+    pub fn ids(&self) -> Vec<u32> {
+        self.servers.iter().map(Process::id).collect()
+    }
+
+    pub async fn open(&self, rooms: usize) -> Vec<Game> {
+        let open = async |_| self.connect(Table::new(&self.host, 3).await).await;
+        stream::iter(0..rooms).map(open).buffer_unordered(AT_ONCE).collect().await
+    }
+
+    pub async fn connect(&self, table: Table) -> Game {
+        let connect = async |player: &Visitor, server: &Process| {
+            let url = format!("{}/api/v1/rooms/{}/socket", server.url, table.room);
+            Player::connect(&url, player.headers(), Dialect::Noughts).await
+        };
+        let host = connect(&table.host, &self.servers[0]).await;
+        let guest = connect(&table.guest, &self.servers[self.servers.len() - 1]).await;
+        Game { players: [host, guest], table: Some(table) }
+    }
+
+    /// Every join, move and rematch is one version, and every round one game.
+    pub async fn check_totals(&self, games: &[Game]) {
+        let (moves, rounds): (usize, usize) =
+            (games.iter().map(Game::moves_made).sum(), games.iter().map(Game::rounds_finished).sum());
+        let own = "WHERE host_id = (SELECT id FROM accounts ORDER BY created_at DESC LIMIT 1)";
+        let versions =
+            self.database.texts(&format!("SELECT CAST(SUM(version) AS TEXT) FROM rooms {own}")).await;
+        assert_eq!(versions, [(2 * games.len() + moves + 2 * rounds).to_string()]);
+        assert_eq!(
+            self.database.count(&format!("games {own} AND notation = '3x-{}'", DRAW.replace(' ', "-"))).await,
+            rounds
+        );
+    }
+}
+
+impl Contestant<'_> {
+    pub async fn start(peer: Peer) -> Self {
+        let address = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap();
+        let (program, first) = match peer {
+            Peer::Colyseus => ("node".into(), "benches/rooms/peers/colyseus.js"),
+            Peer::Boardgame => ("node".into(), "benches/rooms/peers/boardgame.js"),
+            Peer::Relay => (std::env::current_exe().unwrap(), "relay"),
+        };
+        let mut command = Command::new("taskset");
+        command
+            .args(["-c", &SERVER_CORE.to_string()])
+            .arg(program)
+            .args([first, &address.port().to_string()]);
+        let process = command.env("NODE_ENV", "production").stdout(Stdio::null()).spawn().unwrap();
+        let contestant = Self::Peer { peer, url: format!("http://{address}"), process };
+        eventually("a peer to listen", async || TcpStream::connect(address).await.is_ok()).await;
+        contestant
+    }
+
+    pub fn ids(&self) -> Vec<u32> {
+        match self {
+            Self::Noughts(noughts) => noughts.ids(),
+            Self::Peer { process, .. } => vec![process.id()],
+        }
+    }
+
+    pub async fn open(&self, rooms: usize) -> Vec<Game> {
+        match self {
+            Self::Noughts(noughts) => noughts.open(rooms).await,
+            Self::Peer { peer, url, .. } => {
+                let open = async |number| Game { players: open_on(*peer, url, number).await, table: None };
+                stream::iter(0..rooms).map(open).buffer_unordered(AT_ONCE).collect().await
+            }
+        }
+    }
+}
+
+impl Drop for Contestant<'_> {
+    fn drop(&mut self) {
+        if let Self::Peer { process, .. } = self {
+            process.kill().and_then(|()| process.wait()).unwrap();
+        }
+    }
+}
+
+async fn open_on(peer: Peer, url: &str, number: usize) -> [Player; 2] {
+    let post = async |path: String, body: Value| -> Value {
+        let request = Visitor::default().at(url).request(&format!("POST {path}"));
+        request.json(&body).send().await.unwrap().json().await.unwrap()
+    };
+    let text = |reply: &Value, field: &str| reply[field].as_str().unwrap().to_owned();
+    let connect =
+        async |path: String, dialect| Player::connect(&format!("{url}{path}"), Vec::new(), dialect).await;
+    match peer {
+        Peer::Relay => [
+            connect(format!("/{number}"), Dialect::Relay).await,
+            connect(format!("/{number}"), Dialect::Relay).await,
+        ],
+        Peer::Colyseus => {
+            let sit = async |seat: &Value| {
+                let [process, room, session] =
+                    ["processId", "roomId", "sessionId"].map(|field| text(seat, field));
+                connect(format!("/{process}/{room}?sessionId={session}"), Dialect::Colyseus).await
+            };
+            let first = post("/matchmake/create/game".into(), json!({})).await;
+            [
+                sit(&first).await,
+                sit(&post(format!("/matchmake/joinById/{}", text(&first, "roomId")), json!({})).await).await,
+            ]
+        }
+        Peer::Boardgame => {
+            let game = text(&post("/games/game/create".into(), json!({"numPlayers": 2})).await, "matchID");
+            let sit = async |seat: &str| {
+                let joined = post(
+                    format!("/games/game/{game}/join"),
+                    json!({"playerID": seat, "playerName": "Player"}),
+                )
+                .await;
+                let dialect = Dialect::Boardgame {
+                    game: game.clone(),
+                    seat: seat.into(),
+                    credentials: text(&joined, "playerCredentials"),
+                };
+                connect("/socket.io/?EIO=4&transport=websocket".into(), dialect).await
+            };
+            [sit("0").await, sit("1").await]
+        }
+    }
+}
+
+/// Stores `count` finished games, with ids as scattered as real ones, for the host that `host` selects.
+pub async fn store_games(database: &Database, count: usize, host: &str) {
+    let insert = format!(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})
+         INSERT INTO games SELECT {}, {host}, 'Host', NULL, 'Guest', 'host', '3x-a1-a2-b1-b2-c1', NULL, n FROM numbers",
+        if database.is_postgres() {
+            "translate(left(encode(sha256(random()::text::bytea), 'base64'), 16), '+/', 'AB')"
+        } else {
+            "hex(randomblob(8))"
+        }
+    );
+    database.texts(&insert).await;
+    database.texts("ANALYZE").await;
+}

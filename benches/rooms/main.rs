@@ -1,0 +1,38 @@
+//! The same game against Noughts and its peers. Run it with `benches/run`; `docs/performance.md` has the method.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod compare;
+mod contestant;
+mod load;
+mod meter;
+mod plot;
+mod relay;
+mod scale;
+mod upkeep;
+mod wire;
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    if let [role, port] = &arguments[..]
+        && role == "relay"
+    {
+        return relay::serve(port);
+    }
+
+    meter::move_to_core(meter::GENERATOR_CORE);
+    let wants = |part: &str| arguments.is_empty() || arguments.iter().any(|argument| argument == part);
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        if wants("compare") {
+            compare::run().await;
+        }
+        if wants("scale") {
+            scale::run().await;
+        }
+        if wants("upkeep") {
+            upkeep::run().await;
+        }
+    });
+}
