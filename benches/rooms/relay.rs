@@ -28,7 +28,7 @@ pub async fn serve(port: &str) {
 async fn pass_on(mut socket: WebSocket, room: Sender<Message>, mut inbox: Receiver<Message>) -> Option<()> {
     loop {
         tokio::select! {
-            message = socket.recv() => _ = room.send(message?.ok()?).ok()?,
+            message = socket.recv() => room.send(message?.ok()?).map(drop).ok()?,
             message = inbox.recv() => socket.send(message.ok()?).await.ok()?,
         }
     }

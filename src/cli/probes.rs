@@ -1,5 +1,6 @@
 //! Commands that try something, and say whether it works.
 
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
@@ -43,7 +44,7 @@ pub async fn check_health(config: &Config) -> Outcome {
         BufReader::new(stream).lines().next_line().await
     };
     match tokio::time::timeout(Duration::from_secs(5), ask).await {
-        Ok(Ok(Some(status))) if status.starts_with("HTTP/1.1 200") => Ok(println!("ready")),
+        Ok(Ok(Some(status))) if status.starts_with("HTTP/1.1 200") => Ok(writeln!(io::stdout(), "ready")?),
         Ok(Ok(status)) => {
             Err(format!("the server at {address} is not ready: {:?}", status.unwrap_or_default()).into())
         }

@@ -121,7 +121,8 @@ test("playing sends nothing, and each event is announced once and in order", asy
 
   await play([page], "a1 c3 a3 b3");
 
-  expect(requests).toEqual([]);
+  // The browser fetches the tab's icon when it likes.
+  expect(requests.filter((url) => !url.endsWith("/icon.svg"))).toEqual([]);
   expect(await said(page)).toEqual([
     "New game. Your turn.",
     ...[

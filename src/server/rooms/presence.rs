@@ -66,7 +66,10 @@ impl SharedPresence {
 impl Rooms {
     /// Keeps this server's lease and presence rows current. It never returns while servers can share.
     pub async fn share_presence(&self) {
-        while self.presence.is_shared {
+        if !self.presence.is_shared {
+            return;
+        }
+        loop {
             let mut renewal = std::pin::pin!(self.clock.sleep(RENEW_EVERY));
             let mut written = self.renew_lease().await;
             while written.is_ok() {

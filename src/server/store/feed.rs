@@ -161,7 +161,7 @@ impl Feed {
                 }
                 // Only asking shows whether a quiet connection is still there.
                 Err(_) => {
-                    drop(timeout(BEAT * 2, listener.execute("")).await.map_err(|_| StoreError::Timeout)??)
+                    _ = timeout(BEAT * 2, listener.execute("")).await.map_err(|_| StoreError::Timeout)??
                 }
             },
             Some(Source::Table { last_seen }) => {
