@@ -12,7 +12,7 @@ const example = (name) => readFileSync(new URL(`../../docs/proxies/${name}`, imp
 
 const test = base.extend({
   /** Restarts the site under a public URL, and starts a proxy that is stopped after the test. */
-  async proxy({ site }, use) {
+  async startProxy({ site }, use) {
     let proxy;
     await use(async (publicUrl, file, config, [command, ...args], env = {}) => {
       await site.stop();
@@ -28,7 +28,7 @@ const test = base.extend({
   },
 });
 
-async function nginx(site, proxy, edit = (text) => text) {
+async function nginx(site, startProxy, edit = (text) => text) {
   const port = await freePort();
   const location = edit(example("nginx.conf")).replace("127.0.0.1:8080", `127.0.0.1:${site.port}`);
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
@@ -36,7 +36,7 @@ async function nginx(site, proxy, edit = (text) => text) {
     .join(" ");
   const config = `daemon off; master_process off; pid nginx.pid; events {}
     http { access_log off; ${folders} server { listen 127.0.0.1:${port}; ${location} } }`;
-  await proxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, [
+  await startProxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, [
     "nginx",
     "-p",
     site.folder,
@@ -69,18 +69,22 @@ test("nginx carries a game under a path prefix, though it drops the port from Ho
   page,
   visitor,
 }) => {
-  await nginx(site, proxy);
+  await nginx(site, startProxy);
 
   await playWholeGame(site, page, await visitor(PHONE));
 
   expect((await page.context().cookies()).map((cookie) => cookie.path)).toEqual(["/games/ttt", "/games/ttt"]);
 });
 
-test("Caddy carries a game over https, and a visit over http is pointed there", async ({ site, proxy, visitor }) => {
+test("Caddy carries a game over https, and a visit over http is pointed there", async ({
+  site,
+  startProxy,
+  visitor,
+}) => {
   const url = `https://${HOST}:${await freePort()}`;
   const options =
     "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
-  await proxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
+  await startProxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
     SITE: url,
     UPSTREAM: `127.0.0.1:${site.port}`,
   });
@@ -96,8 +100,8 @@ test("Caddy carries a game over https, and a visit over http is pointed there", 
   await expect(link(lost, url)).toHaveAttribute("href", `${url}/signin`);
 });
 
-test("when a proxy does not pass upgrades, the page says so", async ({ site, proxy, page }) => {
-  await nginx(site, proxy, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
+test("when a proxy does not pass upgrades, the page says so", async ({ site, startProxy, page }) => {
+  await nginx(site, startProxy, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
 
   await enter(site, page);
 
