@@ -65,7 +65,7 @@ async function playWholeGame(site, host, guest) {
 
 test("nginx carries a game under a path prefix, though it drops the port from Host", async ({
   site,
-  proxy,
+  startProxy,
   page,
   visitor,
 }) => {
