@@ -46,6 +46,11 @@ fn try_answer(request: &str, solver: &mut Solver) -> Answer {
     }
 }
 
+/// The position that a line leads to.
+pub fn end_of_line(text: &str) -> Answer<Position> {
+    Line::parse(text).map(|line| line.end)
+}
+
 struct Line {
     /// The text of `start`, to which moves can be added.
     origin: String,
@@ -56,9 +61,11 @@ struct Line {
 
 impl Line {
     fn parse(text: &str) -> Answer<Self> {
-        let mut parts = text.trim().split('-');
-        let first = parts.next().unwrap_or_default();
-        let parsed = if first.contains(['/', '.']) {
+        // A hyphen among the rows is a wrong character, and not the start of a move.
+        let (text, last_row) = (text.trim(), text.trim().rfind('/').unwrap_or(0));
+        let (first, moves) = text.split_at(text[last_row..].find('-').map_or(text.len(), |at| last_row + at));
+        let parts = moves.split('-').skip(1);
+        let parsed = if !first.starts_with(|letter: char| letter.is_ascii_digit()) {
             first.parse::<Position>().map(|start| (start.to_string(), start))
         } else {
             first.parse::<Game>().map(|game| (game.to_string(), game.position()))

@@ -11,7 +11,7 @@ pub struct Arguments {
     /// Print a line of JSON for each position
     #[arg(long)]
     json: bool,
-    /// Rows from the top, then the side to move, as in "x.o/.x./... o" [default: one a line from standard input]
+    /// Rows from the top, then the side to move, as in "x.o/.x./... o"; or a game, as in 3x-b2-a1 [default: one a line from standard input]
     position: Vec<String>,
 }
 
@@ -26,7 +26,7 @@ pub fn run(Arguments { json, position }: Arguments) -> Outcome {
         )
     };
     if !position.is_empty() {
-        return Ok(print(position.join(" ").trim_start_matches('\u{feff}').parse()?)?);
+        return Ok(print(position_of(&position.join(" "))?)?);
     }
 
     let mut input = io::stdin().lock();
@@ -73,7 +73,12 @@ fn parse(line: &[u8]) -> Outcome<Option<Position>> {
     let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
     let text = text.ok_or("this is not UTF-8 text; save the file as UTF-8")?;
     let text = text.trim_start_matches('\u{feff}').trim();
-    Ok((!text.is_empty()).then(|| text.parse()).transpose()?)
+    Ok((!text.is_empty()).then(|| position_of(text)).transpose()?)
+}
+
+/// A position, or the end of a game as the analysis board's address gives it.
+fn position_of(text: &str) -> Result<Position, String> {
+    requests::end_of_line(&text.replace('_', " "))
 }
 
 fn drawing(position: Position, values: &Values) -> String {

@@ -79,7 +79,12 @@ impl NewPassword {
 pub async fn run(command: Command, config: &Config) -> Outcome {
     let store = match command {
         // The first account may come before the first start.
-        Command::Create { .. } => Store::open(&config.database, Duration::ZERO).await?,
+        Command::Create { .. } => {
+            if config.database.must_exist().is_err() {
+                eprintln!("Making a new database: {}. Start the server with the same one.", config.database);
+            }
+            Store::open(&config.database, Duration::ZERO).await?
+        }
         _ => existing_store(config).await?,
     };
     let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
@@ -102,7 +107,7 @@ async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outc
         Command::Confirm { email } => confirm(&email, store, accounts).await?,
         Command::ResetPassword { email, password } => {
             let (account, (password, told)) = (find(&email, store).await?, password.get()?);
-            accounts.set_password(&account, &password, None).await?;
+            accounts.set_password(account, &password).await?;
             format!("Changed the password of {email}, and ended its sign-ins.{told}")
         }
         Command::Disable { email } => {

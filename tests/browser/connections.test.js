@@ -146,3 +146,14 @@ test("while the server cannot save, the page says so, and then the move lands", 
   await expectMarks(guest, "b2 X");
   await expect(host.locator("#trouble")).toBeHidden();
 });
+
+test("a page that goes into the back-forward cache is away until it comes out", async ({ table: { host, guest } }) => {
+  const fire = (type) =>
+    guest.evaluate((name) => dispatchEvent(new PageTransitionEvent(name, { persisted: true })), type);
+
+  await fire("pagehide");
+  await expect(host.locator("#players li").last()).toContainText("away");
+
+  await fire("pageshow");
+  await play([host, guest], "b2 a1");
+});

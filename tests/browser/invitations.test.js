@@ -9,6 +9,8 @@ import {
   join,
   link,
   play,
+  said,
+  setHidden,
   signIn,
   square,
   test,
@@ -194,4 +196,30 @@ test("a guest's first visit to a room transfers at most 60 KiB", async ({ host, 
 
   console.log(`a guest's first visit: ${(network.bytesToClient / 1024).toFixed(1)} KiB`);
   expect(network.bytesToClient).toBeLessThanOrEqual(60 * 1024);
+});
+
+test("losing a seat is explained, and taking one is announced", async ({
+  site,
+  table: { host, guest, code },
+  visitor,
+}) => {
+  const next = await visitor(PHONE);
+  await next.goto(`${site.url}/r/${code}`);
+  await button(host, "Remove guest").click();
+  await button(host.getByRole("dialog"), "Remove").click();
+  await expect(guest.locator("#unseated")).toHaveText(/You no longer have the seat/);
+
+  await button(next, "Take the free seat").click();
+  await field(next, "Your name").fill("Next");
+  await button(next, "Join").click();
+  await expect.poll(() => said(next)).toContain("You play O. Host (X) to move.");
+  await expect(square(next, "a1")).toBeFocused();
+
+  const tab = await host.context().newPage();
+  await tab.goto(`${site.url}/account`);
+  await button(tab, "Sign out").click();
+  await expect(host.locator("#unseated")).toContainText("You are signed out");
+  await signIn(tab, site.url, "host@example.org");
+  await setHidden(host, false);
+  await play([host, next], "b2 a1");
 });

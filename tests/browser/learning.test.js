@@ -28,6 +28,9 @@ test("a study has a lettered diagram and its words, and can be played out", asyn
     await expect(square(study, name)).toHaveAccessibleName(/X/);
   }
   await expect(study.locator(".turn")).toHaveText("You win");
+
+  await square(page.locator("#take-the-win"), "c1").click();
+  await expect(page.locator("#take-the-win .turn")).toHaveText("You win");
 });
 
 test("a puzzle refutes a wrong move, takes any best one, and keeps progress", async ({ site, page }) => {

@@ -52,7 +52,9 @@ async fn a_new_password_needs_the_old_one_and_ends_the_other_sign_ins() {
     };
 
     assert_eq!(change("a wrong password").await, "401 bad_credentials");
+    let copied_cookie = site.visitor().sending("cookie", &host.headers()[0].1);
     assert_eq!(change(PASSWORD).await, "ok");
+    assert_eq!(verdict(copied_cookie.get("/me").await), "401 signed_out");
 
     assert_eq!([verdict(host.get("/me").await), verdict(phone.get("/me").await)], ["ok", "401 signed_out"]);
     assert_eq!(verdict(phone.sign_in(EMAIL, NEW_PASSWORD).await), "ok");
@@ -83,4 +85,36 @@ async fn an_export_has_the_account_its_rooms_and_its_games_and_no_secret() {
     assert_eq!(export["games"][0]["result"]["winner"], "x");
     assert_eq!(export["sign_ins"].as_array().unwrap().len(), 1);
     assert!(!export.to_string().contains("argon2"));
+}
+
+#[tokio::test]
+async fn of_a_change_and_a_reset_that_race_only_one_sets_the_password() {
+    let site = Site::start().await;
+    let (thief, owner) = (site.confirmed_host().await, site.visitor());
+    owner.post("/accounts/forgot", json!({"email": EMAIL})).await.unwrap();
+    let token = site.mail.take(EMAIL).await.token();
+
+    let (change, reset) = tokio::join!(
+        thief.call("PATCH /me", json!({"password": PASSWORD, "new_password": "the thief's own"})),
+        owner.post("/accounts/reset", json!({"token": token, "password": NEW_PASSWORD})),
+    );
+
+    assert_ne!(change.is_ok(), reset.is_ok());
+    assert_eq!(site.visitor().sign_in(EMAIL, NEW_PASSWORD).await.is_ok(), reset.is_ok());
+}
+
+#[tokio::test]
+async fn a_strangers_sign_ups_leave_the_owner_mails_for_a_reset() {
+    let site = Site::start().await;
+    let owner = site.confirmed_host().await;
+    for _ in 0..6 {
+        site.visitor().sign_up(EMAIL, "Stranger", "stranger one").await.unwrap();
+    }
+
+    owner.post("/accounts/forgot", json!({"email": EMAIL})).await.unwrap();
+
+    eventually("the reset link", async || {
+        site.mail.unread().iter().any(|mail| mail.text.contains("/reset#"))
+    })
+    .await;
 }

@@ -45,7 +45,14 @@ async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says(
         .request("POST /api/v1/accounts/confirm")
         .json(&json!({"token": mail.token(), "password": PASSWORD}));
     let reply = visitor.send(confirm).await.unwrap();
-    for part in ["HttpOnly", "SameSite=Lax", "Secure", "Path=/games/ttt", "Max-Age=2592000"] {
+    for part in [
+        "__Secure-noughts_session=",
+        "HttpOnly",
+        "SameSite=Lax",
+        "Secure",
+        "Path=/games/ttt",
+        "Max-Age=2592000",
+    ] {
         assert_says(reply.headers()["set-cookie"].to_str().unwrap(), part);
     }
     assert_says(&visitor.text("/").await.unwrap(), "href=\"/games/ttt/create\"");

@@ -123,6 +123,22 @@ async fn an_address_that_guesses_codes_is_stopped_but_keeps_its_seat_and_stops_n
 }
 
 #[tokio::test]
+async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    let first = host.create_room(3).await;
+    host.order(&first, "close").await.unwrap();
+    let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
+                 INSERT INTO rooms SELECT CAST(n AS TEXT), 1, host_id, NULL, NULL, closed, changed_at - n, state FROM numbers, rooms";
+    site.database.texts(older).await;
+
+    host.create_room(3).await;
+
+    assert_eq!(site.database.count("rooms WHERE closed").await, 500);
+    assert_eq!(verdict(host.look(&first).await), "410 room_closed");
+}
+
+#[tokio::test]
 async fn ten_wrong_passwords_stop_one_address_and_not_the_owner() {
     let site = Site::start().await;
     let (owner, guesser, email) =
@@ -154,18 +170,21 @@ async fn an_address_gets_five_mails_an_hour_and_the_reply_never_changes() {
 #[tokio::test]
 async fn each_rate_for_one_address_holds_at_its_figure() {
     let site = still_site().await;
+    let host = site.confirmed_host().await;
     for (address, route, body, allowed) in [
         ("192.0.2.1", "POST /accounts/forgot", json!({"email": "nobody@example.org"}), 120),
         ("192.0.2.2", "POST /accounts/confirm", json!({"token": "", "password": ""}), 300),
         ("192.0.2.3", "GET /site", Value::Null, 3_000),
+        ("192.0.2.4", "GET /me/export", Value::Null, 12),
     ] {
-        let visitor = site.visitor_from(address);
+        let visitor =
+            if allowed == 12 { host.clone() } else { site.visitor() }.sending("x-forwarded-for", address);
         for _ in 0..allowed {
             assert_ne!(verdict(visitor.call(route, body.clone()).await), LIMITED);
         }
         assert_eq!(verdict(visitor.call(route, body).await), LIMITED);
     }
-    assert_eq!(site.metric(r#"noughts_refusals_total{code="rate_limited"}"#).await, 3.0);
+    assert_eq!(site.metric(r#"noughts_refusals_total{code="rate_limited"}"#).await, 4.0);
 }
 
 #[tokio::test]

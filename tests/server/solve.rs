@@ -25,3 +25,11 @@ async fn a_bad_line_is_named_and_the_others_are_still_solved() {
     ];
     assert_eq!(output.lines().collect::<Vec<_>>(), expected);
 }
+
+#[tokio::test]
+async fn what_the_analysis_board_shares_is_taken_too() {
+    for text in ["3x-b2-a1", "o../.x./..._x", ".../.x./..._o-a1"] {
+        assert_says(&Program::bare().run(&format!("solve {text}")).await.unwrap(), "o../.x./... x\n");
+    }
+    assert_says(&Program::bare().run("solve x--/-o-/---").await.unwrap_err(), "not '-'");
+}

@@ -26,8 +26,8 @@ impl Hasher {
 
     /// Hashes a new password, with the salt of `sibling` if there is one.
     ///
-    /// The sign-ups for one address share a salt. One hash then checks a password against them
-    /// all, so a stranger can neither make a sign-in slow nor count sign-ups by its time.
+    /// The sign-ups for one address share a salt, unless the first few arrive together. One hash then
+    /// checks a password against them all, so a stranger who keeps signing up cannot slow a sign-in.
     pub async fn hash(&self, password: &Password, sibling: Option<&str>) -> AccountResult<String> {
         let mut hash = fresh();
         hash.salt = sibling.and_then(|sibling| PasswordHash::new(sibling).ok()?.salt).or(hash.salt);

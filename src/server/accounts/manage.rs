@@ -8,7 +8,7 @@ use crate::server::input::{Email, Name, Password};
 use crate::server::mail::letters;
 use crate::server::rooms::{forget_account, rename_account};
 use crate::server::store::{Account, Link, StoreResult};
-use crate::server::token::{Hash, Token};
+use crate::server::token::Token;
 
 const RESET_LINK_LIFE: Duration = Duration::from_hours(1);
 
@@ -29,12 +29,11 @@ impl Accounts {
 
     /// Sets the password by a mailed link, and ends every sign-in.
     pub async fn reset(&self, token: &Token, password: &Password) -> AccountResult<Account> {
-        let link = token.hash();
-        let account =
-            self.store.account_of_reset_link(&link, self.clock.now()).await?.ok_or(AccountError::BadToken)?;
-        let password_hash = self.hasher.hash(password, None).await?;
-        let was_reset = self.store.reset_password(&account.id, &password_hash, &link).await?;
-        if was_reset { Ok(Account { password_hash, ..account }) } else { Err(AccountError::BadToken) }
+        let account = self.store.account_of_reset_link(&token.hash(), self.clock.now()).await?;
+        match self.set_password(account.ok_or(AccountError::BadToken)?, password).await {
+            Err(AccountError::BadCredentials) => Err(AccountError::BadToken),
+            changed => changed,
+        }
     }
 
     /// Asks a signed-in person for their password again, before something that cannot be undone.
@@ -48,18 +47,14 @@ impl Accounts {
         found.map(drop).ok_or(AccountError::BadCredentials)
     }
 
-    /// Sets the password, and ends every sign-in but `keep`.
-    pub async fn set_password(
-        &self,
-        account: &Account,
-        password: &Password,
-        keep: Option<&Hash>,
-    ) -> AccountResult<()> {
-        let hash = self.hasher.hash(password, None).await?;
-        Ok(self.store.set_password(&account.id, &hash, keep).await?)
+    /// Sets the password, unless it has changed since `account` was read, and ends every sign-in.
+    pub async fn set_password(&self, account: Account, password: &Password) -> AccountResult<Account> {
+        let password_hash = self.hasher.hash(password, None).await?;
+        let was_set = self.store.set_password(&account, &password_hash).await?;
+        if was_set { Ok(Account { password_hash, ..account }) } else { Err(AccountError::BadCredentials) }
     }
 
-    /// Rooms follow the new name. Finished games keep the one that they were played under.
+    /// Open rooms follow the new name. Finished games keep the one that they were played under.
     pub async fn rename(&self, account: &Account, name: &Name) -> StoreResult<()> {
         self.store.rename_account(&account.id, name, |room| rename_account(room, &account.id, name)).await
     }

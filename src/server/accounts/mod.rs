@@ -74,12 +74,11 @@ impl Accounts {
 
     /// Counts a mail to the address, if it has not had its share.
     async fn may_mail(&self, email: &Email) -> StoreResult<bool> {
-        let key = Hash::of(&format!("mail {}", email.key()));
-        Ok(!self.has_limits
-            || self
-                .store
-                .tally(&key, MAILS_AN_HOUR, Duration::from_hours(1), self.clock.now())
-                .await?
-                .is_ok())
+        self.within_hourly(MAILS_AN_HOUR, "mail", email).await
+    }
+
+    async fn within_hourly(&self, limit: i64, kind: &str, email: &Email) -> StoreResult<bool> {
+        let (key, hour) = (Hash::of(&format!("{kind} {}", email.key())), Duration::from_hours(1));
+        Ok(!self.has_limits || self.store.tally(&key, limit, hour, self.clock.now()).await?.is_ok())
     }
 }

@@ -99,7 +99,9 @@ impl Accounts {
 
     async fn save_and_mail(&self, sign_up: &SignUp, has_account: bool) -> StoreResult<()> {
         let (to, expires_at) = (&sign_up.email, self.clock.now() + LINK_LIFE);
-        let (link, mail) = if !self.may_mail(to).await? {
+        // A stranger's sign-ups must not use up the mails that the owner needs for a reset.
+        let was_told = has_account && !self.within_hourly(1, "account exists", to).await?;
+        let (link, mail) = if was_told || !self.may_mail(to).await? {
             (None, None)
         } else if has_account {
             (None, Some(letters::account_exists(to, &self.public_url, expires_at)))

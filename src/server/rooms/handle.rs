@@ -111,7 +111,7 @@ impl RoomHandle {
         self.ask(|reply| Request::Act(visitor.clone(), action, reply)).await
     }
 
-    /// Counts `visitor` as present, and follows the room's changes.
+    /// Counts `visitor` as present, and follows the room's changes. Call [`Self::look`] first, for a fresh copy.
     pub async fn attach(&self, visitor: &Arc<Identity>) -> Result<Attachment, RoomError> {
         self.ask(|reply| Request::Attach(visitor.clone(), reply)).await
     }

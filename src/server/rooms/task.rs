@@ -92,7 +92,7 @@ impl Task {
             Request::Act(visitor, action, reply) => {
                 _ = reply.send(self.act(&visitor, &action, sent_at).await)
             }
-            Request::Attach(visitor, reply) => _ = reply.send(self.attach(&visitor, handle, sent_at).await),
+            Request::Attach(visitor, reply) => _ = reply.send(self.attach(&visitor, handle)),
             Request::Detach(seat) => self.count(seat, -1),
             Request::Adopt(reading) => self.adopt(*reading),
         }
@@ -136,13 +136,8 @@ impl Task {
         }
     }
 
-    async fn attach(
-        &mut self,
-        visitor: &Identity,
-        room: RoomHandle,
-        sent_at: Instant,
-    ) -> Result<Attachment, RoomError> {
-        let seat = self.look(sent_at).await?.seat_of(visitor);
+    fn attach(&mut self, visitor: &Identity, room: RoomHandle) -> Result<Attachment, RoomError> {
+        let seat = self.current.seat_of(visitor);
         if seat == Seat::Spectator && self.current.presence.spectators >= MAX_SPECTATORS {
             return Err(Refusal::TooManySpectators.into());
         }

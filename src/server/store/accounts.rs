@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
 use super::db::Db;
+use super::rooms::Which;
 use super::{Link, Mail, RoomRow, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
@@ -84,7 +85,7 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// Changes the name, and passes each of the account's rooms through `rewrite`.
+    /// Changes the name, and passes each of the account's open rooms through `rewrite`.
     pub async fn rename_account(
         &self,
         id: &AccountId,
@@ -94,36 +95,23 @@ impl Store {
         let mut tx = self.begin().await?;
         tx.allow(Duration::from_secs(30));
         tx.execute(sql!("UPDATE accounts SET name = $2 WHERE id = $1", id, name)).await?;
-        let notices = tx.rewrite_rooms_of(id, rewrite).await?;
+        let notices = tx.rewrite_rooms_of(id, Which::Open, rewrite).await?;
         self.commit_and_announce(tx, &notices).await
     }
 
-    /// Sets the password, voids the reset links, and ends every sign-in but `keep`.
-    pub async fn set_password(&self, id: &AccountId, hash: &str, keep: Option<&Hash>) -> StoreResult<()> {
-        self.finish_setting_password(self.begin().await?, id, hash, keep).await
-    }
-
-    /// As [`Self::set_password`], if the link is still there to use.
-    pub async fn reset_password(&self, id: &AccountId, hash: &str, link: &Hash) -> StoreResult<bool> {
+    /// Sets the password, voids the reset links, and ends every sign-in.
+    ///
+    /// Gives false if the password has changed since `account` was read: whatever allowed this
+    /// change, an old password or a link, may have been voided by that one.
+    pub async fn set_password(&self, account: &Account, hash: &str) -> StoreResult<bool> {
         let mut tx = self.begin().await?;
-        tx.lock_account(id).await?;
-        if tx.execute(sql!("DELETE FROM reset_links WHERE token_hash = $1", link)).await? == 0 {
+        let update = "UPDATE accounts SET password_hash = $3 WHERE id = $1 AND password_hash = $2";
+        if tx.execute(sql!(update, account.id, account.password_hash, hash)).await? == 0 {
             return tx.rollback().await.map(|()| false);
         }
-        self.finish_setting_password(tx, id, hash, None).await.map(|()| true)
-    }
-
-    async fn finish_setting_password(
-        &self,
-        mut tx: Db,
-        id: &AccountId,
-        hash: &str,
-        keep: Option<&Hash>,
-    ) -> StoreResult<()> {
-        tx.execute(sql!("UPDATE accounts SET password_hash = $2 WHERE id = $1", id, hash)).await?;
-        tx.execute(sql!("DELETE FROM reset_links WHERE account_id = $1", id)).await?;
-        let notices = tx.end_sign_ins(id, keep).await?;
-        self.commit_and_announce(tx, &notices).await
+        tx.execute(sql!("DELETE FROM reset_links WHERE account_id = $1", account.id)).await?;
+        let notices = tx.end_sign_ins(&account.id).await?;
+        self.commit_and_announce(tx, &notices).await.map(|()| true)
     }
 
     pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
@@ -149,7 +137,7 @@ impl Store {
     pub async fn set_disabled(&self, id: &AccountId, disabled: bool) -> StoreResult<()> {
         let mut tx = self.begin().await?;
         tx.execute(sql!("UPDATE accounts SET disabled = $2 WHERE id = $1", id, disabled)).await?;
-        let notices = if disabled { tx.end_sign_ins(id, None).await? } else { Vec::new() };
+        let notices = if disabled { tx.end_sign_ins(id).await? } else { Vec::new() };
         self.commit_and_announce(tx, &notices).await
     }
 
@@ -162,8 +150,8 @@ impl Store {
         let mut tx = self.begin().await?;
         tx.allow(Duration::from_mins(1));
         tx.lock_account(&account.id).await?;
-        let mut notices = tx.rewrite_rooms_of(&account.id, rewrite).await?;
-        notices.extend(tx.end_sign_ins(&account.id, None).await?);
+        let mut notices = tx.rewrite_rooms_of(&account.id, Which::All, rewrite).await?;
+        notices.extend(tx.end_sign_ins(&account.id).await?);
         tx.forget_games_of(&account.id).await?;
         tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", account.email.key())).await?;
         tx.execute(sql!("DELETE FROM outbox WHERE email_key = $1", account.email.key())).await?;

@@ -56,12 +56,6 @@ impl Batcher {
         let pool = match &self.store.pool {
             Pool::Postgres(pool) => {
                 let options = (*pool.connect_options()).clone().application_name("noughts writer").options([
-                    // One plan for every batch: an index look-up for each row, in the order given.
-                    ("plan_cache_mode", "force_generic_plan"),
-                    ("enable_seqscan", "off"),
-                    ("enable_hashjoin", "off"),
-                    ("enable_mergejoin", "off"),
-                    ("jit", "off"),
                     // A batch that we have given up on should not wait on for its locks.
                     ("statement_timeout", "5s"),
                 ]);

@@ -20,6 +20,18 @@ use crate::server::token::new_id;
 
 const MIGRATIONS_TABLE: &str = "noughts_migrations";
 
+const SESSION_SETTINGS: [(&str, &str); 6] = [
+    // A server that has vanished must not keep its locks.
+    ("idle_in_transaction_session_timeout", "10s"),
+    // Our queries look rows up by key. Each is planned once, to do just that in the order given,
+    // even while a table is small or its statistics are stale.
+    ("plan_cache_mode", "force_generic_plan"),
+    ("enable_seqscan", "off"),
+    ("enable_hashjoin", "off"),
+    ("enable_mergejoin", "off"),
+    ("jit", "off"),
+];
+
 /// Where the data lives. It prints without its password.
 #[derive(Clone)]
 pub enum Database {
@@ -43,8 +55,7 @@ impl Database {
                 if let (Some(password), None) = (password, parsed.password()) {
                     options = options.password(password);
                 }
-                // A server that has vanished must not keep its locks.
-                let options = options.options([("idle_in_transaction_session_timeout", "10s")]);
+                let options = options.options(SESSION_SETTINGS);
                 Ok(Self::Postgres(Box::new(options.application_name("noughts").disable_statement_logging())))
             }
             Some(("sqlite", rest)) if rest.contains(":memory:") || rest.contains("mode=memory") => {

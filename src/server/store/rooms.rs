@@ -33,6 +33,15 @@ pub struct LoadedRoom {
     pub elsewhere: Presence,
 }
 
+/// A host's older closed rooms go early, which bounds the work of deleting or exporting an account.
+const CLOSED_ROOMS_KEPT: i64 = 500;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Which {
+    Open,
+    All,
+}
+
 pub enum Created {
     Room(RoomRow),
     OverQuota,
@@ -52,8 +61,13 @@ impl Store {
             return tx.rollback().await.map(|()| Created::NoSuchHost);
         };
         let count = "SELECT COUNT(*) FROM rooms WHERE host_id = $1 AND NOT closed";
-        if quota < i64::MAX && tx.number(sql!(count, host)).await? >= quota {
-            return tx.rollback().await.map(|()| Created::OverQuota);
+        let prune = "DELETE FROM rooms WHERE host_id = $1 AND closed AND code NOT IN
+                     (SELECT code FROM rooms WHERE host_id = $1 AND closed ORDER BY changed_at DESC LIMIT $2)";
+        if quota < i64::MAX {
+            if tx.number(sql!(count, host)).await? >= quota {
+                return tx.rollback().await.map(|()| Created::OverQuota);
+            }
+            tx.execute(sql!(prune, host, CLOSED_ROOMS_KEPT)).await?;
         }
         loop {
             let room = make(&name);
@@ -91,7 +105,7 @@ impl Store {
 
     /// Every room, closed ones too, in which the account holds a seat.
     pub async fn all_rooms_of(&self, account: &AccountId) -> StoreResult<Vec<Code>> {
-        self.db().await?.rooms_of(account).await
+        self.db().await?.rooms_of(account, Which::All).await
     }
 
     /// Closes the rooms unchanged since `idle_since`, and deletes those closed before `closed_before`.
@@ -112,9 +126,9 @@ impl Store {
 }
 
 impl Db {
-    async fn rooms_of(&mut self, account: &AccountId) -> StoreResult<Vec<Code>> {
-        let query = "SELECT code FROM rooms WHERE host_id = $1 OR guest_id = $1";
-        let mut codes = codes_of(self.texts(sql!(query, account)).await?);
+    async fn rooms_of(&mut self, account: &AccountId, which: Which) -> StoreResult<Vec<Code>> {
+        let query = "SELECT code FROM rooms WHERE (host_id = $1 OR guest_id = $1) AND ($2 OR NOT closed)";
+        let mut codes = codes_of(self.texts(sql!(query, account, which == Which::All)).await?);
         codes.sort_unstable();
         Ok(codes)
     }
@@ -123,11 +137,12 @@ impl Db {
     pub(super) async fn rewrite_rooms_of(
         &mut self,
         account: &AccountId,
+        which: Which,
         rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
     ) -> StoreResult<Vec<Notice>> {
         let mut notices = Vec::new();
         // Rows are locked in key order, as a batch locks them, so the two cannot deadlock.
-        for code in self.rooms_of(account).await? {
+        for code in self.rooms_of(account, which).await? {
             let lock = "UPDATE rooms SET version = version WHERE code = $1 RETURNING *";
             let Some(current) = self.optional(sql!(lock, code)).await? else { continue };
             let Some(next) = rewrite(&current)? else { continue };

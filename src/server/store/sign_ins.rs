@@ -69,13 +69,9 @@ impl Store {
 }
 
 impl Db {
-    pub(super) async fn end_sign_ins(
-        &mut self,
-        id: &AccountId,
-        keep: Option<&Hash>,
-    ) -> StoreResult<Vec<Notice>> {
-        let delete = "DELETE FROM sign_ins WHERE account_id = $1 AND token_hash <> $2 RETURNING token_hash";
-        Ok(notices_of(self.texts(sql!(delete, id, keep.map_or("", Hash::as_str))).await?))
+    pub(super) async fn end_sign_ins(&mut self, id: &AccountId) -> StoreResult<Vec<Notice>> {
+        let delete = "DELETE FROM sign_ins WHERE account_id = $1 RETURNING token_hash";
+        Ok(notices_of(self.texts(sql!(delete, id)).await?))
     }
 }
 

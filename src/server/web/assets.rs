@@ -51,7 +51,7 @@ impl Resource {
             Some("css") => "text/css; charset=utf-8",
             Some("js") => "text/javascript; charset=utf-8",
             Some("json") => "application/json",
-            Some("svg") => "image/svg+xml",
+            Some("svg") => "image/svg+xml; charset=utf-8",
             Some("png") => "image/png",
             Some("wasm") => "application/wasm",
             _ => "application/octet-stream",

@@ -25,6 +25,7 @@ struct Inner {
     received: CookieJar,
     changed: Mutex<[Option<Cookie<'static>>; 2]>,
     secure: bool,
+    names: [&'static str; 2],
     path: String,
 }
 
@@ -34,13 +35,14 @@ impl Cookies {
         Self(Arc::new(Inner {
             received: CookieJar::from_headers(headers),
             changed: Mutex::default(),
+            names: [Kind::Session, Kind::Guest].map(|kind| kind.name(config)),
             secure: url.is_some_and(|url| url.is_https()),
             path: url.map(|url| url.prefix()).filter(|prefix| !prefix.is_empty()).unwrap_or("/").to_owned(),
         }))
     }
 
     pub fn get(&self, kind: Kind) -> Option<Token> {
-        Token::parse(self.0.received.get(kind.name())?.value())
+        Token::parse(self.0.received.get(self.0.names[kind as usize])?.value())
     }
 
     /// Sets the cookie to last 30 days from now.
@@ -59,7 +61,7 @@ impl Cookies {
     }
 
     fn change(&self, kind: Kind, value: &str, life: time::Duration) {
-        let cookie = Cookie::build((kind.name(), value.to_owned()))
+        let cookie = Cookie::build((self.0.names[kind as usize], value.to_owned()))
             .http_only(true)
             .same_site(SameSite::Lax)
             .secure(self.0.secure)
@@ -70,10 +72,13 @@ impl Cookies {
 }
 
 impl Kind {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Session => "noughts_session",
-            Self::Guest => "noughts_guest",
-        }
+    /// Under https, a prefix has browsers refuse the cookie from plain http, and `__Host-` from a sibling domain too.
+    pub fn name(self, config: &Config) -> &'static str {
+        let names = match config.public_url.as_ref().filter(|url| url.is_https()) {
+            None => ["noughts_session", "noughts_guest"],
+            Some(url) if url.prefix().is_empty() => ["__Host-noughts_session", "__Host-noughts_guest"],
+            Some(_) => ["__Secure-noughts_session", "__Secure-noughts_guest"],
+        };
+        names[self as usize]
     }
 }

@@ -18,8 +18,12 @@ pub struct Limits {
     pub requests: Limiter,
     /// Sign-ups, resends and forgotten passwords.
     pub mail_requests: Limiter,
+    /// Every request that checks or chooses a password, and changes of name.
     pub password_attempts: Limiter,
     pub wrong_codes: Limiter,
+    pub exports: Limiter,
+    /// An export is built whole in memory, so only one is built at a time.
+    pub exporting: tokio::sync::Mutex<()>,
     pub connections: Slots,
     pub sockets: Slots,
 }
@@ -44,6 +48,8 @@ impl Limits {
             mail_requests: limiter(120, Duration::from_hours(1)),
             password_attempts: limiter(300, Duration::from_mins(5)),
             wrong_codes: limiter(60, Duration::from_mins(1)),
+            exports: limiter(12, Duration::from_hours(1)),
+            exporting: Default::default(),
             connections: slots(connections.min(sockets.saturating_add(10_000)), 1_000),
             sockets: slots(sockets, 250),
         }

@@ -122,5 +122,8 @@ async fn qr_code(
         .filter(|origin| app.config.public_url.is_none() && is_own_origin(origin, &request, &app.config));
     let site = origin.unwrap_or_else(|| app.config.site_url().to_string());
     let image = QrCode::new(format!("{site}/r/{code}")).map_err(|_| Problem::not_found())?;
-    Ok(([(CONTENT_TYPE, "image/svg+xml")], image.render::<svg::Color>().module_dimensions(1, 1).build()))
+    Ok((
+        [(CONTENT_TYPE, "image/svg+xml; charset=utf-8")],
+        image.render::<svg::Color>().module_dimensions(1, 1).build(),
+    ))
 }

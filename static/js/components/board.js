@@ -33,14 +33,14 @@ export class Board {
   /**
    * @param {HTMLElement} parent
    * @param {(square: string) => void} choose
-   * @param {{ study?: string }} [options] A study's board is lettered and described, and shares its page.
+   * @param {{ study?: string, lettered?: boolean }} [options] A study's board is described, and shares its page.
    */
-  constructor(parent, choose, { study } = {}) {
+  constructor(parent, choose, { study, lettered = false } = {}) {
     this.#choose = choose;
     this.#grid.setAttribute("aria-label", study ? `Board: ${study}` : "Board");
     this.#words.className = study ? "in-words" : "unseen";
     parent.append(this.#frame, this.#words);
-    followPreferences(() => this.#frame.classList.toggle("lettered", Boolean(study) || preferences().coordinates));
+    followPreferences(() => this.#frame.classList.toggle("lettered", lettered || preferences().coordinates));
     this.#grid.addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("keydown", (event) => this.#onDigit(event, !study));
   }

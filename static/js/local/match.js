@@ -14,7 +14,9 @@ import { letter, moverOf } from "../lib/words.js";
  * @property {(view: View) => void} [changed]
  * @property {(result: Mark | "draw") => void} [ended] Called once, at the move that ends the game.
  * @property {(view: View, square: string) => Promise<void>} [played] Awaited after a person's move, before any reply.
+ * @property {(square: string) => void} [idle] Called for a square that is chosen before the start, or after a halt.
  * @property {string} [study] As for the board.
+ * @property {boolean} [lettered]
  */
 
 const PAUSE = 450;
@@ -39,7 +41,7 @@ export class Match {
    * @param {Hooks} hooks
    */
   constructor(parent, turn, hooks) {
-    this.board = new Board(parent, (square) => this.#enqueue(() => this.#personPlays(square)), hooks);
+    this.board = new Board(parent, (square) => this.choose(square), hooks);
     this.#turn = turn;
     this.#hooks = hooks;
   }
@@ -56,6 +58,11 @@ export class Match {
       [this.computer, this.#opening, this.#halted] = [computer, view.moves.length, false];
       this.#show(view, news);
     });
+  }
+
+  /** @param {string} square Played for the person whose turn it is. */
+  choose(square) {
+    return this.#enqueue(() => this.#personPlays(square));
   }
 
   /** Takes no more moves from anyone. */
@@ -102,8 +109,8 @@ export class Match {
 
   /** @param {string} square */
   async #personPlays(square) {
-    if (!this.view) return;
-    if (this.#halted || this.view.status !== "playing") return announce("The game is over.");
+    if (!this.view || this.#halted) return this.#hooks.idle?.(square);
+    if (this.view.status !== "playing") return announce("The game is over.");
     if (!this.isPersonsTurn) return announce("It is not your turn.");
     if (this.view.marks[square]) return announce(`${square} is taken.`);
     const before = this.view;

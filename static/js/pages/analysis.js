@@ -10,7 +10,7 @@ import { counted, letter, moverOf, movesIn, valueWords } from "../lib/words.js";
 
 /** @import { Mistake, Solution, View } from "../engine/client.js" */
 
-const board = new Board(byId("board"), (square) => enqueue(() => play(square)));
+const board = new Board(byId("board"), (square) => enqueue(() => play(square)), { lettered: true });
 const stepper = new Stepper((moves) => enqueue(() => go(moves)));
 /** @type {View} The whole line, of which the board may show only a part. */
 let whole;

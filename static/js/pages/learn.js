@@ -22,15 +22,19 @@ async function article({ id, title, line, against = "perfect", idea, claims }) {
   const diagram = element("div");
   const turn = element("p", { class: "turn" }, `${letter(view.turn)} to move`);
   const button = element("button", { type: "button", "aria-describedby": `${id}-title` }, "Play it out");
-  const match = new Match(diagram, turn, { study: title });
+  const match = new Match(diagram, turn, { study: title, lettered: true, idle: playOut });
   match.board.show(boardOf(view));
+  button.addEventListener("click", () => playOut());
 
-  button.addEventListener("click", async () => {
+  /** @param {string} [square] A tap on the diagram begins the game with that move. */
+  async function playOut(square) {
     const name = against === "alden" ? "Alden" : letter(other(view.turn));
     await match.start(line, { mark: other(view.turn), level: against, name }, `You are ${letter(view.turn)}.`);
     button.textContent = "Start again";
-    match.board.focus();
-  });
+    if (square) await match.choose(square);
+    else match.board.focus();
+  }
+
   const heading = element("h3", { id: `${id}-title` }, title);
   const lesson = element("p", {}, claims.map(({ says }) => says).join(" "));
   return element("article", { id, class: "study" }, heading, element("p", {}, idea), turn, diagram, lesson, button);

@@ -2,9 +2,9 @@ import "../components/shell.js";
 import { fieldsOf } from "../components/form.js";
 import { engine, lineOf } from "../engine/client.js";
 import { byId, element, onClick, setUsable } from "../lib/dom.js";
-import { tell } from "../lib/status.js";
+import { announce, tell } from "../lib/status.js";
 import { load, save } from "../lib/storage.js";
-import { counted, letter, movesIn, other, valueWords } from "../lib/words.js";
+import { counted, letter, movesIn, other } from "../lib/words.js";
 import { Match } from "../local/match.js";
 
 /**
@@ -26,7 +26,9 @@ const shown = new Map();
 let task;
 
 const match = new Match(byId("board"), element("p"), {
+  lettered: true,
   played: judge,
+  idle: () => announce("This try is over. Choose Try again, or another puzzle."),
   changed: () => setUsable(byId("hint"), match.isPersonsTurn),
 });
 
@@ -96,9 +98,11 @@ async function refutation(before, square, played) {
   if (!reply || !value) return `Not ${square}: that is a draw. Try again.`;
   const after = await engine.view(`${line}-${reply}`);
   match.board.show({ ...after, last: reply });
-  const result =
-    played[0] === "W" ? `you need ${counted(movesIn(value), "more move")}` : valueWords(value, other(before.turn));
-  return `Not ${square}: ${letter(other(before.turn))} answers ${reply}, and ${after.line.length ? "wins" : result}. Try again.`;
+  const answer = `Not ${square}: ${letter(other(before.turn))} answers ${reply}`;
+  if (played[0] === "W") return `${answer}, and your win takes ${movesIn(played)} moves instead. Try again.`;
+  if (played === "D") return `${answer}, and holds the draw. Try again.`;
+  const left = movesIn(value) - 1;
+  return `${answer}, and wins${left > 0 ? ` in ${counted(left, "more move")}` : ""}. Try again.`;
 }
 
 async function offerGoals() {

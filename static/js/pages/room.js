@@ -3,7 +3,7 @@ import { onSubmit } from "../components/form.js";
 import { Problem, api, isProblem } from "../lib/api.js";
 import { byId, onClick, showSection } from "../lib/dom.js";
 import { playCue } from "../lib/sound.js";
-import { announce, showTrouble } from "../lib/status.js";
+import { announce, showTrouble, tell } from "../lib/status.js";
 import { ruleWords } from "../lib/words.js";
 import { Connection } from "../room/connection.js";
 import { showInvitation } from "../room/invite.js";
@@ -31,6 +31,7 @@ onSubmit("take-seat", async () => {
   history.replaceState(null, "", location.pathname);
   show(taken);
 });
+onClick("skip-seat", () => (location.hash = ""));
 onClick("watch", () => setWatching(true));
 onClick("sit", () => setWatching(false));
 addEventListener("hashchange", () => seated && show(seated));
@@ -70,7 +71,7 @@ function show(now) {
   const isNewSection = showSection(section, SECTIONS);
   const isAtTheDoor = section === "invitation" || section === "claim";
   document.title = `${isAtTheDoor ? "Join the game" : standing(now)} · Noughts`;
-  if (before?.you === "guest" && you === "spectator") announce("You no longer have the seat.");
+  if (before && before.you !== you) changeSeat(before, now);
   if (isAtTheDoor) {
     byId("inviter").textContent = room.host.name;
     byId("invitation-rule").textContent = `${ruleWords(room.rule)} You play O.`;
@@ -79,13 +80,26 @@ function show(now) {
 
   if (section === "waiting") showInvitation(room);
   table.show(now);
-  const startsRound = section === "table" && (isNewSection || room.round !== before?.room.round);
+  const startsRound = section === "table" && (isNewSection || room.round !== before?.room.round || you !== before.you);
   if (startsRound && markOf(now) && !document.querySelector("dialog[open]")) table.board.focus();
   const { lines, cue } = news(before, now);
   if (lines.length > 0) announce(lines.join(" "));
   if (cue) playCue(cue);
   byId("connection").hidden = false;
   connection ??= new Connection(room.code, { state: show, link: showLink, ended: end });
+}
+
+/**
+ * @param {SeatedRoom} before
+ * @param {SeatedRoom} now
+ */
+function changeSeat(before, now) {
+  byId("seat-dialog", HTMLDialogElement).close();
+  const isSignedOut = before.you === "host" || (table.hasAccount && now.room.round === before.room.round);
+  const loss = isSignedOut ? "You are signed out. Sign in to play on." : "You no longer have the seat.";
+  byId("unseated").hidden = now.you !== "spectator";
+  byId("sign-in").hidden = !isSignedOut;
+  if (now.you === "spectator") tell(byId("unseated-why"), loss);
 }
 
 /** @param {SeatedRoom} now */
@@ -133,7 +147,7 @@ function end({ code: cause, message }) {
     ? "It was closed, or left alone for a week. Finished games are kept."
     : message;
   document.title = `${byId("ended-title").textContent} · Noughts`;
-  byId("connection").hidden = true;
+  byId("connection").hidden = byId("unseated").hidden = true;
   showTrouble("");
   table.clear();
   document.querySelector("dialog[open]")?.closest("dialog")?.close();

@@ -46,6 +46,8 @@ export class Connection {
     document.addEventListener("visibilitychange", () => document.hidden || this.#probe());
     addEventListener("online", () => this.#probe());
     addEventListener("offline", () => this.#probe());
+    // A page in the back-forward cache would keep its socket, and its player would seem to be here.
+    addEventListener("pagehide", () => this.#drop());
     addEventListener("pageshow", (event) => event.persisted && this.#probe());
     this.#connect();
   }
@@ -111,7 +113,8 @@ export class Connection {
 
   #probe() {
     if (this.#stopped) return;
-    if (this.#you) this.#ping(PROBE_WITHIN);
+    // A spectator may have signed in to a seat in another tab, which only a new socket shows.
+    if (this.#you && this.#you !== "spectator") this.#ping(PROBE_WITHIN);
     else this.#connect();
   }
 

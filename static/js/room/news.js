@@ -39,8 +39,10 @@ export function standing(seated) {
  * @returns {{ lines: string[], cue?: Cue }}
  */
 export function news(before, now) {
-  const [old, room, own] = [before?.room, now.room, markOf(now)];
-  if (!old) return { lines: [`${standing(now)}.`] };
+  const [room, own] = [now.room, markOf(now)];
+  if (!before || (own && own !== markOf(before)))
+    return { lines: [own ? `You play ${letter(own)}.` : "You are watching.", `${standing(now)}.`] };
+  const old = before.room;
   const lines = [];
   /** @type {Cue | undefined} */
   let cue = room.guest && !old.guest ? "join" : undefined;
@@ -64,7 +66,7 @@ export function news(before, now) {
   }
 
   for (const mark of /** @type {const} */ (["x", "o"])) {
-    const [was, is] = [before && playerOf(before, mark), playerOf(now, mark)];
+    const [was, is] = [playerOf(before, mark), playerOf(now, mark)];
     if (!was || !is) continue;
     if (is.rematch !== (was.rematch && !isNewRound)) {
       lines.push(`${nameOf(now, mark)} ${is.rematch ? "asked for a rematch" : "withdrew the rematch request"}.`);

@@ -41,7 +41,9 @@ export class Table {
       onClick(id, async () => {
         // The round is the one that the question was asked about.
         const round = this.#seated?.room.round;
-        if (await ask(title, detail, yes)) showTrouble((await send({ type, round }))?.message ?? "");
+        const refusal = (await ask(title, detail, yes)) && (await send({ type, round }));
+        // The page already shows whatever has overtaken the command.
+        if (refusal) announce(refusal.message);
       });
     }
   }

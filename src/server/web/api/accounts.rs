@@ -75,6 +75,7 @@ pub async fn sign_up(
         let detail = "Sign-up is closed here. Ask whoever runs this site for an account.";
         return Err(Problem::new(StatusCode::FORBIDDEN, "signup_closed", detail));
     }
+    app.limits.password_attempts.take(visitor.address)?;
     let mut errors = Errors::default();
     let email = errors.check("email", Email::parse(&form.email));
     let name = errors.check("name", Name::parse(&form.name));
@@ -147,8 +148,8 @@ pub async fn reset(
     visitor: Visitor,
     Form(form): Form<LinkForm>,
 ) -> Result<Json<AccountView>, Problem> {
-    let password = field("password", Password::choose(&form.password))?;
     app.limits.password_attempts.take(visitor.address)?;
+    let password = field("password", Password::choose(&form.password))?;
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
     welcome(&app, &visitor, &app.accounts.reset(&token, &password).await?).await
 }

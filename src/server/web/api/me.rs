@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_DISPOSITION;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -86,6 +86,7 @@ pub async fn change_account(
     member: Member,
     Form(form): Form<Changes>,
 ) -> Result<Json<AccountView>, Problem> {
+    app.limits.password_attempts.take(member.visitor.address)?;
     let mut errors = Errors::default();
     let name = form.name.as_ref().and_then(|name| errors.check("name", Name::parse(name)));
     let mut passwords = None;
@@ -101,7 +102,9 @@ pub async fn change_account(
     let mut account = member.sign_in.account.clone();
     if let Some((current, new)) = passwords {
         prove(&app, &member, &current).await?;
-        app.accounts.set_password(&account, &new, Some(&member.sign_in.token)).await?;
+        account = app.accounts.set_password(account, &new).await?;
+        // This browser gets a new cookie too: a copy of its old one must not outlive the password.
+        member.visitor.sign_in_as(&app, &account).await?;
     }
     if let Some(name) = name {
         app.accounts.rename(&account, &name).await?;
@@ -120,6 +123,7 @@ pub async fn delete_account(
     member: Member,
     Form(form): Form<Proof>,
 ) -> Result<StatusCode, Problem> {
+    app.limits.password_attempts.take(member.visitor.address)?;
     prove(&app, &member, &form.password).await?;
     app.accounts.delete(&member.sign_in.account).await?;
     member.visitor.sign_out(&app).await?;
@@ -130,9 +134,9 @@ pub async fn delete_account(
 #[utoipa::path(get, path = "/me/export", tag = "accounts", security(("session" = [])), responses(
     (status = 200, description = "A JSON file", body = Export),
 ))]
-pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoResponse, Problem> {
-    // An export can be large, so it is rationed like the other costly requests.
-    app.limits.password_attempts.take(member.visitor.address)?;
+pub async fn export(State(app): State<App>, member: Member) -> Result<Response, Problem> {
+    app.limits.exports.take(member.visitor.address)?;
+    let _one_at_a_time = app.limits.exporting.lock().await;
     let account = &member.sign_in.account;
     let times = app.store.sign_in_times(&account.id).await?.into_iter();
     let export = Export {
@@ -143,12 +147,12 @@ pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoR
         rooms: app.rooms.holding(&account.id).await?,
         games: History(&app.store).all(&account.id).await?,
     };
-    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"noughts-export.json\"")], Json(export)))
+    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"noughts-export.json\"")], Json(export))
+        .into_response())
 }
 
 async fn prove(app: &App, member: &Member, password: &str) -> Result<(), Problem> {
     let from = member.visitor.address;
-    app.limits.password_attempts.take(from)?;
     app.accounts.reauthenticate(&member.sign_in.account, &Password::attempt(password), from).await.map_err(
         |error| match error {
             AccountError::BadCredentials => Problem::from(error).saying("That is not your current password."),

@@ -30,7 +30,7 @@ pub fn finish(description: &utoipa::openapi::OpenApi, config: &Config) -> String
     let mut json = serde_json::to_value(description).expect("plain values serialise");
     json["servers"] = json!([{ "url": format!("{}{PREFIX}", config.site_url().prefix()) }]);
     json["components"]["securitySchemes"] =
-        json!({ "session": { "type": "apiKey", "in": "cookie", "name": Kind::Session.name() } });
+        json!({ "session": { "type": "apiKey", "in": "cookie", "name": Kind::Session.name(config) } });
     for operation in values(&mut json["paths"]).flat_map(values) {
         let has_body = operation.get("requestBody").is_some();
         let needs_account = operation.get("security").is_some();

@@ -86,8 +86,8 @@ pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json
     (status = 404, description = "`room_not_found`"),
     (status = 410, description = "`room_closed`"),
 ))]
-pub async fn room(target: Target) -> Result<Json<SeatedRoom>, Problem> {
-    target.look().await.map(Json)
+pub async fn room(target: Target) -> Json<SeatedRoom> {
+    Json(target.look())
 }
 
 /// Take the guest's seat, or return to your own.
