@@ -48,13 +48,14 @@ CREATE INDEX sign_ins_by_account ON sign_ins (account_id);
 
 -- `state` is JSON that holds the rule, the seats and the moves. The other columns serve look-ups.
 -- No column that changes with a move is indexed, so Postgres rewrites the row within its page.
+-- Those columns stand together, because it logs only the bytes from the first change to the last.
 CREATE TABLE rooms (
     code         TEXT PRIMARY KEY,
-    version      BIGINT NOT NULL,
     host_id      TEXT REFERENCES accounts,
     guest_id     TEXT REFERENCES accounts,
     guest_cookie TEXT,
     closed       BOOLEAN NOT NULL,
+    version      BIGINT NOT NULL,
     changed_at   BIGINT NOT NULL,
     state        TEXT NOT NULL
 );

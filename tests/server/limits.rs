@@ -129,7 +129,7 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     let first = host.create_room(3).await;
     host.order(&first, "close").await.unwrap();
     let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
-                 INSERT INTO rooms SELECT CAST(n AS TEXT), 1, host_id, NULL, NULL, closed, changed_at - n, state FROM numbers, rooms";
+                 INSERT INTO rooms SELECT CAST(n AS TEXT), host_id, NULL, NULL, closed, 1, changed_at - n, state FROM numbers, rooms";
     site.database.texts(older).await;
 
     host.create_room(3).await;

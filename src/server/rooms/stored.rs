@@ -14,15 +14,15 @@ use crate::server::input::Name;
 use crate::server::store::{AccountId, GameRow, RoomRow, Save, StoreError, StoreResult};
 use crate::server::token::Hash;
 
-/// The JSON in a room's `state` column.
+/// The JSON in a room's `state` column. What a move changes comes first, next to the version.
 #[derive(Serialize, Deserialize)]
 struct State<'a> {
+    game: String,
     starter: Starter,
     round: u32,
     host: Cow<'a, Player>,
     guest: Cow<'a, Option<Player>>,
     draws: u32,
-    game: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     game_id: Option<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
