@@ -1,5 +1,5 @@
 -- One schema for Postgres and SQLite. Ids are made by the server, times are epoch milliseconds,
--- and every token is stored as its SHA-256. `email_key` is the address in lower case.
+-- and every token is stored only as a hash. `email_key` is the address in lower case.
 
 CREATE TABLE accounts (
     id            TEXT PRIMARY KEY,

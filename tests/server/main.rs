@@ -10,6 +10,7 @@ mod account;
 mod commands;
 mod durability;
 mod expiry;
+mod formats;
 mod history;
 mod http;
 mod limits;

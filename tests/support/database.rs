@@ -61,6 +61,20 @@ impl Database {
         self.texts(&selects.collect::<Vec<_>>().join(" UNION ALL ")).await.join("\n")
     }
 
+    /// Makes the schema as it was at migration `version`, and runs each line of `rows`.
+    pub async fn fill(&self, version: i64, rows: &str) {
+        let mut migrator = sqlx::migrate!();
+        migrator.dangerous_set_table_name("noughts_migrations");
+        if self.is_postgres() {
+            migrator.run_to(version, &mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap();
+        } else {
+            migrator.run_to(version, &mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap();
+        }
+        for row in rows.lines().filter(|line| !line.starts_with("--")) {
+            self.texts(row).await;
+        }
+    }
+
     /// Keeps every room from being saved until the result is dropped.
     pub async fn block_saves(&self) -> Box<dyn Send> {
         if self.is_postgres() {
