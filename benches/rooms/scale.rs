@@ -21,6 +21,12 @@ pub async fn run() {
         println!("{rooms} rooms: {:.1} KiB each", (meter::resident_kib(&ids) - at_rest) / rooms as f64);
     }
 
+    // Real rooms are at different points of a round. In step, all would ask for a rematch in one second.
+    for ply in 1..9 {
+        stream::iter(games.iter_mut().enumerate().filter(|(number, _)| number % 9 >= ply))
+            .for_each_concurrent(256, async |(_, game)| _ = game.step().await)
+            .await;
+    }
     let delays = pace(&mut games, 60).await;
     noughts.check_totals(&games).await;
     let [p50, p99, most] = [50, 99, 100].map(|percent| percentile(&delays, percent));
