@@ -53,7 +53,8 @@ test("each cue has its own level, in live rooms too, and all can be turned off",
 test("motion and theme follow the system until they are chosen", async ({ site, visitor }) => {
   const page = await visitor({ ...DESKTOP, reducedMotion: "reduce", colorScheme: "dark" });
   const expectLook = async (animation, scheme) => {
-    await page.goto(`${site.url}/analysis#3x-b2`);
+    await page.goto(`${site.url}/alden`);
+    await play([page], "b2");
     await expect(page.locator(".last path").first()).toHaveCSS("animation-name", animation);
     await expect(page.locator("html")).toHaveCSS("color-scheme", scheme);
   };

@@ -109,7 +109,8 @@ export class Match {
 
   /** @param {string} square */
   async #personPlays(square) {
-    if (!this.view || this.#halted) return this.#hooks.idle?.(square);
+    // Not waited for, because it may start a game, which joins this queue.
+    if (!this.view || this.#halted) return void this.#hooks.idle?.(square);
     if (this.view.status !== "playing") return announce("The game is over.");
     if (!this.isPersonsTurn) return announce("It is not your turn.");
     if (this.view.marks[square]) return announce(`${square} is taken.`);
