@@ -85,6 +85,7 @@ test("analysis gives each square's value in words, and its address holds the gam
   await expect(page.getByRole("gridcell")).toHaveCount(25);
 
   await square(page, "b2").click();
+  await expectMarks(page, "b2 X");
 
   await expect(page.getByRole("gridcell", { name: "best" })).toHaveAccessibleName("c3, empty, draw, best");
   await expect(square(page, "b1")).toHaveAccessibleName("b1, empty, X wins in 4 moves");
