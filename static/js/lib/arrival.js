@@ -15,6 +15,9 @@ export function tokenIn(text) {
   return token;
 }
 
+/** Whether this page was opened from a mailed link. */
+export const cameByLink = () => /^#token=\w/.test(location.hash);
+
 /** @param {"create" | "account"} page Where to come back to. */
 export function signInFirst(page) {
   save("arrival", { page });

@@ -12,7 +12,12 @@ export function preferences() {
     coordinates: false,
     timer: false,
     sound: true,
-    ...{ yourMove: 50, theirMove: 50, win: 50, loss: 50, draw: 50, join: 50 },
+    yourMove: 50,
+    theirMove: 50,
+    win: 50,
+    loss: 50,
+    draw: 50,
+    join: 50,
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { Board } from "../components/board.js";
 import { boardOf, engine, lineOf, winnerOf } from "../engine/client.js";
+import { newQueue } from "../lib/queue.js";
 import { playCue } from "../lib/sound.js";
 import { announce } from "../lib/status.js";
 import { letter, moverOf } from "../lib/words.js";
@@ -30,8 +31,7 @@ export class Match {
   #hooks;
   #opening = 0;
   #halted = false;
-  /** Changes run one after another, because each waits for the engine. */
-  #queue = Promise.resolve();
+  #enqueue = newQueue();
   /** Cancels the move that the computer is about to make. */
   #thought = new AbortController();
 
@@ -69,6 +69,7 @@ export class Match {
   halt() {
     this.#halted = true;
     this.#thought.abort();
+    if (this.view) this.#hooks.changed?.(this.view);
   }
 
   get canUndo() {
@@ -95,11 +96,6 @@ export class Match {
       this.board.show({ ...boardOf(this.view), notes, playable: true });
       announce(`Hint: ${square}.`);
     });
-  }
-
-  /** @param {() => Promise<void>} change */
-  #enqueue(change) {
-    return (this.#queue = this.#queue.then(change).catch(reportError));
   }
 
   #lastOwnPly() {

@@ -1,9 +1,10 @@
 import "../components/shell.js";
 import { onSubmit } from "../components/form.js";
+import { listLink } from "../components/list-link.js";
 import { ask } from "../components/question.js";
 import { api, currentAccount, isProblem } from "../lib/api.js";
 import { signInFirst } from "../lib/arrival.js";
-import { base, byId, element } from "../lib/dom.js";
+import { base, byId } from "../lib/dom.js";
 import { tell } from "../lib/status.js";
 import { boardWords, isolated } from "../lib/words.js";
 
@@ -69,7 +70,6 @@ function gameItem({ id, rule, host, guest, result, finished_at, your_mark }) {
   const { name } = your_mark === "x" ? guest : host;
   const outcome = !result.winner ? "Drew with" : result.winner === your_mark ? "Won against" : "Lost to";
   const when = new Date(finished_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const title = element("strong", {}, `${outcome} ${name === null ? "a deleted account" : isolated(name)}`);
-  const detail = element("span", {}, `${boardWords(rule.size, rule.win_length)} · ${when}`);
-  return element("li", {}, element("a", { href: `${base}/games/${id}` }, title, " ", detail));
+  const title = `${outcome} ${name === null ? "a deleted account" : isolated(name)}`;
+  return listLink(`/games/${id}`, title, `${boardWords(rule.size, rule.win_length)} · ${when}`);
 }

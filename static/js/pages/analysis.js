@@ -5,11 +5,13 @@ import { Stepper } from "../components/stepper.js";
 import { boardOf, engine, lineOf, winnerOf } from "../engine/client.js";
 import { Problem, isProblem } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
+import { newQueue } from "../lib/queue.js";
 import { announce, showTrouble } from "../lib/status.js";
 import { counted, letter, moverOf, movesIn, valueWords } from "../lib/words.js";
 
 /** @import { Mistake, Solution, View } from "../engine/client.js" */
 
+const enqueue = newQueue();
 const board = new Board(byId("board"), (square) => enqueue(() => play(square)), { lettered: true });
 const stepper = new Stepper((moves) => enqueue(() => go(moves)));
 /** @type {View} The whole line, of which the board may show only a part. */
@@ -18,10 +20,6 @@ let whole;
 let shown;
 /** @type {Mistake[]} */
 let mistakes = [];
-let queue = Promise.resolve();
-
-/** Changes run one after another, because each waits for the engine. */
-const enqueue = (/** @type {() => Promise<void>} */ change) => (queue = queue.then(change).catch(reportError));
 
 for (const button of byId("sizes").querySelectorAll("button")) {
   button.addEventListener("click", () => enqueue(() => open(button.value).then(() => board.focus())));

@@ -1,11 +1,11 @@
 import "../components/shell.js";
 import { onSubmit } from "../components/form.js";
 import { api, isProblem } from "../lib/api.js";
-import { arrive, tokenIn } from "../lib/arrival.js";
+import { arrive, cameByLink, tokenIn } from "../lib/arrival.js";
 import { byId } from "../lib/dom.js";
 
 function readLink() {
-  const hasToken = /^#token=\w/.test(location.hash);
+  const hasToken = cameByLink();
   byId("link", HTMLInputElement).value = hasToken ? location.href : "";
   byId("paste").hidden = hasToken;
 }

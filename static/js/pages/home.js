@@ -1,7 +1,8 @@
 import "../components/shell.js";
 import { onSubmit } from "../components/form.js";
+import { listLink } from "../components/list-link.js";
 import { Problem, api, isProblem } from "../lib/api.js";
-import { base, byId, element } from "../lib/dom.js";
+import { base, byId } from "../lib/dom.js";
 import { showTrouble } from "../lib/status.js";
 import { boardWords, isolated } from "../lib/words.js";
 import { join, suggestName } from "../room/join.js";
@@ -48,7 +49,6 @@ async function showRooms() {
 function roomItem(seated) {
   const { code, rule, host, guest } = seated.room;
   const opponent = seated.you === "host" ? guest : host;
-  const title = element("strong", {}, opponent ? `${code}, with ${isolated(opponent.name)}` : code);
-  const detail = element("span", {}, `${standing(seated)} · ${boardWords(rule.size, rule.win_length)}`);
-  return element("li", {}, element("a", { href: `${base}/r/${code}` }, title, " ", detail));
+  const title = opponent ? `${code}, with ${isolated(opponent.name)}` : code;
+  return listLink(`/r/${code}`, title, `${standing(seated)} · ${boardWords(rule.size, rule.win_length)}`);
 }

@@ -77,7 +77,6 @@ async function judge(before, square) {
   if (played !== value) return tell(verdict, await refutation(before, square, played));
   if (played !== "D" && played !== "W1") return tell(verdict, `Right. ${counted(movesIn(played) - 1, "move")} to go.`);
   match.halt();
-  setUsable(byId("hint"), false);
   save("puzzles", task?.record ?? {});
   showProgress();
   tell(verdict, played === "D" ? `Solved: only ${square} holds the draw.` : "Solved.");
@@ -94,7 +93,6 @@ async function refutation(before, square, played) {
   const { value, squares } = await engine.solve(line);
   const reply = Object.keys(squares).find((each) => squares[each] === value);
   match.halt();
-  setUsable(byId("hint"), false);
   if (!reply || !value) return `Not ${square}: that is a draw. Try again.`;
   const after = await engine.view(`${line}-${reply}`);
   match.board.show({ ...after, last: reply });

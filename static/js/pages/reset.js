@@ -1,10 +1,10 @@
 import "../components/shell.js";
 import { onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive, tokenIn } from "../lib/arrival.js";
+import { arrive, cameByLink, tokenIn } from "../lib/arrival.js";
 import { showSection } from "../lib/dom.js";
 
-const readLink = () => showSection(/^#token=\w/.test(location.hash) ? "choose" : "ask", ["ask", "choose"]);
+const readLink = () => showSection(cameByLink() ? "choose" : "ask", ["ask", "choose"]);
 
 readLink();
 addEventListener("hashchange", readLink);

@@ -76,8 +76,7 @@ export class Connection {
 
   /** @param {{ type: string, you: Seat, room: Room, id: number, code: string, message: string }} message */
   #receive({ type, you, room, id, code, message }) {
-    if (this.#unanswered.size === 0) this.#after(HEARTBEAT, () => this.#ping(ANSWER_WITHIN));
-    else this.#after(ANSWER_WITHIN, () => this.#lost());
+    this.#keepWatch();
 
     if (type === "hello") {
       [this.#you, this.#failures, this.#blocks] = [you, 0, 0];
@@ -93,7 +92,7 @@ export class Connection {
       this.#listener.link(true, "");
       this.#unanswered.get(id)?.settle(type === "error" ? new Problem(code, message) : undefined);
       this.#unanswered.delete(id);
-      if (this.#unanswered.size === 0) this.#after(HEARTBEAT, () => this.#ping(ANSWER_WITHIN));
+      this.#keepWatch();
     }
   }
 
@@ -102,7 +101,13 @@ export class Connection {
     const command = this.#unanswered.get(id)?.command;
     if (!command || !this.#you) return;
     this.#socket?.send(JSON.stringify(command));
-    this.#after(ANSWER_WITHIN, () => this.#lost());
+    this.#keepWatch();
+  }
+
+  /** Waits for the answer that is owed, or else for the next heartbeat. */
+  #keepWatch() {
+    if (this.#unanswered.size > 0) this.#after(ANSWER_WITHIN, () => this.#lost());
+    else this.#after(HEARTBEAT, () => this.#ping(ANSWER_WITHIN));
   }
 
   /** @param {number} patience */
