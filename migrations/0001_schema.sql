@@ -46,24 +46,30 @@ CREATE TABLE sign_ins (
 );
 CREATE INDEX sign_ins_by_account ON sign_ins (account_id);
 
--- `state` is JSON that holds the rule, the seats and the moves. The other columns serve look-ups.
--- No column that changes with a move is indexed, so Postgres rewrites the row within its page.
--- Those columns stand together, because it logs only the bytes from the first change to the last.
+-- Only what play changes, so that a move rewrites one small row within its page, and no index.
+-- `play` is JSON that holds the moves and the score.
 CREATE TABLE rooms (
-    code         TEXT PRIMARY KEY,
+    code       TEXT PRIMARY KEY,
+    closed     BOOLEAN NOT NULL,
+    version    BIGINT NOT NULL,
+    changed_at BIGINT NOT NULL,
+    play       TEXT NOT NULL
+);
+
+-- The rest of a room. It is written only together with a new version of the room's row.
+-- `seating` is JSON that says who sits where and who starts. The other columns serve look-ups.
+CREATE TABLE seats (
+    code         TEXT PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
     host_id      TEXT REFERENCES accounts,
     guest_id     TEXT REFERENCES accounts,
     guest_cookie TEXT,
-    closed       BOOLEAN NOT NULL,
-    version      BIGINT NOT NULL,
-    changed_at   BIGINT NOT NULL,
-    state        TEXT NOT NULL
+    seating      TEXT NOT NULL
 );
-CREATE INDEX rooms_by_host ON rooms (host_id);
-CREATE INDEX rooms_by_guest ON rooms (guest_id) WHERE guest_id IS NOT NULL;
-CREATE INDEX rooms_by_guest_cookie ON rooms (guest_cookie) WHERE guest_cookie IS NOT NULL;
+CREATE INDEX seats_by_host ON seats (host_id);
+CREATE INDEX seats_by_guest ON seats (guest_id) WHERE guest_id IS NOT NULL;
+CREATE INDEX seats_by_guest_cookie ON seats (guest_cookie) WHERE guest_cookie IS NOT NULL;
 
--- A game is only ever written together with its room, whose foreign keys vouch for the accounts.
+-- A game is only ever written together with its room, whose seats vouch for the accounts.
 CREATE TABLE games (
     id          TEXT PRIMARY KEY,
     host_id     TEXT,

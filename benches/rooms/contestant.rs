@@ -73,8 +73,10 @@ impl<'a> Noughts<'a> {
         let (moves, rounds): (usize, usize) =
             (games.iter().map(Game::moves_made).sum(), games.iter().map(Game::rounds_finished).sum());
         let own = "WHERE host_id = (SELECT id FROM accounts ORDER BY created_at DESC LIMIT 1)";
-        let versions =
-            self.database.texts(&format!("SELECT CAST(SUM(version) AS TEXT) FROM rooms {own}")).await;
+        let versions = self
+            .database
+            .texts(&format!("SELECT CAST(SUM(version) AS TEXT) FROM rooms JOIN seats USING (code) {own}"))
+            .await;
         assert_eq!(versions, [(2 * games.len() + moves + 2 * rounds).to_string()]);
         assert_eq!(
             self.database.count(&format!("games {own} AND notation = '3x-{}'", DRAW.replace(' ', "-"))).await,

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
 
 use crate::server::store::Store;
 use crate::server::{Config, Settings};
@@ -83,7 +84,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: SiteCommand, settings: &Settings) -> Outcome {
     let config = Config::new(settings)?;
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = runtime()?;
     let outcome = runtime.block_on(async {
         match command {
             SiteCommand::Serve => serve::run(config).await,
@@ -97,6 +98,15 @@ fn dispatch(command: SiteCommand, settings: &Settings) -> Outcome {
     // What is left, such as a name look-up that hangs, is not worth waiting for.
     runtime.shutdown_background();
     outcome
+}
+
+/// With one core there is no work to share out, and the scheduler that cannot share it costs less.
+fn runtime() -> io::Result<Runtime> {
+    if std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
+        return Runtime::new();
+    }
+    // Long enough to tell the players of a whole batch before looking for more input.
+    Builder::new_current_thread().event_interval(1024).enable_all().build()
 }
 
 /// The database that a server has already made.

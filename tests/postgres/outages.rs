@@ -55,6 +55,9 @@ async fn with_the_database_down_or_frozen_all_is_unavailable_and_then_recovers()
 async fn a_commit_whose_answer_is_lost_is_settled_from_the_database() {
     let mut stage = Stage::start().await;
 
+    // The first move prepares its statement. That answer is not the one to lose.
+    Table::new(&stage.table.host, 3).await.play("a1 a2").await;
+
     stage.relay.stall_replies();
     assert_eq!(stage.open().await, "unavailable");
     assert_eq!(stage.database.count("rooms WHERE version = 3").await, 1);

@@ -66,12 +66,29 @@ async fn a_move_that_cannot_be_saved_is_shown_to_nobody_and_is_safe_to_send_agai
 }
 
 #[tokio::test]
+async fn a_save_that_loses_its_swap_frees_no_seat_and_records_no_game() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let mut guest = table.guest_socket().await;
+
+    for (round, kind) in [(1, "leave"), (2, "resign")] {
+        // The room moves on to the next round, and the server is not told.
+        let edit = format!(r#"REPLACE(play, '"round":{round}', '"round":{}')"#, round + 1);
+        site.database.texts(&format!("UPDATE rooms SET version = version + 1, play = {edit}")).await;
+        assert_eq!(guest.ask(json!({"type": kind, "round": round})).await, "stale");
+    }
+
+    assert_eq!(site.database.count("seats WHERE guest_cookie IS NOT NULL").await, 1);
+    assert_eq!(site.database.count("games").await, 0);
+}
+
+#[tokio::test]
 async fn a_room_that_cannot_be_read_troubles_no_other() {
     let site = Site::start().await;
     let broken = site.table(3).await;
     let sound = Table::new(&broken.host, 3).await;
 
-    site.database.texts(&format!("UPDATE rooms SET state = 'rubbish' WHERE code = '{}'", broken.room)).await;
+    site.database.texts(&format!("UPDATE rooms SET play = 'rubbish' WHERE code = '{}'", broken.room)).await;
 
     assert_eq!(sound.play(X_WINS).await["status"], "finished");
     assert_eq!(sound.host.get("/rooms").await.unwrap()["rooms"].as_array().unwrap().len(), 1);
@@ -82,8 +99,8 @@ async fn a_room_that_cannot_be_read_troubles_no_other() {
 #[tokio::test]
 async fn a_panic_in_one_room_touches_no_other() {
     let site = Site::start().await;
-    let (doomed, edit) = (site.table(3).await, r#"REPLACE(state, '"wins":0', '"wins":4294967295')"#);
-    site.database.texts(&format!("UPDATE rooms SET version = 9, state = {edit}")).await;
+    let (doomed, edit) = (site.table(3).await, r#"REPLACE(play, '"wins":[0', '"wins":[4294967295')"#);
+    site.database.texts(&format!("UPDATE rooms SET version = 9, play = {edit}")).await;
     let mut bystander = Table::new(&doomed.host, 3).await.guest_socket().await;
     let mut socket = doomed.guest_socket().await;
 

@@ -17,6 +17,7 @@ async fn the_first_releases_data_opens() {
     let seated = guest.look(&room).await.unwrap();
     assert_eq!([&seated["you"], &seated["room"]["result"]["reason"]], ["guest", "resigned"]);
     assert_eq!([&seated["room"]["round"], &seated["room"]["guest"]["wins"]], [2, 1]);
+    assert_eq!([&seated["room"]["host"]["rematch"], &seated["room"]["guest"]["rematch"]], [false, true]);
     assert_eq!(host.look(&room).await.unwrap()["you"], "host");
     assert_eq!(host.get("/games").await.unwrap()["games"][0]["moves"], json!(["c3", "b2"]));
 }

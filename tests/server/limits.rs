@@ -129,12 +129,15 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     let first = host.create_room(3).await;
     host.order(&first, "close").await.unwrap();
     let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
-                 INSERT INTO rooms SELECT CAST(n AS TEXT), host_id, NULL, NULL, closed, 1, changed_at - n, state FROM numbers, rooms";
+                 INSERT INTO rooms SELECT CAST(n AS TEXT), closed, 1, changed_at - n, play FROM numbers, rooms";
     site.database.texts(older).await;
+    let seats = "INSERT INTO seats SELECT rooms.code, host_id, NULL, NULL, seating FROM rooms, seats WHERE version = 1";
+    site.database.texts(seats).await;
 
     host.create_room(3).await;
 
     assert_eq!(site.database.count("rooms WHERE closed").await, 500);
+    assert_eq!(site.database.count("seats").await, 501);
     assert_eq!(verdict(host.look(&first).await), "410 room_closed");
 }
 

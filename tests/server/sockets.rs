@@ -1,8 +1,10 @@
-//! Presence, and sockets that go quiet.
+//! Presence, framing, and sockets that go quiet.
 
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::AsyncWriteExt;
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
 
@@ -39,6 +41,42 @@ async fn a_player_is_away_only_when_the_last_tab_goes_and_spectators_are_counted
     assert_eq!(watcher.until(|room| room["guest"]["online"] == false).await["version"], 2);
     drop(watcher);
     eventually("the room to leave memory", async || site.metric("noughts_rooms").await == 0.0).await;
+}
+
+#[tokio::test]
+async fn commands_are_read_however_the_network_cuts_them() {
+    let site = Site::start().await;
+    let mut socket = site.table(3).await.guest_socket().await;
+    // A frame's first byte, then its length, a mask of zeros and its text.
+    let frame =
+        |first: u8, text: &str| [&[first, 0x80 | text.len() as u8, 0, 0, 0, 0], text.as_bytes()].concat();
+    let bad_move = |id: usize| frame(0x81, &format!(r#"{{"type":"move","square":"b2","id":{id}}}"#));
+
+    let all_at_once: Vec<_> = (0..20).flat_map(bad_move).collect();
+    socket.stream.get_mut().write_all(&all_at_once).await.unwrap();
+    for id in 0..20 {
+        assert_eq!(socket.reply().await["id"], id);
+    }
+
+    for byte in [frame(0x01, r#"{"type":"res"#), frame(0x80, r#"ign","id":20}"#)].concat() {
+        socket.stream.get_mut().write_all(&[byte]).await.unwrap();
+        tokio::task::yield_now().await;
+    }
+    assert_eq!(socket.reply().await, json!({"type": "ok", "id": 20, "version": 3}));
+}
+
+#[tokio::test]
+async fn a_clients_own_ping_and_close_are_answered() {
+    let site = Site::start().await;
+    let mut stream = site.table(3).await.guest_socket().await.stream;
+
+    for (sent, answer) in [
+        (Message::Ping("hi".into()), Message::Pong("hi".into())),
+        (Message::Close(None), Message::Close(None)),
+    ] {
+        stream.send(sent).await.unwrap();
+        assert_eq!(in_time("an answer", stream.next()).await.unwrap().unwrap(), answer);
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Argon2id, kept off the async threads and behind a small queue.
 
+use std::alloc::System;
 use std::sync::Arc;
 
 use argon2::password_hash::phc::{Output, ParamsString, Salt};
@@ -81,9 +82,9 @@ fn fresh() -> PasswordHash {
 
 fn argon2id(password: &Password, like: &PasswordHash) -> Option<Output> {
     let params = Params::try_from(like).ok()?;
-    // glibc keeps a freed block of under 32 MiB for reuse, in each thread's arena. A larger one
-    // goes back to the system, and the part of it that is never touched costs nothing.
-    let mut memory = Vec::with_capacity(33 * 1024 * 1024 / Block::SIZE);
+    // mimalloc would keep this memory once it is freed, and so would glibc if it were under 32 MiB.
+    // The part of it that is never touched costs nothing.
+    let mut memory = allocator_api2::vec::Vec::with_capacity_in(33 * 1024 * 1024 / Block::SIZE, System);
     memory.resize(params.block_count(), Block::default());
     let mut output = [0; Params::DEFAULT_OUTPUT_LEN];
     Argon2::new(Algorithm::Argon2id, Version::V0x13, params)

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, timeout_at};
+use tungstenite::Utf8Bytes;
 
+use super::seats::Seating;
 use super::state::Room;
-use super::{Action, Identity, Refusal, RoomView, Seat, SeatedRoom, ServerMessage};
+use super::{Action, Command, Identity, Refusal, RoomView, Seat, SeatedRoom, ServerMessage};
 use crate::server::store::Presence;
 
 /// How long anyone waits for a room before being told that it is unavailable.
@@ -39,7 +40,7 @@ impl RoomError {
 pub struct Snapshot {
     pub(super) room: Room,
     pub(super) presence: Presence,
-    frame: Bytes,
+    frame: Utf8Bytes,
 }
 
 impl Snapshot {
@@ -49,7 +50,7 @@ impl Snapshot {
     }
 
     /// The `state` message, as JSON.
-    pub fn frame(&self) -> Bytes {
+    pub fn frame(&self) -> Utf8Bytes {
         self.frame.clone()
     }
 
@@ -62,7 +63,7 @@ impl Snapshot {
     }
 
     pub fn seat_of(&self, visitor: &Identity) -> Seat {
-        self.room.seat_of(visitor)
+        self.room.seating.seat_of(visitor)
     }
 
     pub fn seen_by(&self, visitor: &Identity) -> SeatedRoom {
@@ -137,9 +138,28 @@ impl RoomHandle {
 /// One socket's presence in a room.
 pub struct Attachment {
     pub seat: Seat,
-    pub room: RoomHandle,
+    pub(super) visitor: Arc<Identity>,
+    /// The last seating that was found to give the visitor that seat.
+    pub(super) seating: Arc<Seating>,
+    pub(super) room: RoomHandle,
     /// Ends if the room's task dies.
     pub updates: watch::Receiver<Arc<Snapshot>>,
+}
+
+impl Attachment {
+    pub async fn command(&self, command: Command) -> Result<Arc<Snapshot>, RoomError> {
+        self.room.act(&self.visitor, Action::Command(command)).await
+    }
+
+    pub fn keeps_seat_in(&mut self, snapshot: &Snapshot) -> bool {
+        if !Arc::ptr_eq(&self.seating, &snapshot.room.seating) {
+            if snapshot.seat_of(&self.visitor) != self.seat {
+                return false;
+            }
+            self.seating = snapshot.room.seating.clone();
+        }
+        true
+    }
 }
 
 impl Drop for Attachment {

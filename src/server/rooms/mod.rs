@@ -17,8 +17,8 @@ pub use handle::{Attachment, RoomError, RoomHandle, Snapshot};
 pub use history::{Cursor, GamePage, GameView, History};
 pub use protocol::{Command, Envelope, Refusal, ServerMessage};
 pub use registry::{CreateError, Rooms};
-pub use seats::{Identity, Seat};
-pub use state::{Action, Starter};
+pub use seats::{Identity, Seat, Starter};
+pub use state::Action;
 pub use stored::{forget_account, rename_account};
 pub use view::{RoomView, SeatedRoom};
 

@@ -10,11 +10,12 @@ use tokio_util::task::TaskTracker;
 
 use super::handle::{Message, Reading};
 use super::presence::SharedPresence;
+use super::seats::Seating;
 use super::state::Room;
 use super::{Identity, RoomError, RoomHandle, RoomView, Seat, SeatedRoom, Starter, task};
 use crate::Size;
 use crate::server::clock::{Clock, DAY};
-use crate::server::input::Code;
+use crate::server::input::{Code, Name};
 use crate::server::metrics::{Counted, Metrics};
 use crate::server::store::{AccountId, Created, Presence, Store, StoreError, StoreResult, Writer};
 
@@ -74,13 +75,15 @@ impl Rooms {
         starter: Starter,
     ) -> Result<SeatedRoom, CreateError> {
         let now = self.clock.now();
-        let make = |name: &_| {
-            Room::new(Code::generate(), size, starter, host.clone(), Clone::clone(name), now).to_row()
+        let make = |name: &Name| {
+            let room =
+                Room::new(Code::generate(), size, Seating::new(starter, host.clone(), name.clone()), now);
+            (room.to_row(), room.seating.to_row())
         };
         match self.store.create_room(host, self.quota, make).await? {
-            Created::Room(row) => Ok(SeatedRoom {
+            Created::Room(stored) => Ok(SeatedRoom {
                 you: Seat::Host,
-                room: RoomView::new(&Room::from_row(&row)?, Presence::default()),
+                room: RoomView::new(&Room::restore(&stored)?, Presence::default()),
             }),
             Created::OverQuota => Err(CreateError::TooManyRooms),
             Created::NoSuchHost => Err(CreateError::NoSuchAccount),
@@ -130,7 +133,7 @@ impl Rooms {
             let mut readings = self.read(codes).await?;
             readings.sort_by_key(|reading| std::cmp::Reverse(reading.room.changed_at));
             views.extend(readings.iter().map(|Reading { room, elsewhere, .. }| SeatedRoom {
-                you: room.seat_of(visitor),
+                you: room.seating.seat_of(visitor),
                 room: RoomView::new(room, self.presence.get(room.code) + *elsewhere),
             }));
         }
@@ -142,7 +145,7 @@ impl Rooms {
         let read_at = Instant::now();
         let rows = self.store.load_rooms(codes).await?;
         let readings = rows.iter().filter_map(|loaded| {
-            let room = Room::from_row(&loaded.row).inspect_err(|error| tracing::error!("{error}")).ok()?;
+            let room = Room::restore(&loaded.room).inspect_err(|error| tracing::error!("{error}")).ok()?;
             Some(Reading { room, elsewhere: loaded.elsewhere, read_at })
         });
         Ok(readings.collect())

@@ -1,49 +1,17 @@
 //! A room's rules, with no I/O: [`Room::apply`] gives the next room or a refusal.
 
-use std::time::Duration;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::seats::Player;
+use super::seats::Seating;
 use super::{Command, Identity, Refusal, Seat};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
-use crate::server::store::AccountId;
+
 use crate::server::token::Hash;
 use crate::{Game, IllegalMove, Mark, Outcome, Size, Square};
-
-const SEAT_LINK_LIFE: Duration = Duration::from_mins(10);
-
-/// Who opens each round. With `alternate`, the host opens the odd ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Starter {
-    Host,
-    Guest,
-    Alternate,
-}
-
-impl Starter {
-    pub fn parse(text: &str) -> Option<Self> {
-        [Self::Host, Self::Guest, Self::Alternate].into_iter().find(|starter| starter.as_str() == text)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Host => "host",
-            Self::Guest => "guest",
-            Self::Alternate => "alternate",
-        }
-    }
-
-    fn opener(self, round: u32) -> Mark {
-        match (self, round % 2) {
-            (Self::Host, _) | (Self::Alternate, 1) => Mark::X,
-            _ => Mark::O,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -70,16 +38,16 @@ pub struct Room {
     pub(super) version: i64,
     pub(super) closed: bool,
     pub(super) changed_at: Timestamp,
-    pub(super) starter: Starter,
+    /// Shared between versions, so that a move neither copies nor saves it.
+    pub(super) seating: Arc<Seating>,
     pub(super) round: u32,
-    pub(super) host: Player,
-    pub(super) guest: Option<Player>,
-    pub(super) draws: u32,
     pub(super) game: Game,
     pub(super) ending: Option<Ending>,
-    /// The guest whom the host removed last.
-    pub(super) removed: Option<Identity>,
-    pub(super) seat_link: Option<(Hash, Timestamp)>,
+    /// The host's, then the guest's.
+    pub(super) wins: [u32; 2],
+    pub(super) draws: u32,
+    /// Whether the host, and whether the guest, has asked for another round.
+    pub(super) rematch: [bool; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,51 +58,28 @@ pub struct Ending {
 }
 
 impl Room {
-    pub fn new(
-        code: Code,
-        size: Size,
-        starter: Starter,
-        host: AccountId,
-        name: Name,
-        now: Timestamp,
-    ) -> Self {
+    pub fn new(code: Code, size: Size, seating: Seating, now: Timestamp) -> Self {
         Self {
             code,
             version: 1,
             closed: false,
             changed_at: now,
-            starter,
             round: 1,
-            host: Player {
-                identity: Identity { account: Some(host), cookie: None },
-                name,
-                ..Player::default()
-            },
-            guest: None,
-            draws: 0,
-            game: Game::new(size, starter.opener(1)),
+            game: Game::new(size, seating.starter.opener(1)),
+            seating: Arc::new(seating),
             ending: None,
-            removed: None,
-            seat_link: None,
+            wins: [0; 2],
+            draws: 0,
+            rematch: [false; 2],
         }
     }
 
     pub fn status(&self) -> Status {
-        match (self.closed, &self.guest, &self.ending) {
+        match (self.closed, &self.seating.guest, &self.ending) {
             (true, ..) => Status::Closed,
             (_, None, _) => Status::Waiting,
             (_, _, None) => Status::Playing,
             _ => Status::Finished,
-        }
-    }
-
-    pub fn seat_of(&self, visitor: &Identity) -> Seat {
-        if self.host.identity.admits(visitor) {
-            Seat::Host
-        } else if self.guest.as_ref().is_some_and(|guest| guest.identity.admits(visitor)) {
-            Seat::Guest
-        } else {
-            Seat::Spectator
         }
     }
 
@@ -151,14 +96,14 @@ impl Room {
         if self.closed {
             return Err(Refusal::RoomClosed);
         }
-        let seat = self.seat_of(visitor);
+        let seat = self.seating.seat_of(visitor);
         let mut next = self.clone();
         match action {
             Action::Command(command) => next.obey(seat, command, new_id)?,
             Action::Join(_) | Action::ClaimSeat(_) if seat != Seat::Spectator => {}
-            Action::Join(name) => next.join(visitor, name.as_ref())?,
-            Action::OfferSeat(token) => next.offer_seat(seat, token, now)?,
-            Action::ClaimSeat(token) => next.claim_seat(visitor, token, now)?,
+            Action::Join(name) => next.reseat().join(visitor, name.as_ref())?,
+            Action::OfferSeat(token) => next.reseat().offer_seat(seat, token, now)?,
+            Action::ClaimSeat(token) => next.reseat().claim_seat(visitor, token, now)?,
         }
         Ok(self.followed_by(next, now))
     }
@@ -184,8 +129,8 @@ impl Room {
             (Command::Rematch { round, want }, _, Some(mark)) => {
                 self.check_round(*round)?;
                 self.check_status(Status::Finished, Refusal::NotFinished)?;
-                self.player(mark).rematch = want.unwrap_or(true);
-                if self.player(mark).rematch && self.player(!mark).rematch {
+                self.rematch[mark as usize] = want.unwrap_or(true);
+                if self.rematch == [true; 2] {
                     self.start_round();
                 }
             }
@@ -195,7 +140,7 @@ impl Room {
             }
             (Command::RemoveGuest { round }, Seat::Host, _) => {
                 self.check_round(*round)?;
-                self.removed = Some(self.guest.as_ref().ok_or(Refusal::NotPlaying)?.identity.clone());
+                self.reseat().bar_guest()?;
                 self.free_seat();
             }
             (Command::Close, Seat::Host, _) => self.closed = true,
@@ -233,36 +178,6 @@ impl Room {
         Ok(())
     }
 
-    fn join(&mut self, visitor: &Identity, name: Option<&Name>) -> Result<(), Refusal> {
-        if self.removed.as_ref().is_some_and(|removed| removed.resembles(visitor)) {
-            return Err(Refusal::Removed);
-        }
-        self.check_status(Status::Waiting, Refusal::RoomFull)?;
-        let name = name.ok_or(Refusal::NameNeeded)?.clone();
-        self.guest = Some(Player { identity: visitor.clone(), name, ..Player::default() });
-        Ok(())
-    }
-
-    fn offer_seat(&mut self, seat: Seat, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        if seat != Seat::Guest || self.player(Mark::O).identity.account.is_some() {
-            return Err(Refusal::NotAllowed);
-        }
-        self.seat_link = Some((token.clone(), now + SEAT_LINK_LIFE));
-        Ok(())
-    }
-
-    fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        self.seat_link
-            .take()
-            .filter(|(offered, ends)| offered == token && now < *ends)
-            .ok_or(Refusal::BadSeatLink)?;
-        if self.removed.as_ref().is_some_and(|removed| removed.resembles(visitor)) {
-            return Err(Refusal::Removed);
-        }
-        self.player(Mark::O).identity.cookie.clone_from(&visitor.cookie);
-        Ok(())
-    }
-
     fn check_round(&self, guard: Option<u64>) -> Result<(), Refusal> {
         if guard.is_none_or(|round| round == u64::from(self.round)) { Ok(()) } else { Err(Refusal::Stale) }
     }
@@ -271,16 +186,13 @@ impl Room {
         if self.status() == needed { Ok(()) } else { Err(otherwise) }
     }
 
-    fn player(&mut self, mark: Mark) -> &mut Player {
-        match mark {
-            Mark::X => &mut self.host,
-            Mark::O => self.guest.as_mut().expect("only asked while a guest is seated"),
-        }
+    pub(super) fn reseat(&mut self) -> &mut Seating {
+        Arc::make_mut(&mut self.seating)
     }
 
     fn finish(&mut self, outcome: Outcome, ending: Ending) {
         match outcome {
-            Outcome::Won(winner) => self.player(winner).wins += 1,
+            Outcome::Won(winner) => self.wins[winner as usize] += 1,
             Outcome::Draw => self.draws += 1,
         }
         self.ending = Some(ending);
@@ -288,16 +200,13 @@ impl Room {
 
     fn start_round(&mut self) {
         self.round += 1;
-        self.game = Game::new(self.game.position().size(), self.starter.opener(self.round));
-        self.ending = None;
-        for player in std::iter::once(&mut self.host).chain(&mut self.guest) {
-            player.rematch = false;
-        }
+        self.game = Game::new(self.game.position().size(), self.seating.starter.opener(self.round));
+        (self.ending, self.rematch) = (None, [false; 2]);
     }
 
     pub(super) fn free_seat(&mut self) {
-        (self.guest, self.seat_link) = (None, None);
-        (self.host.wins, self.draws) = (0, 0);
+        self.reseat().free_seat();
+        (self.wins, self.draws) = ([0; 2], 0);
         self.start_round();
     }
 }

@@ -92,7 +92,7 @@ impl Task {
             Request::Act(visitor, action, reply) => {
                 _ = reply.send(self.act(&visitor, &action, sent_at).await)
             }
-            Request::Attach(visitor, reply) => _ = reply.send(self.attach(&visitor, handle)),
+            Request::Attach(visitor, reply) => _ = reply.send(self.attach(visitor, handle)),
             Request::Detach(seat) => self.count(seat, -1),
             Request::Adopt(reading) => self.adopt(*reading),
         }
@@ -136,13 +136,14 @@ impl Task {
         }
     }
 
-    fn attach(&mut self, visitor: &Identity, room: RoomHandle) -> Result<Attachment, RoomError> {
-        let seat = self.current.seat_of(visitor);
+    fn attach(&mut self, visitor: Arc<Identity>, room: RoomHandle) -> Result<Attachment, RoomError> {
+        let seat = self.current.seat_of(&visitor);
         if seat == Seat::Spectator && self.current.presence.spectators >= MAX_SPECTATORS {
             return Err(Refusal::TooManySpectators.into());
         }
         self.count(seat, 1);
-        Ok(Attachment { seat, room, updates: self.published.subscribe() })
+        let seating = self.current.room.seating.clone();
+        Ok(Attachment { seat, visitor, seating, room, updates: self.published.subscribe() })
     }
 
     fn count(&mut self, seat: Seat, change: i64) {

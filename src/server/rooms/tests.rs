@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::seats::Seating;
 use super::state::{Room, Status};
 use super::{Action, Command, Identity, Seat, Starter};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
-use crate::server::store::{AccountId, GameRow};
+use crate::server::store::{AccountId, GameRow, StoredRoom};
 use crate::server::token::{Hash, new_id};
 use crate::{Game, Mark, Outcome, Size};
 
@@ -50,30 +51,35 @@ proptest! {
         let host = AccountId::generate();
         let browser = |name| Identity { account: None, cookie: Some(Hash::of(name)) };
         let visitors = [Identity { account: Some(host.clone()), cookie: None }, browser("a"), browser("b"), browser("c")];
-        let mut room = Room::new(Code::generate(), size, starter, host, Name::parse("Host").unwrap(), Timestamp(0));
+        let seating = Seating::new(starter, host, Name::parse("Host").unwrap());
+        let mut stored_seating = seating.to_row().seating;
+        let mut room = Room::new(Code::generate(), size, seating, Timestamp(0));
         let mut winners = Vec::new();
 
         for (who, action) in steps {
-            let (before, seat) = (room.to_row().state, room.seat_of(&visitors[who]));
+            let (before, seat) = ((room.to_row().play, room.seating.to_row().seating), room.seating.seat_of(&visitors[who]));
             let Ok(Some(next)) = room.apply(&visitors[who], &action, Timestamp(1), new_id) else {
-                prop_assert_eq!(room.to_row().state, before);
+                prop_assert_eq!((room.to_row().play, room.seating.to_row().seating), before);
                 continue;
             };
             prop_assert!(seat != Seat::Spectator || !matches!(action, Action::Command(_)));
-            prop_assert_eq!((next.version, next.starter, next.game.position().size()), (room.version + 1, starter, size));
+            prop_assert_eq!((next.version, next.seating.starter, next.game.position().size()), (room.version + 1, starter, size));
 
             // Reading it back replays every move through the engine.
             let save = next.save_after(&room);
-            prop_assert_eq!(&Room::from_row(&save.room).unwrap(), &next);
+            prop_assert_eq!(save.seats.is_some(), next.seating.to_row().seating != stored_seating);
+            stored_seating = save.seats.map_or(stored_seating, |seats| seats.seating);
+            let stored = StoredRoom { row: save.room, seating: stored_seating.clone() };
+            prop_assert_eq!(&Room::restore(&stored).unwrap(), &next);
             if next.round == room.round && next.game != room.game {
                 prop_assert_eq!(next.game.moves().split_last().unwrap().1, room.game.moves());
                 prop_assert_eq!((room.status(), seat.mark()), (Status::Playing, Some(room.game.position().turn())));
             }
 
-            winners.extend(save.game.as_ref().map(winner_of));
-            winners.retain(|_| next.guest.is_some());
+            winners.extend(save.game.as_deref().map(winner_of));
+            winners.retain(|_| next.seating.guest.is_some());
             let recorded = [Some(Mark::X), Some(Mark::O), None].map(|side| winners.iter().filter(|&&won| won == side).count() as u32);
-            prop_assert_eq!([next.host.wins, next.guest.as_ref().map_or(0, |guest| guest.wins), next.draws], recorded);
+            prop_assert_eq!([next.wins[0], next.wins[1], next.draws], recorded);
             room = next;
         }
     }

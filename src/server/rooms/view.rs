@@ -96,12 +96,12 @@ enum Reason {
 
 impl RoomView {
     pub fn new(room: &Room, presence: Presence) -> Self {
-        let player = |player: &Player, mark, sockets| PlayerView {
+        let player = |player: &Player, mark: Mark, sockets| PlayerView {
             name: player.name.clone(),
-            mark,
+            mark: mark.into(),
             online: sockets > 0,
-            wins: player.wins,
-            rematch: player.rematch,
+            wins: room.wins[mark as usize],
+            rematch: room.rematch[mark as usize],
         };
         let position = room.game.position();
         Self {
@@ -109,9 +109,9 @@ impl RoomView {
             version: room.version,
             status: room.status(),
             round: room.round,
-            rule: Rule::new(position.size(), room.starter),
-            host: player(&room.host, MarkView::X, presence.host),
-            guest: room.guest.as_ref().map(|guest| player(guest, MarkView::O, presence.guest)),
+            rule: Rule::new(position.size(), room.seating.starter),
+            host: player(&room.seating.host, Mark::X, presence.host),
+            guest: room.seating.guest.as_ref().map(|guest| player(guest, Mark::O, presence.guest)),
             draws: room.draws,
             spectators: presence.spectators,
             first: room.game.first().into(),

@@ -6,7 +6,7 @@ use sqlx::FromRow;
 
 use super::db::Db;
 use super::rooms::Which;
-use super::{Link, Mail, RoomRow, Store, StoreResult};
+use super::{Link, Mail, Save, Store, StoreResult, StoredRoom};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
 use crate::server::token::{Hash, new_id};
@@ -90,7 +90,7 @@ impl Store {
         &self,
         id: &AccountId,
         name: &Name,
-        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
     ) -> StoreResult<()> {
         let mut tx = self.begin().await?;
         tx.allow(Duration::from_secs(30));
@@ -145,7 +145,7 @@ impl Store {
     pub async fn delete_account(
         &self,
         account: &Account,
-        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
     ) -> StoreResult<()> {
         let mut tx = self.begin().await?;
         tx.allow(Duration::from_mins(1));

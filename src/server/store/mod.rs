@@ -28,7 +28,7 @@ pub use games::GameRow;
 pub use open::Database;
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
-pub use rooms::{Created, RoomRow};
+pub use rooms::{Created, RoomRow, SeatsRow, StoredRoom};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
 pub use transfer::TransferError;

@@ -5,29 +5,41 @@ use std::time::Duration;
 use sqlx::FromRow;
 
 use super::db::{Db, ToParam};
-use super::{AccountId, Notice, Presence, Store, StoreResult};
+use super::{AccountId, Notice, Presence, Save, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
 use crate::server::token::Hash;
 
-#[derive(Clone, Debug, FromRow)]
+#[derive(FromRow)]
 pub struct RoomRow {
     #[sqlx(try_from = "String")]
     pub code: Code,
+    pub closed: bool,
     pub version: i64,
+    #[sqlx(try_from = "i64")]
+    pub changed_at: Timestamp,
+    pub play: String,
+}
+
+pub struct SeatsRow {
     pub host_id: Option<String>,
     pub guest_id: Option<String>,
     pub guest_cookie: Option<String>,
-    pub closed: bool,
-    #[sqlx(try_from = "i64")]
-    pub changed_at: Timestamp,
-    pub state: String,
+    pub seating: String,
+}
+
+/// All that it takes to make a room again.
+#[derive(FromRow)]
+pub struct StoredRoom {
+    #[sqlx(flatten)]
+    pub row: RoomRow,
+    pub seating: String,
 }
 
 #[derive(FromRow)]
 pub struct LoadedRoom {
     #[sqlx(flatten)]
-    pub row: RoomRow,
+    pub room: StoredRoom,
     /// The sockets that other servers have open to the room.
     #[sqlx(flatten)]
     pub elsewhere: Presence,
@@ -43,7 +55,7 @@ pub(super) enum Which {
 }
 
 pub enum Created {
-    Room(RoomRow),
+    Room(StoredRoom),
     OverQuota,
     NoSuchHost,
 }
@@ -54,15 +66,15 @@ impl Store {
         &self,
         host: &AccountId,
         quota: i64,
-        make: impl Fn(&Name) -> RoomRow,
+        make: impl Fn(&Name) -> (RoomRow, SeatsRow),
     ) -> StoreResult<Created> {
         let mut tx = self.begin().await?;
         let Some(name) = tx.lock_account(host).await? else {
             return tx.rollback().await.map(|()| Created::NoSuchHost);
         };
-        let count = "SELECT COUNT(*) FROM rooms WHERE host_id = $1 AND NOT closed";
-        let prune = "DELETE FROM rooms WHERE host_id = $1 AND closed AND code NOT IN
-                     (SELECT code FROM rooms WHERE host_id = $1 AND closed ORDER BY changed_at DESC LIMIT $2)";
+        let count = "SELECT COUNT(*) FROM seats JOIN rooms USING (code) WHERE host_id = $1 AND NOT closed";
+        let prune = "DELETE FROM rooms WHERE code IN (SELECT code FROM seats JOIN rooms USING (code)
+                     WHERE host_id = $1 AND closed ORDER BY changed_at DESC LIMIT $2 OFFSET $2)";
         if quota < i64::MAX {
             if tx.number(sql!(count, host)).await? >= quota {
                 return tx.rollback().await.map(|()| Created::OverQuota);
@@ -70,23 +82,25 @@ impl Store {
             tx.execute(sql!(prune, host, CLOSED_ROOMS_KEPT)).await?;
         }
         loop {
-            let room = make(&name);
-            let insert = "INSERT INTO rooms (code, version, host_id, closed, changed_at, state)
-                          VALUES ($1, $2, $3, FALSE, $4, $5) ON CONFLICT (code) DO NOTHING";
-            if tx.execute(sql!(insert, room.code, room.version, host, room.changed_at, room.state)).await? > 0
-            {
-                return tx.commit().await.map(|()| Created::Room(room));
+            let (row, SeatsRow { seating, .. }) = make(&name);
+            let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
+                          VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
+            if tx.execute(sql!(insert, row.code, row.version, row.changed_at, row.play)).await? > 0 {
+                let insert = "INSERT INTO seats (code, host_id, seating) VALUES ($1, $2, $3)";
+                tx.execute(sql!(insert, row.code, host, seating)).await?;
+                return tx.commit().await.map(|()| Created::Room(StoredRoom { row, seating }));
             }
         }
     }
 
     /// Those of `codes` that exist.
     pub async fn load_rooms(&self, codes: &[Code]) -> StoreResult<Vec<LoadedRoom>> {
-        let query = "SELECT rooms.*, CAST(COALESCE(SUM(host), 0) AS BIGINT) AS host,
+        let query = "SELECT rooms.*, seating, CAST(COALESCE(SUM(host), 0) AS BIGINT) AS host,
                             CAST(COALESCE(SUM(guest), 0) AS BIGINT) AS guest,
                             CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators
-                     FROM rooms LEFT JOIN presence ON presence.code = rooms.code AND server_id <> $1
-                     WHERE rooms.code IN ({list}) GROUP BY rooms.code";
+                     FROM rooms JOIN seats ON seats.code = rooms.code
+                     LEFT JOIN presence ON presence.code = rooms.code AND server_id <> $1
+                     WHERE rooms.code IN ({list}) GROUP BY rooms.code, seats.code";
         self.db().await?.all(sql!(query, *self.server_id).list(codes.iter().map(Code::to_param))).await
     }
 
@@ -96,8 +110,8 @@ impl Store {
         account: Option<&AccountId>,
         cookie: Option<&Hash>,
     ) -> StoreResult<Vec<Code>> {
-        let query =
-            "SELECT code FROM rooms WHERE (host_id = $1 OR guest_id = $1 OR guest_cookie = $2) AND NOT closed
+        let query = "SELECT code FROM seats JOIN rooms USING (code)
+                     WHERE (host_id = $1 OR guest_id = $1 OR guest_cookie = $2) AND NOT closed
                      ORDER BY changed_at DESC, code";
         let (account, cookie) = (account.map_or("", AccountId::as_str), cookie.map_or("", Hash::as_str));
         Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
@@ -127,7 +141,8 @@ impl Store {
 
 impl Db {
     async fn rooms_of(&mut self, account: &AccountId, which: Which) -> StoreResult<Vec<Code>> {
-        let query = "SELECT code FROM rooms WHERE (host_id = $1 OR guest_id = $1) AND ($2 OR NOT closed)";
+        let query = "SELECT code FROM seats JOIN rooms USING (code)
+                     WHERE (host_id = $1 OR guest_id = $1) AND ($2 OR NOT closed)";
         let mut codes = codes_of(self.texts(sql!(query, account, which == Which::All)).await?);
         codes.sort_unstable();
         Ok(codes)
@@ -138,30 +153,32 @@ impl Db {
         &mut self,
         account: &AccountId,
         which: Which,
-        rewrite: impl Fn(&RoomRow) -> StoreResult<Option<RoomRow>>,
+        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
     ) -> StoreResult<Vec<Notice>> {
         let mut notices = Vec::new();
         // Rows are locked in key order, as a batch locks them, so the two cannot deadlock.
         for code in self.rooms_of(account, which).await? {
             let lock = "UPDATE rooms SET version = version WHERE code = $1 RETURNING *";
-            let Some(current) = self.optional(sql!(lock, code)).await? else { continue };
-            let Some(next) = rewrite(&current)? else { continue };
-            self.execute(sql!(
-                "UPDATE rooms SET version = $2, host_id = $3, guest_id = $4, guest_cookie = $5, closed = $6,
-                                  changed_at = $7, state = $8 WHERE code = $1",
-                code,
-                next.version,
-                next.host_id,
-                next.guest_id,
-                next.guest_cookie,
-                next.closed,
-                next.changed_at,
-                next.state,
-            ))
-            .await?;
+            let Some(row) = self.optional(sql!(lock, code)).await? else { continue };
+            let seating = self.texts(sql!("SELECT seating FROM seats WHERE code = $1", code)).await?.concat();
+            let Some(Save { room, seats, .. }) = rewrite(&StoredRoom { row, seating })? else { continue };
+            let update =
+                "UPDATE rooms SET closed = $2, version = $3, changed_at = $4, play = $5 WHERE code = $1";
+            self.execute(sql!(update, code, room.closed, room.version, room.changed_at, room.play)).await?;
+            if let Some(seats) = seats {
+                self.set_seats(code, &seats).await?;
+            }
             notices.push(Notice::Room(code));
         }
         Ok(notices)
+    }
+
+    /// The transaction must also raise the room's version.
+    pub(super) async fn set_seats(&mut self, code: Code, seats: &SeatsRow) -> StoreResult<()> {
+        let SeatsRow { host_id, guest_id, guest_cookie, seating } = seats;
+        let update =
+            "UPDATE seats SET host_id = $2, guest_id = $3, guest_cookie = $4, seating = $5 WHERE code = $1";
+        self.execute(sql!(update, code, host_id, guest_id, guest_cookie, seating)).await.map(drop)
     }
 }
 

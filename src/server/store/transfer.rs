@@ -8,13 +8,14 @@ use super::open::create_privately;
 use super::{Store, StoreError};
 
 /// Every table that outlives a server, parents first, each with its key.
-const TABLES: [(&str, &str); 9] = [
+const TABLES: [(&str, &str); 10] = [
     ("accounts", "id"),
     ("sign_ups", "id"),
     ("confirm_links", "token_hash"),
     ("reset_links", "token_hash"),
     ("sign_ins", "token_hash"),
     ("rooms", "code"),
+    ("seats", "code"),
     ("games", "id"),
     ("outbox", "id"),
     ("tallies", "key_hash"),

@@ -8,17 +8,20 @@ use std::time::Instant;
 use tokio::sync::{mpsc, oneshot};
 
 use super::batch::Batcher;
-use super::{GameRow, RoomRow, Store, StoreError};
+use super::{GameRow, RoomRow, SeatsRow, Store, StoreError};
 use crate::server::input::Code;
 use crate::server::metrics::Metrics;
 
 /// Keeps the batch's one notice under Postgres's 8,000 bytes.
 const MAX_BATCH: usize = 1_000;
 
-/// A room's next version, and the game that it finishes, if any.
+/// A room's next version. Most saves have neither of the boxed parts.
 pub struct Save {
     pub room: RoomRow,
-    pub game: Option<GameRow>,
+    /// The seats, if they have changed.
+    pub seats: Option<Box<SeatsRow>>,
+    /// The game that this version finishes.
+    pub game: Option<Box<GameRow>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +57,7 @@ impl Writer {
 
 async fn run(mut batcher: Batcher, mut queue: mpsc::UnboundedReceiver<Job>, metrics: Arc<Metrics>) {
     let mut jobs = Vec::new();
+
     while queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
         // Locking rows in key order keeps two servers' batches from deadlocking.
         jobs.sort_unstable_by_key(|(save, _)| save.room.code);
@@ -69,6 +73,8 @@ async fn run(mut batcher: Batcher, mut queue: mpsc::UnboundedReceiver<Job>, metr
         for (reply, outcome) in replies.into_iter().zip(outcomes) {
             _ = reply.send(outcome);
         }
+        // Players hear of this batch first. Under load, that also makes the next one larger.
+        tokio::task::yield_now().await;
     }
 }
 

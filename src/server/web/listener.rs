@@ -106,8 +106,8 @@ fn without_prefix(uri: &Uri, prefix: &str) -> Option<Uri> {
 }
 
 /// A connection that keeps its place under the caps until it closes, even once it is a WebSocket.
-struct Held {
-    stream: TcpStream,
+pub struct Held {
+    pub stream: TcpStream,
     _slot: Slot,
 }
 

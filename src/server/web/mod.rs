@@ -14,6 +14,7 @@ mod problem;
 mod socket;
 mod target;
 mod visitor;
+mod websocket;
 
 use std::ops::Deref;
 use std::sync::Arc;

@@ -1,26 +1,25 @@
 //! One WebSocket: commands in, whole states out.
 
 use std::pin::pin;
-use std::sync::Arc;
+
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use futures_util::SinkExt;
 use serde_json::Number;
+use tungstenite::Message;
+use tungstenite::protocol::CloseFrame;
 
 use super::limits::{Rate, Slot};
 use super::target::Target;
+use super::websocket::WebSocket;
 use super::{App, Problem};
 use crate::server::accounts::Watched;
 use crate::server::clock::Timestamp;
 use crate::server::metrics::Counted;
-use crate::server::rooms::{Action, Attachment, Command, Envelope, Identity, ServerMessage};
+use crate::server::rooms::{Attachment, Command, Envelope, ServerMessage};
 
-const MAX_MESSAGE: usize = 1024;
 const COMMANDS: Rate = Rate::new(40, Duration::from_secs(2));
 /// Well inside the minute after which proxies drop a quiet socket.
 const PING_EVERY: Duration = Duration::from_secs(15);
@@ -52,7 +51,13 @@ impl End {
             Self::SeatChanged => (4403, "your seat or sign-in changed"),
             Self::RoomClosed => (4410, "room closed"),
         };
-        Some(CloseFrame { code, reason: reason.into() })
+        Some(CloseFrame { code: code.into(), reason: reason.into() })
+    }
+}
+
+impl From<tungstenite::Error> for End {
+    fn from(error: tungstenite::Error) -> Self {
+        if let tungstenite::Error::Capacity(_) = error { Self::TooLarge } else { Self::Gone }
     }
 }
 
@@ -70,9 +75,9 @@ impl End {
 pub async fn open_socket(
     State(app): State<App>,
     target: Target,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    request: Request,
 ) -> Result<Response, Problem> {
-    let upgrade = upgrade.map_err(|_| {
+    let (accepted, upgrade) = WebSocket::accept(request).ok_or_else(|| {
         tracing::warn!(
             "a socket was asked for without an upgrade; a proxy must pass on Upgrade and Connection"
         );
@@ -83,48 +88,32 @@ pub async fn open_socket(
     let slot = app.limits.sockets.take(Some(target.visitor.address)).map_err(|full| full.problem())?;
     let sign_in = app.sign_ins.watch(target.visitor.sign_in.as_ref().map(|sign_in| &sign_in.token)).await?;
     let attachment = target.attach().await?;
-    let (identity, running) = (target.identity, app.tasks.token());
-
-    // axum's own limits would give each socket a 128 KiB buffer, and take 64 MiB messages.
-    let upgrade = upgrade.read_buffer_size(256).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
-    Ok(upgrade.on_upgrade(move |socket| {
-        let counted = Counted::new(&app.metrics.sockets);
-        let client = Box::new(Client {
-            socket,
-            attachment,
-            identity,
-            app,
-            allowance: Timestamp::default(),
-            _held: (slot, counted),
-        });
-        async move {
-            client.run(sign_in).await;
-            drop(running);
-        }
-    }))
+    let held = (slot, Counted::new(&app.metrics.sockets));
+    app.tasks.clone().spawn(async move {
+        let Some(socket) = Box::pin(WebSocket::open(upgrade)).await else { return };
+        let mut client = Client { socket, attachment, app, allowance: Timestamp::default(), _held: held };
+        let Err(end) = client.converse(&sign_in).await;
+        Box::pin(client.close(end)).await;
+    });
+    Ok(accepted)
 }
 
 struct Client {
     socket: WebSocket,
     attachment: Attachment,
-    identity: Arc<Identity>,
+
     app: App,
     allowance: Timestamp,
     _held: (Slot, Counted),
 }
 
 impl Client {
-    async fn run(mut self: Box<Self>, sign_in: Watched) {
-        let Err(end) = self.converse(&sign_in).await;
-        Box::pin(self.close(end)).await;
-    }
-
     async fn converse(&mut self, sign_in: &Watched) -> Result<std::convert::Infallible, End> {
         let mut ended = pin!(sign_in.ended.cancelled());
         let mut ping_due = pin!(self.app.clock.sleep(PING_EVERY));
         let mut silent_pings = 0;
-        self.queue(ServerMessage::Hello { you: self.attachment.seat }).await?;
-        self.queue_state().await?;
+        self.queue(ServerMessage::Hello { you: self.attachment.seat })?;
+        self.queue_state()?;
         loop {
             self.flush().await?;
             tokio::select! {
@@ -134,12 +123,11 @@ impl Client {
                     return Err(if self.app.stopping.is_cancelled() { End::Restarting } else { End::SeatChanged });
                 }
                 changed = self.attachment.updates.changed() => {
-                    changed.map_err(|_| End::Restarting)?;
-                    self.queue_state().await?;
+                    changed.map_err(|_| End::Restarting)?; self.queue_state()?;
                 }
-                message = self.socket.recv() => {
+                message = self.socket.receive() => {
                     silent_pings = 0;
-                    self.receive(message.ok_or(End::Gone)?.map_err(end_of)?).await?;
+                    self.receive(message?).await?;
                 }
                 () = &mut ping_due => {
                     if silent_pings == MAX_SILENT_PINGS {
@@ -147,7 +135,7 @@ impl Client {
                     }
                     silent_pings += 1;
                     ping_due.set(self.app.clock.sleep(PING_EVERY));
-                    self.feed(Message::Ping(Default::default())).await?;
+                    self.socket.queue(Message::Ping(Default::default()))?;
                 }
             }
         }
@@ -162,58 +150,54 @@ impl Client {
             Message::Binary(_) => {
                 Envelope { id: None, command: Err("Send commands as text frames.".to_owned()) }
             }
-            Message::Ping(_) | Message::Pong(_) => return Ok(()),
+            Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => return Ok(()),
             Message::Close(_) => return Err(End::Gone),
         };
         match command {
-            Err(reason) => self.refuse(id, "bad_message", &reason).await,
+            Err(reason) => self.refuse(id, "bad_message", &reason),
             Ok(Command::Ping) => {
-                self.queue(ServerMessage::Pong).await?;
+                self.queue(ServerMessage::Pong)?;
                 let version = self.attachment.updates.borrow().version();
-                self.acknowledge(id, version).await
+                self.acknowledge(id, version)
             }
-            Ok(command) => match self.attachment.room.act(&self.identity, Action::Command(command)).await {
+            Ok(command) => match self.attachment.command(command).await {
                 Ok(snapshot) => {
                     // The state goes first, so that whoever sees `ok` has the version that it names.
                     // The answer is owed even if that state ends the socket.
-                    let stays = self.queue_state().await;
-                    self.acknowledge(id, snapshot.version()).await.and(stays)
+                    let stays = self.queue_state();
+                    self.acknowledge(id, snapshot.version()).and(stays)
                 }
-                Err(error) => self.refuse(id, error.code(), &error.to_string()).await,
+                Err(error) => self.refuse(id, error.code(), &error.to_string()),
             },
         }
     }
 
-    async fn acknowledge(&mut self, id: Option<Number>, version: i64) -> Result<(), End> {
+    fn acknowledge(&mut self, id: Option<Number>, version: i64) -> Result<(), End> {
         let Some(id) = &id else { return Ok(()) };
-        self.queue(ServerMessage::Ok { id, version }).await
+        self.queue(ServerMessage::Ok { id, version })
     }
 
-    async fn refuse(&mut self, id: Option<Number>, code: &'static str, message: &str) -> Result<(), End> {
+    fn refuse(&mut self, id: Option<Number>, code: &'static str, message: &str) -> Result<(), End> {
         self.app.metrics.count_refusal(code);
-        self.queue(ServerMessage::Error { id: id.as_ref(), code, message }).await
+        self.queue(ServerMessage::Error { id: id.as_ref(), code, message })
     }
 
     /// Queues the newest state, skipping any that this socket was too slow for.
-    async fn queue_state(&mut self) -> Result<(), End> {
+    fn queue_state(&mut self) -> Result<(), End> {
         let snapshot = self.attachment.updates.borrow_and_update().clone();
-        self.feed(Message::Text(snapshot.frame().try_into().expect("JSON is UTF-8"))).await?;
+        self.socket.queue(Message::Text(snapshot.frame()))?;
         if snapshot.is_closed() {
             Err(End::RoomClosed)
-        } else if snapshot.seat_of(&self.identity) != self.attachment.seat {
+        } else if !self.attachment.keeps_seat_in(&snapshot) {
             Err(End::SeatChanged)
         } else {
             Ok(())
         }
     }
 
-    fn queue(&mut self, message: ServerMessage<'_>) -> impl Future<Output = Result<(), End>> + use<'_> {
-        self.feed(Message::Text(message.to_json().into()))
-    }
-
-    /// Only buffers: each turn of the loop queues a message or two, and then flushes them in one write.
-    async fn feed(&mut self, message: Message) -> Result<(), End> {
-        self.socket.feed(message).await.map_err(end_of)
+    /// Each turn of the loop queues a message or two, and then flushes them in one write.
+    fn queue(&mut self, message: ServerMessage<'_>) -> Result<(), End> {
+        Ok(self.socket.queue(Message::text(message.to_json()))?)
     }
 
     async fn flush(&mut self) -> Result<(), End> {
@@ -222,31 +206,25 @@ impl Client {
         let patience = async { Box::pin(stopping.run_until_cancelled(clock.sleep(SEND_TIMEOUT))).await };
         tokio::select! {
             biased;
-            flushed = self.socket.flush() => flushed.map_err(end_of),
+            flushed = self.socket.flush() => Ok(flushed?),
             _ = patience => Err(End::Gone),
         }
     }
 
-    async fn close(self: Box<Self>, end: End) {
-        let Self { mut socket, attachment, .. } = *self;
+    async fn close(self, end: End) {
+        let Self { mut socket, attachment, .. } = self;
         drop(attachment);
         let farewell = async {
             let Some(frame) = end.close_frame() else { return socket.flush().await };
-            socket.send(Message::Close(Some(frame))).await?;
+            socket.queue(Message::Close(Some(frame)))?;
+            socket.flush().await?;
             // Closing with data unread would reset the connection, and might take our frame with it.
-            while let Some(Ok(_)) = socket.recv().await {}
+            while socket.receive().await.is_ok() {}
             if let End::TooLarge = end {
                 std::future::pending::<()>().await;
             }
             Ok(())
         };
         _ = tokio::time::timeout(CLOSE_TIMEOUT, farewell).await;
-    }
-}
-
-fn end_of(error: axum::Error) -> End {
-    match error.into_inner().downcast_ref() {
-        Some(tungstenite::Error::Capacity(_)) => End::TooLarge,
-        _ => End::Gone,
     }
 }

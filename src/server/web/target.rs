@@ -14,7 +14,7 @@ use crate::server::rooms::{Action, Attachment, Identity, RoomError, RoomHandle, 
 pub struct Target {
     pub code: Code,
     pub visitor: Visitor,
-    pub identity: Arc<Identity>,
+    identity: Arc<Identity>,
     room: RoomHandle,
     found: Arc<Snapshot>,
 }
