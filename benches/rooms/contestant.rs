@@ -53,9 +53,11 @@ impl<'a> Noughts<'a> {
         self.servers.iter().map(Process::id).collect()
     }
 
+    /// The sockets come last, because nothing answers their pings until they play.
     pub async fn open(&self, rooms: usize) -> Vec<Game> {
-        let open = async |_| self.connect(Table::new(&self.host, 3).await).await;
-        stream::iter(0..rooms).map(open).buffer_unordered(AT_ONCE).collect().await
+        let tables = stream::iter(0..rooms).map(|_| Table::new(&self.host, 3)).buffer_unordered(AT_ONCE);
+        let tables: Vec<_> = tables.collect().await;
+        stream::iter(tables).map(|table| self.connect(table)).buffer_unordered(AT_ONCE).collect().await
     }
 
     pub async fn connect(&self, table: Table) -> Game {

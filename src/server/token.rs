@@ -23,7 +23,7 @@ const TOKEN_LENGTH: usize = 32;
 
 /// A new id of 95 random bits.
 pub fn new_id() -> String {
-    nanoid::nanoid!(ID_LENGTH, &ALPHABET, nanoid::rngs::thread_local)
+    nanoid::nanoid!(ID_LENGTH, &ALPHABET)
 }
 
 /// Whether `text` could be an id. Nothing else needs looking up.

@@ -45,6 +45,21 @@ async fn any_password_works_and_a_changed_one_is_explained_and_neither_is_logged
 }
 
 #[tokio::test]
+async fn the_busy_tables_are_tuned_and_an_operators_own_settings_are_kept() {
+    let database = Database::postgres().await;
+    let settings = "SELECT reloptions::text || attstattarget FROM pg_class, pg_attribute
+                    WHERE oid = 'rooms'::regclass AND attrelid = 'games'::regclass AND attname = 'id'";
+
+    drop(Program::on(&database).serve().await);
+    assert_eq!(database.texts(settings).await, ["{fillfactor=50}5"]);
+
+    database.texts("ALTER TABLE rooms SET (fillfactor = 30)").await;
+    database.texts("ALTER TABLE games ALTER id SET STATISTICS 200").await;
+    drop(Program::on(&database).serve().await);
+    assert_eq!(database.texts(settings).await, ["{fillfactor=30}200"]);
+}
+
+#[tokio::test]
 async fn a_server_waits_for_a_database_that_is_not_up_yet() {
     let database = Database::postgres().await;
     let relay = Relay::to(&database).await;

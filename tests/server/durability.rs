@@ -83,6 +83,20 @@ async fn a_save_that_loses_its_swap_frees_no_seat_and_records_no_game() {
 }
 
 #[tokio::test]
+async fn a_room_follows_a_database_that_is_put_back_under_it() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let mut host = table.host.socket(&table.room).await;
+    let before = site.database.texts("SELECT play FROM rooms").await.concat();
+    table.play("a1 a2").await;
+
+    site.database.texts(&format!("UPDATE rooms SET version = 2, play = '{before}'")).await;
+
+    assert_eq!(host.play("b2").await, "ok");
+    assert_eq!([&host.room["version"], &host.room["moves"]], [&json!(3), &json!(["b2"])]);
+}
+
+#[tokio::test]
 async fn a_room_that_cannot_be_read_troubles_no_other() {
     let site = Site::start().await;
     let broken = site.table(3).await;

@@ -80,6 +80,19 @@ async fn a_clients_own_ping_and_close_are_answered() {
 }
 
 #[tokio::test]
+async fn a_first_message_that_is_too_large_ends_the_socket_cleanly() {
+    let database = Database::new().await;
+    let program = Program::on(&database);
+    let mut server = program.serve().await;
+    let mut socket = Table::new(&program.member(&server, "Host").await, 3).await.guest_socket().await;
+
+    socket.send(" ".repeat(2_048)).await;
+
+    assert_eq!(socket.close_code().await, 1009);
+    assert!(server.terminate().await.success() && !server.log().contains("panicked"), "{}", server.log());
+}
+
+#[tokio::test]
 async fn a_quiet_socket_is_pinged_and_stays_up_while_a_dead_one_is_dropped() {
     let site = Site::start().await;
     let Table { room, host, guest } = site.table(3).await;

@@ -33,14 +33,14 @@ impl SignInWatch {
 
     pub async fn watch(self: &Arc<Self>, sign_in: Option<&Hash>) -> StoreResult<Watched> {
         let Some(token) = sign_in else {
-            return Ok(Watched { ended: self.stopping.clone(), registered: None });
+            return Ok(Watched { ended: self.stopping.child_token(), registered: None });
         };
         let watched = {
             let mut sockets = self.sockets();
             let (ended, count) =
                 sockets.entry(token.clone()).or_insert_with(|| (self.stopping.child_token(), 0));
             *count += 1;
-            Watched { ended: ended.clone(), registered: Some((self.clone(), token.clone())) }
+            Watched { ended: ended.child_token(), registered: Some((self.clone(), token.clone())) }
         };
         // It may have ended between the request's arrival and now, when nobody was watching.
         self.recheck(std::slice::from_ref(token)).await?;

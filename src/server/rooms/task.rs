@@ -158,6 +158,11 @@ impl Task {
 
     async fn reload(&mut self) -> Result<(), RoomError> {
         let reading = Box::pin(self.rooms.read_one(self.current.room.code)).await?;
+        if reading.room.version < self.current.version() {
+            // No save of ours was in flight, so the database has been put back. It is still the truth.
+            tracing::warn!("a room has gone back to an older version, as after a restore or a failover");
+            self.publish(reading.room.clone());
+        }
         self.adopt(reading);
         Ok(())
     }

@@ -153,8 +153,7 @@ impl Store {
         let mut notices = tx.rewrite_rooms_of(&account.id, Which::All, rewrite).await?;
         notices.extend(tx.end_sign_ins(&account.id).await?);
         tx.forget_games_of(&account.id).await?;
-        tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", account.email.key())).await?;
-        tx.execute(sql!("DELETE FROM outbox WHERE email_key = $1", account.email.key())).await?;
+        tx.forget_address(&account.email).await?;
         tx.execute(sql!("DELETE FROM accounts WHERE id = $1", account.id)).await?;
         self.commit_and_announce(tx, &notices).await
     }

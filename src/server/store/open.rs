@@ -11,7 +11,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection as _};
+use sqlx::{ConnectOptions, Connection as _, Postgres};
 
 use super::db::{Connection, PATIENCE, Pool};
 use super::error::code_of;
@@ -20,17 +20,33 @@ use crate::server::token::new_id;
 
 const MIGRATIONS_TABLE: &str = "noughts_migrations";
 
-const SESSION_SETTINGS: [(&str, &str); 6] = [
+const SESSION_SETTINGS: [(&str, &str); 7] = [
     // A server that has vanished must not keep its locks.
     ("idle_in_transaction_session_timeout", "10s"),
-    // Our queries look rows up by key. Each is planned once, to do just that in the order given,
-    // even while a table is small or its statistics are stale.
+    // Our queries look rows up by key. Each is planned once, to use its indexes even while a table is small.
     ("plan_cache_mode", "force_generic_plan"),
     ("enable_seqscan", "off"),
     ("enable_hashjoin", "off"),
     ("enable_mergejoin", "off"),
     ("jit", "off"),
+    ("max_parallel_workers_per_gather", "0"),
 ];
+
+/// Room in each page lets a move rewrite its row there. And look-ups by key need only rough statistics:
+/// gathering the usual ones for the busy tables can hold moves up for 200 ms. What is set already stays.
+const TABLE_SETTINGS: &str = "
+    DO $$ DECLARE busy record; BEGIN
+        IF (SELECT reloptions FROM pg_class WHERE oid = 'rooms'::regclass) IS NULL THEN
+            ALTER TABLE rooms SET (fillfactor = 50);
+        END IF;
+        FOR busy IN SELECT attrelid::regclass AS name, attname FROM pg_attribute
+            WHERE attrelid = ANY ('{rooms, seats, games, presence}'::regclass[])
+                AND attnum > 0 AND NOT attisdropped AND COALESCE(attstattarget, -1) < 0
+            ORDER BY attrelid
+        LOOP
+            EXECUTE format('ALTER TABLE %s ALTER %I SET STATISTICS 5', busy.name, busy.attname);
+        END LOOP;
+    END $$";
 
 /// Where the data lives. It prints without its password.
 #[derive(Clone)]
@@ -95,7 +111,19 @@ impl Database {
 
     fn pool(&self) -> Pool {
         match self {
-            Self::Postgres(options) => Pool::Postgres(pool_of(10).connect_lazy_with(*options.clone())),
+            Self::Postgres(options) => {
+                // A connection is pinged when it is given back, so one in constant use needs no second ping.
+                let pool =
+                    pool_of::<Postgres>(10).test_before_acquire(false).before_acquire(|connection, about| {
+                        Box::pin(async move {
+                            if about.idle_for > Duration::from_millis(50) {
+                                connection.ping().await?;
+                            }
+                            Ok(true)
+                        })
+                    });
+                Pool::Postgres(pool.connect_lazy_with(*options.clone()))
+            }
             Self::Sqlite(path) => {
                 let options = SqliteConnectOptions::new()
                     .filename(path)
@@ -200,10 +228,7 @@ impl Store {
         // A failed migration can leave its lock held.
         db.discard();
         let (migrated, tuning) = match &mut db.connection {
-            // Room in each page lets a move rewrite its row there, and touch no index.
-            Connection::Postgres(on) => {
-                (migrator.run_direct(None, &mut **on, false).await, "ALTER TABLE rooms SET (fillfactor = 50)")
-            }
+            Connection::Postgres(on) => (migrator.run_direct(None, &mut **on, false).await, TABLE_SETTINGS),
             Connection::Sqlite(on) => {
                 (migrator.run_direct(None, &mut **on, false).await, "PRAGMA journal_mode = WAL")
             }

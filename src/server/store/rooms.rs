@@ -10,6 +10,7 @@ use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
 use crate::server::token::Hash;
 
+/// A row of `rooms`: what play changes.
 #[derive(FromRow)]
 pub struct RoomRow {
     #[sqlx(try_from = "String")]
@@ -21,6 +22,7 @@ pub struct RoomRow {
     pub play: String,
 }
 
+/// A row of `seats`, without its room's code.
 pub struct SeatsRow {
     pub host_id: Option<String>,
     pub guest_id: Option<String>,
@@ -36,6 +38,7 @@ pub struct StoredRoom {
     pub seating: String,
 }
 
+/// A stored room, and who is connected to it.
 #[derive(FromRow)]
 pub struct LoadedRoom {
     #[sqlx(flatten)]
@@ -73,6 +76,7 @@ impl Store {
             return tx.rollback().await.map(|()| Created::NoSuchHost);
         };
         let count = "SELECT COUNT(*) FROM seats JOIN rooms USING (code) WHERE host_id = $1 AND NOT closed";
+        // It keeps the newest. SQLite takes an offset only with a limit.
         let prune = "DELETE FROM rooms WHERE code IN (SELECT code FROM seats JOIN rooms USING (code)
                      WHERE host_id = $1 AND closed ORDER BY changed_at DESC LIMIT $2 OFFSET $2)";
         if quota < i64::MAX {
@@ -82,12 +86,12 @@ impl Store {
             tx.execute(sql!(prune, host, CLOSED_ROOMS_KEPT)).await?;
         }
         loop {
-            let (row, SeatsRow { seating, .. }) = make(&name);
+            let (row, SeatsRow { host_id, seating, .. }) = make(&name);
             let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
                           VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
             if tx.execute(sql!(insert, row.code, row.version, row.changed_at, row.play)).await? > 0 {
                 let insert = "INSERT INTO seats (code, host_id, seating) VALUES ($1, $2, $3)";
-                tx.execute(sql!(insert, row.code, host, seating)).await?;
+                tx.execute(sql!(insert, row.code, host_id, seating)).await?;
                 return tx.commit().await.map(|()| Created::Room(StoredRoom { row, seating }));
             }
         }
@@ -160,7 +164,8 @@ impl Db {
         for code in self.rooms_of(account, which).await? {
             let lock = "UPDATE rooms SET version = version WHERE code = $1 RETURNING *";
             let Some(row) = self.optional(sql!(lock, code)).await? else { continue };
-            let seating = self.texts(sql!("SELECT seating FROM seats WHERE code = $1", code)).await?.concat();
+            let query = "SELECT seating FROM seats WHERE code = $1";
+            let (seating,) = self.optional(sql!(query, code)).await?.ok_or(sqlx::Error::RowNotFound)?;
             let Some(Save { room, seats, .. }) = rewrite(&StoredRoom { row, seating })? else { continue };
             let update =
                 "UPDATE rooms SET closed = $2, version = $3, changed_at = $4, play = $5 WHERE code = $1";

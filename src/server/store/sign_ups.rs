@@ -1,5 +1,6 @@
 use sqlx::FromRow;
 
+use super::db::Db;
 use super::{Mail, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
@@ -73,8 +74,7 @@ impl Store {
 
     pub async fn delete_sign_ups_for(&self, email: &Email) -> StoreResult<u64> {
         let mut tx = self.begin().await?;
-        tx.execute(sql!("DELETE FROM outbox WHERE email_key = $1", email.key())).await?;
-        let deleted = tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", email.key())).await?;
+        let deleted = tx.forget_address(email).await?;
         tx.commit().await.map(|()| deleted)
     }
 
@@ -99,5 +99,13 @@ impl Store {
         db.execute(sql!("DELETE FROM sign_ups WHERE created_at <= $1", made_before)).await?;
         db.execute(sql!("DELETE FROM confirm_links WHERE expires_at <= $1", made_before)).await?;
         db.execute(sql!("DELETE FROM reset_links WHERE expires_at <= $1", made_before)).await.map(drop)
+    }
+}
+
+impl Db {
+    /// Deletes the address's waiting mail and its sign-ups. Gives the number of sign-ups.
+    pub(super) async fn forget_address(&mut self, email: &Email) -> StoreResult<u64> {
+        self.execute(sql!("DELETE FROM outbox WHERE email_key = $1", email.key())).await?;
+        self.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", email.key())).await
     }
 }

@@ -1,7 +1,6 @@
 //! One WebSocket: commands in, whole states out.
 
 use std::pin::pin;
-
 use std::time::Duration;
 
 use axum::extract::{Request, State};
@@ -101,7 +100,6 @@ pub async fn open_socket(
 struct Client {
     socket: WebSocket,
     attachment: Attachment,
-
     app: App,
     allowance: Timestamp,
     _held: (Slot, Counted),
@@ -123,7 +121,8 @@ impl Client {
                     return Err(if self.app.stopping.is_cancelled() { End::Restarting } else { End::SeatChanged });
                 }
                 changed = self.attachment.updates.changed() => {
-                    changed.map_err(|_| End::Restarting)?; self.queue_state()?;
+                    changed.map_err(|_| End::Restarting)?;
+                    self.queue_state()?;
                 }
                 message = self.socket.receive() => {
                     silent_pings = 0;
@@ -219,10 +218,11 @@ impl Client {
             socket.queue(Message::Close(Some(frame)))?;
             socket.flush().await?;
             // Closing with data unread would reset the connection, and might take our frame with it.
-            while socket.receive().await.is_ok() {}
             if let End::TooLarge = end {
+                // Nothing past that frame can be read, so the peer gets the whole timeout.
                 std::future::pending::<()>().await;
             }
+            while socket.receive().await.is_ok() {}
             Ok(())
         };
         _ = tokio::time::timeout(CLOSE_TIMEOUT, farewell).await;

@@ -43,7 +43,8 @@ pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) ->
     let (reseated, seats) = rows(saves, |save| save.seats.as_deref());
     let (finished, games) = rows(saves, |save| save.game.as_deref());
 
-    // Postgres pays to start each part, even one that has no rows.
+    // Postgres pays to start each part, even one that has no rows. It accepts the values that a missing
+    // part leaves unused, because sqlx declares their types.
     let set_seats = if seats.is_empty() { "" } else { SET_SEATS };
     let record_games = if games.is_empty() { "" } else { RECORD_GAMES };
     let statement = [SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();

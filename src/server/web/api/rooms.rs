@@ -70,6 +70,7 @@ pub async fn create_room(
         );
     }
     let (size, starter) = errors.finish(size.zip(starter))?;
+    // Every room route sets the guest cookie.
     member.visitor.identity();
     Ok((StatusCode::CREATED, Json(app.rooms.create(&member.sign_in.account.id, size, starter).await?)))
 }
