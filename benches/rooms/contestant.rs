@@ -113,6 +113,21 @@ impl Contestant<'_> {
         }
     }
 
+    /// None for a contestant that does not use Postgres.
+    pub fn postgres_ids(&self) -> Vec<u32> {
+        match self {
+            Self::Noughts(noughts) if noughts.database.is_postgres() => meter::postgres(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The peers store nothing.
+    pub async fn check_totals(&self, games: &[Game]) {
+        if let Self::Noughts(noughts) = self {
+            noughts.check_totals(games).await;
+        }
+    }
+
     pub async fn open(&self, rooms: usize) -> Vec<Game> {
         match self {
             Self::Noughts(noughts) => noughts.open(rooms).await,

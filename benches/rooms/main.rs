@@ -6,10 +6,12 @@ mod support;
 mod compare;
 mod contestant;
 mod load;
+mod measure;
 mod meter;
 mod plot;
 mod relay;
 mod scale;
+mod summary;
 mod upkeep;
 mod wire;
 

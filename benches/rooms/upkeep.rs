@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use futures_util::stream::{self, StreamExt};
 
-use crate::compare::Summary;
 use crate::contestant::{Noughts, store_games};
 use crate::meter;
+use crate::summary::Summary;
 use crate::support::*;
 
 pub async fn run() {

@@ -1,0 +1,123 @@
+//! The measurements of a comparison.
+
+use std::time::{Duration, Instant};
+
+use sqlx::{Connection, PgConnection};
+
+use crate::contestant::Contestant;
+use crate::load::{Game, pace, percentile, saturate};
+use crate::meter;
+use crate::summary::Summary;
+use crate::support::Database;
+
+const IDLE_ROOMS: usize = 2_000;
+const PACED_ROOMS: usize = 1_000;
+const SATURATED_ROOMS: usize = 200;
+/// Long enough for Node's compiler to settle.
+const WARM_UP: Duration = Duration::from_secs(3);
+/// A shared machine can halve its speed for seconds at a time. Short turns put that on everyone.
+const TURN: Duration = Duration::from_millis(300);
+const TURNS: usize = 15;
+/// One whole round.
+const PACED_SECONDS: u32 = 9;
+
+pub const SATURATED_COLUMNS: [&str; 4] =
+    ["CPU µs a move", "of which server", "of which Postgres", "Moves a second"];
+pub const PACED_COLUMNS: [&str; 4] =
+    ["Paced CPU µs a move", "of which Postgres", "Paced p50, ms", "Paced p99, ms"];
+pub const MEMORY_COLUMNS: [&str; 3] = ["At rest, MiB", "Idle room, KiB", "Postgres, MiB"];
+
+/// What some play has cost. CPU is in microseconds.
+#[derive(Clone, Copy, Default)]
+struct Spent {
+    server: f64,
+    postgres: f64,
+    seconds: f64,
+    moves: f64,
+}
+
+impl Spent {
+    /// Adds the cost of `play`, which gives its number of moves.
+    async fn add(&mut self, contestant: &Contestant<'_>, play: impl Future<Output = usize>) {
+        let cpu = || (meter::cpu(&contestant.ids()), meter::cpu(&contestant.postgres_ids()));
+        let (before, start) = (cpu(), Instant::now());
+        self.moves += play.await as f64;
+        self.seconds += start.elapsed().as_secs_f64();
+        let after = cpu();
+        self.server += after.0 - before.0;
+        self.postgres += after.1 - before.1;
+    }
+}
+
+/// Saturates each contestant in turn, round and round.
+pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 4]> {
+    let mut fields: Vec<(&Contestant, Vec<Game>, Spent)> = Vec::new();
+    for contestant in contestants {
+        fields.push((contestant, contestant.open(SATURATED_ROOMS).await, Spent::default()));
+    }
+    for (_, games, _) in &mut fields {
+        saturate(games, SATURATED_ROOMS, WARM_UP).await;
+    }
+
+    let postgres_before = meter::cpu(&meter::postgres());
+    for _ in 0..TURNS {
+        for (contestant, games, spent) in &mut fields {
+            spent.add(contestant, saturate(games, SATURATED_ROOMS, TURN)).await;
+        }
+    }
+    // Postgres goes on tidying up in the others' turns. Every move that it stored pays a share of that.
+    let users = || fields.iter().map(|(.., spent)| spent).filter(|spent| spent.postgres > 0.0);
+    let counted: f64 = users().map(|spent| spent.postgres).sum();
+    let uncounted = meter::cpu(&meter::postgres()) - postgres_before - counted;
+    let share = uncounted / users().map(|spent| spent.moves).sum::<f64>();
+
+    let mut figures = Vec::new();
+    for (contestant, games, spent) in &fields {
+        contestant.check_totals(games).await;
+        let server = spent.server / spent.moves;
+        let postgres = if spent.postgres > 0.0 { spent.postgres / spent.moves + share } else { 0.0 };
+        figures.push([server + postgres, server, postgres, spent.moves / spent.seconds]);
+    }
+    figures
+}
+
+/// The paced figures and the memory of a contestant that has just started, and runs alone.
+pub async fn paced_and_memory(contestant: &Contestant<'_>) -> ([f64; 4], [f64; 3]) {
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    let at_rest = meter::resident_kib(&contestant.ids());
+    let mut games = contestant.open(IDLE_ROOMS).await;
+    let idle_room = (meter::resident_kib(&contestant.ids()) - at_rest) / IDLE_ROOMS as f64;
+    let memory = [at_rest / 1024.0, idle_room, meter::proportional_kib(&contestant.postgres_ids()) / 1024.0];
+
+    let idle = games.split_off(PACED_ROOMS);
+    saturate(&mut games, SATURATED_ROOMS, WARM_UP).await;
+    let (mut spent, mut delays) = (Spent::default(), Vec::new());
+    let play = async {
+        delays = pace(&mut games, PACED_SECONDS).await;
+        delays.len()
+    };
+    spent.add(contestant, play).await;
+    games.extend(idle);
+    contestant.check_totals(&games).await;
+
+    let (total, postgres) = ((spent.server + spent.postgres) / spent.moves, spent.postgres / spent.moves);
+    ([total, postgres, percentile(&delays, 50), percentile(&delays, 99)], memory)
+}
+
+/// The median time to update one row the size of a room's and commit it, in milliseconds.
+pub async fn single_row_commit(database: &Database) -> f64 {
+    let mut connection = PgConnection::connect(&database.url).await.unwrap();
+    let create = "CREATE TABLE probe (id INT PRIMARY KEY, version INT, state TEXT); INSERT INTO probe VALUES (1, 0, repeat('x', 288))";
+    sqlx::raw_sql(create).execute(&mut connection).await.unwrap();
+    let mut times = Vec::new();
+    for _ in 0..2_000 {
+        let start = Instant::now();
+        sqlx::query("UPDATE probe SET version = version + 1 WHERE id = 1")
+            .execute(&mut connection)
+            .await
+            .unwrap();
+        times.push(start.elapsed().as_secs_f64() * 1e3);
+    }
+    sqlx::raw_sql("DROP TABLE probe").execute(&mut connection).await.unwrap();
+    Summary::of(times.into_iter()).median
+}
