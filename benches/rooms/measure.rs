@@ -104,7 +104,7 @@ pub async fn paced_and_memory(contestant: &Contestant<'_>) -> ([f64; 4], [f64; 3
     ([total, postgres, percentile(&delays, 50), percentile(&delays, 99)], memory)
 }
 
-/// The median time to update one row the size of a room's and commit it, in milliseconds.
+/// The median time to update one small row and commit it, in milliseconds.
 pub async fn single_row_commit(database: &Database) -> f64 {
     let mut connection = PgConnection::connect(&database.url).await.unwrap();
     let create = "CREATE TABLE probe (id INT PRIMARY KEY, version INT, state TEXT); INSERT INTO probe VALUES (1, 0, repeat('x', 288))";

@@ -9,7 +9,6 @@ use super::seats::Seating;
 use super::{Command, Identity, Refusal, Seat};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
-
 use crate::server::token::Hash;
 use crate::{Game, IllegalMove, Mark, Outcome, Size, Square};
 

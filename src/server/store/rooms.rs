@@ -187,6 +187,6 @@ impl Db {
     }
 }
 
-fn codes_of(texts: Vec<String>) -> Vec<Code> {
+pub(super) fn codes_of(texts: Vec<String>) -> Vec<Code> {
     texts.iter().filter_map(|text| Code::parse(text)).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::server::input::Code;
 use crate::server::store::db::{Db, Param, ToParam};
+use crate::server::store::rooms::codes_of;
 use crate::server::store::{GameRow, RoomRow, Save, StoreResult};
 
 /// Finishes the transaction.
@@ -19,8 +20,7 @@ pub async fn write(tx: &mut Db, saves: &[Save]) -> StoreResult<HashSet<Code>> {
     let update = "UPDATE rooms SET closed = value ->> 1, version = value ->> 2, changed_at = value ->> 3, play = value ->> 4
                   FROM json_each($1) WHERE code = value ->> 0 AND version = (value ->> 2) - 1
                   RETURNING code";
-    let written: HashSet<_> =
-        tx.texts(sql!(update, rooms)).await?.iter().filter_map(|code| Code::parse(code)).collect();
+    let written = HashSet::from_iter(codes_of(tx.texts(sql!(update, rooms)).await?));
 
     let mut values = Vec::new();
     for save in saves {
