@@ -36,13 +36,28 @@ pub struct Noughts<'a> {
 
 impl<'a> Noughts<'a> {
     pub async fn start(database: &'a Database, count: usize) -> Self {
-        let program = Program::on(database).set("NOUGHTS_RATE_LIMITS", "off");
+        Self::start_through(database, &database.url, count).await
+    }
+
+    /// The servers reach the database at `url`.
+    pub async fn start_through(database: &'a Database, url: &str, count: usize) -> Self {
+        let mut program = Program::bare().set("DATABASE_URL", url).set("NOUGHTS_RATE_LIMITS", "off");
+        if let Ok(binary) = std::env::var("NOUGHTS") {
+            program = program.with_binary(binary);
+        }
         let servers = Self::serve(&program, count).await;
         let name = format!("Host{}", database.count("accounts").await);
         Self { host: program.member(&servers[0], &name).await, program, servers, database }
     }
 
-    pub async fn serve(program: &Program, count: usize) -> Vec<Process> {
+    /// Kills the servers, and starts one.
+    pub async fn restart(&mut self) {
+        self.servers.clear();
+        self.servers = Self::serve(&self.program, 1).await;
+        self.host = self.host.at(&self.servers[0].url);
+    }
+
+    async fn serve(program: &Program, count: usize) -> Vec<Process> {
         meter::move_to_core(SERVER_CORE);
         let servers = join_all((0..count).map(|_| program.serve())).await;
         meter::move_to_core(GENERATOR_CORE);
@@ -192,17 +207,10 @@ async fn open_on(peer: Peer, url: &str, number: usize) -> [Player; 2] {
     }
 }
 
-/// Stores `count` finished games, with ids as scattered as real ones, for the host that `host` selects.
+/// Stores `count` finished games for the host that `host` selects.
 pub async fn store_games(database: &Database, count: usize, host: &str) {
-    let insert = format!(
-        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})
-         INSERT INTO games SELECT {}, {host}, 'Host', NULL, 'Guest', 'host', '3x-a1-a2-b1-b2-c1', NULL, n FROM numbers",
-        if database.is_postgres() {
-            "translate(left(encode(sha256(random()::text::bytea), 'base64'), 16), '+/', 'AB')"
-        } else {
-            "hex(randomblob(8))"
-        }
-    );
-    database.texts(&insert).await;
+    let target = "games (id, host_id, host_name, guest_name, starter, notation, finished_at)";
+    let values = format!("{}, {host}, 'Host', 'Guest', 'host', '3x-a1-a2-b1-b2-c1', n", database.new_id());
+    database.add_rows(count, target, &values).await;
     database.texts("ANALYZE").await;
 }

@@ -1,5 +1,6 @@
 //! Rooms that play one draw again and again, and check it.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
@@ -89,6 +90,25 @@ pub async fn pace(games: &mut Vec<Game>, seconds: u32) -> Vec<f64> {
     let mut delays = gather(games, tasks, Duration::from_secs(seconds.into())).await.concat();
     delays.sort_by(f64::total_cmp);
     delays
+}
+
+/// As [`pace`], for as long as `work` takes.
+pub async fn pace_until<T>(games: &mut Vec<Game>, work: impl Future<Output = T>) -> (T, Vec<f64>) {
+    let is_done = Cell::new(false);
+    let work = async {
+        let outcome = work.await;
+        is_done.set(true);
+        outcome
+    };
+    let play = async {
+        let mut delays = Vec::new();
+        while !is_done.get() {
+            delays.extend(pace(games, 3).await);
+        }
+        delays.sort_by(f64::total_cmp);
+        delays
+    };
+    tokio::join!(work, play)
 }
 
 pub fn percentile(sorted: &[f64], percent: usize) -> f64 {

@@ -5,6 +5,7 @@ mod support;
 
 mod compare;
 mod contestant;
+mod distance;
 mod load;
 mod measure;
 mod meter;
@@ -12,6 +13,7 @@ mod plot;
 mod relay;
 mod scale;
 mod summary;
+mod sweep;
 mod upkeep;
 mod wire;
 
@@ -35,6 +37,12 @@ fn main() {
         }
         if wants("upkeep") {
             upkeep::run().await;
+        }
+        if wants("distance") {
+            distance::run().await;
+        }
+        if wants("sweep") {
+            sweep::run().await;
         }
     });
 }

@@ -36,8 +36,7 @@ pub async fn run() {
     );
 
     let killed = Instant::now();
-    noughts.servers.clear();
-    noughts.servers = Noughts::serve(&noughts.program, 1).await;
+    noughts.restart().await;
     let resume = async |Game { table, players }| {
         let seen = players[0].seen.clone();
         drop(players);

@@ -1,6 +1,5 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Subcommand;
 
@@ -12,7 +11,7 @@ use crate::server::store::{Database, Store, TransferError};
 pub enum Command {
     /// Write a snapshot of the SQLite database to a new file, while the server runs too
     ///
-    /// To restore it, stop the server and put the file in an empty data folder as noughts.db.
+    /// The data is copied as it is, so the version that wrote it can open the backup. To restore it, stop the server and put the file in an empty data folder as noughts.db.
     Backup { file: PathBuf },
     /// Copy all data from the SQLite database into an empty Postgres
     ///
@@ -34,7 +33,7 @@ pub enum GameCommand {
 }
 
 pub async fn run(command: Command, config: &Config) -> Outcome {
-    let store = existing_store(config).await?;
+    let store = Store::open_as_it_is(config.database.must_exist()?).await?;
     match command {
         Command::Backup { file } => {
             store.back_up(&file).await?;
@@ -50,7 +49,7 @@ pub async fn run(command: Command, config: &Config) -> Outcome {
                 .database
                 .claim()
                 .map_err(|_| "the server is running. Stop it, so that no move is made after the copy")?;
-            store.copy_into(&Store::open(&target, Duration::ZERO).await?, show_progress).await?;
+            store.copy_into(&Store::open(&target).await?, show_progress).await?;
             println!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.");
         }
     }

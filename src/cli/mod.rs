@@ -1,15 +1,13 @@
 //! The command line.
 
 mod database;
-mod log;
 mod probes;
 mod serve;
 mod solve;
 mod user;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
@@ -76,7 +74,7 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error}");
+            _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::FAILURE
         }
     }
@@ -111,5 +109,5 @@ fn runtime() -> io::Result<Runtime> {
 
 /// The database that a server has already made.
 async fn existing_store(config: &Config) -> Outcome<Store> {
-    Ok(Store::open(config.database.must_exist()?, Duration::ZERO).await?)
+    Ok(Store::open(config.database.must_exist()?).await?)
 }

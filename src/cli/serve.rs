@@ -1,23 +1,30 @@
 use std::io;
 
-use super::{Outcome, log};
+use super::Outcome;
+use crate::server::log::Log;
 use crate::server::{Clock, Config, Server};
 
 pub async fn run(config: Config) -> Outcome {
-    log::start(&config);
+    let mut log = Log::start(&config);
+    let outcome = serve(config, &mut log).await;
+    log.finish().await;
+    outcome
+}
+
+async fn serve(config: Config, log: &mut Log) -> Outcome {
     // Listen for signals first: as a container's first process, we get none that we do not handle.
     let mut stop = Box::pin(stop_signal()?);
     let server = tokio::select! {
         server = Server::start(config, Clock::default()) => server?,
         () = &mut stop => return Ok(()),
     };
-    introduce(server.config());
+    log.print(&introduction(server.config()));
     server.run(stop).await;
     tracing::info!("stopped");
     Ok(())
 }
 
-fn introduce(config: &Config) {
+fn introduction(config: &Config) -> Vec<String> {
     let mut lines = vec![
         format!("Noughts {} is at {}", env!("CARGO_PKG_VERSION"), config.site_url()),
         format!("Listening on {}", config.listen),
@@ -38,21 +45,29 @@ fn introduce(config: &Config) {
             "Other devices can connect by this computer's address. Set NOUGHTS_PUBLIC_URL to it, for the links in mail".to_owned()
         });
     }
-    for line in lines {
-        if config.json_log { tracing::info!("{line}") } else { println!("{line}") }
-    }
+    lines
 }
 
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut hangup = if is_under_nohup() { None } else { Some(signal(SignalKind::hangup())?) };
     Ok(async move {
         tokio::select! {
+            Some(()) = async { hangup.as_mut()?.recv().await } => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
     })
+}
+
+/// Whether we were started with hang-ups ignored, and so should outlive the terminal.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call reads a signal's disposition")]
+fn is_under_nohup() -> bool {
+    // SAFETY: this installs no handler, and nothing in the process has set one for this signal.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
 }
 
 #[cfg(not(unix))]

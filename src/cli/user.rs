@@ -1,6 +1,5 @@
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
@@ -83,12 +82,12 @@ pub async fn run(command: Command, config: &Config) -> Outcome {
             if config.database.must_exist().is_err() {
                 eprintln!("Making a new database: {}. Start the server with the same one.", config.database);
             }
-            Store::open(&config.database, Duration::ZERO).await?
+            Store::open(&config.database).await?
         }
         _ => existing_store(config).await?,
     };
     let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
-    let accounts = Accounts::new(store.clone(), Clock::default(), outbox, config.site_url(), false);
+    let accounts = Accounts::new(store.clone(), Clock::default(), outbox, config);
     let report = carry_out(command, &store, &accounts).await;
     store.close().await;
     Ok(writeln!(io::stdout(), "{}", report?)?)
@@ -119,10 +118,15 @@ async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outc
             format!("Enabled {email}.")
         }
         Command::Delete { email } => {
-            if store.account(&email).await?.is_some() || store.delete_sign_ups_for(&email).await? == 0 {
-                accounts.delete(&find(&email, store).await?).await?;
+            let was_a_sign_up =
+                store.account(&email).await?.is_none() && store.delete_sign_ups_for(&email).await? > 0;
+            if was_a_sign_up || accounts.delete(&find(&email, store).await?).await?.await? {
+                format!("Deleted {email}.")
+            } else {
+                format!(
+                    "Deleted {email}. Some of its rooms or games could not be changed yet: the server will see to them."
+                )
             }
-            format!("Deleted {email}.")
         }
     })
 }

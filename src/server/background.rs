@@ -7,10 +7,17 @@ use super::Services;
 use super::store::{Notice, StoreResult};
 
 const SWEEP_EVERY: Duration = Duration::from_mins(5);
+const RESUME_DELETIONS_EVERY: Duration = Duration::from_secs(30);
+/// Counting reads the whole queue, so it is done by the clock, and not for each mail.
+const COUNT_MAIL_EVERY: Duration = Duration::from_secs(5);
 
 pub fn start(services: &Arc<Services>) {
     until_stopped(services, follow_changes(services.clone()));
     until_stopped(services, sweep(services.clone()));
+    until_stopped(services, resume_deletions(services.clone()));
+    if services.config.metrics_listen.is_some() {
+        until_stopped(services, count_mail(services.clone()));
+    }
     let rooms = services.rooms.clone();
     until_stopped(services, async move { rooms.share_presence().await });
     services.tasks.spawn(send_mail(services.clone()));
@@ -23,15 +30,40 @@ fn until_stopped(services: &Services, job: impl Future<Output = ()> + Send + 'st
 /// A stop lets the mail in hand finish, so that it is not sent again after a restart.
 async fn send_mail(services: Arc<Services>) {
     while !services.stopping.is_cancelled() {
-        services.outbox.step(&services.metrics, services.stopping.cancelled()).await;
+        services.outbox.step(services.stopping.cancelled()).await;
+    }
+}
+
+async fn count_mail(services: Arc<Services>) {
+    loop {
+        if let Ok(waiting) = services.store.count_mail().await {
+            services.metrics.mail_queue.set(waiting);
+        }
+        services.clock.sleep(COUNT_MAIL_EVERY).await;
     }
 }
 
 async fn sweep(services: Arc<Services>) {
     loop {
         let pause = services.clock.sleep(SWEEP_EVERY);
-        if let Err(error) = services.rooms.expire().await.and(services.accounts.expire().await) {
-            tracing::warn!("cannot clear out what has expired: {error}");
+        let mut parts =
+            vec![("mail", services.outbox.expire().await), ("rooms", services.rooms.expire().await)];
+        parts.extend(services.accounts.expire().await);
+        for (part, swept) in parts {
+            match swept {
+                Ok(rows) => tracing::debug!(rows, "swept {part}"),
+                Err(error) => tracing::warn!("cannot clear out expired {part}: {error}"),
+            }
+        }
+        pause.await;
+    }
+}
+
+async fn resume_deletions(services: Arc<Services>) {
+    loop {
+        let pause = services.clock.sleep(RESUME_DELETIONS_EVERY);
+        if let Err(error) = services.accounts.resume_deletions().await {
+            tracing::warn!("cannot look for unfinished deletions: {error}");
         }
         pause.await;
     }

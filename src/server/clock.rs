@@ -56,15 +56,23 @@ pub struct Clock(Option<watch::Sender<Adjustment>>);
 #[derive(Clone, Copy, Default)]
 struct Adjustment {
     lead: Duration,
-    /// The system's time when the clock was stopped.
-    held_at: Option<Timestamp>,
+    set_back: Duration,
+    /// The system's clocks when this one was stopped.
+    held_at: Option<(Timestamp, Instant)>,
 }
 
 impl Adjustment {
     fn now(self) -> Timestamp {
-        let system = || Timestamp(0) + SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        self.held_at.unwrap_or_else(system) + self.lead
+        self.held_at.map_or_else(system_time, |(time, _)| time) + self.lead - self.set_back
     }
+
+    fn instant(self) -> Instant {
+        self.held_at.map_or_else(Instant::now, |(_, instant)| instant) + self.lead
+    }
+}
+
+fn system_time() -> Timestamp {
+    Timestamp(0) + SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
 impl Clock {
@@ -80,23 +88,34 @@ impl Clock {
 
     /// Stops an adjustable clock, so that only [`Self::advance`] moves it.
     pub fn hold(&self) {
-        self.adjust(|adjustment| adjustment.held_at = Some(Adjustment::default().now()));
+        self.adjust(|adjustment| adjustment.held_at = Some((system_time(), Instant::now())));
     }
 
+    /// Sets an adjustable clock's time of day back, as an operator or NTP can.
+    pub fn set_back(&self, span: Duration) {
+        self.adjust(|adjustment| adjustment.set_back += span);
+    }
+
+    /// The time of day, for what is stored or shown. It can jump either way.
     pub fn now(&self) -> Timestamp {
-        self.0.as_ref().map(|adjustment| *adjustment.borrow()).unwrap_or_default().now()
+        self.adjustment().now()
+    }
+
+    /// The monotonic time, for rates and waits.
+    pub fn instant(&self) -> Instant {
+        self.adjustment().instant()
     }
 
     /// Waits for `span`, counted from this call.
     pub fn sleep(&self, span: Duration) -> impl Future<Output = ()> + use<> {
-        let adjustable = self.0.as_ref().map(|adjustment| (adjustment.subscribe(), self.now() + span));
-        let end = Instant::now() + span;
+        let adjustable = self.0.as_ref().map(watch::Sender::subscribe);
+        let due = self.instant() + span;
         async move {
-            let Some((mut adjustment, due)) = adjustable else { return tokio::time::sleep_until(end).await };
+            let Some(mut adjustment) = adjustable else { return tokio::time::sleep_until(due).await };
             // Boxed, so that the system's clock does not carry this state in every socket.
             Box::pin(async move {
                 loop {
-                    let left = due.since(adjustment.borrow_and_update().now());
+                    let left = due.saturating_duration_since(adjustment.borrow_and_update().instant());
                     if left.is_zero() {
                         break;
                     }
@@ -108,6 +127,10 @@ impl Clock {
             })
             .await;
         }
+    }
+
+    fn adjustment(&self) -> Adjustment {
+        self.0.as_ref().map(|adjustment| *adjustment.borrow()).unwrap_or_default()
     }
 
     fn adjust(&self, change: impl FnOnce(&mut Adjustment)) {

@@ -1,7 +1,7 @@
 //! What the server counts, in Prometheus's terms.
 
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -46,6 +46,11 @@ impl Metrics {
         registry.register("batch_size", "Rooms in a batch of saves", self.batch_size.clone());
         registry.register("mail_queue", "Mails waiting to be sent", self.mail_queue.clone());
         registry.register("refusals", "Requests and commands refused, by code", self.refusals.clone());
+        registry.register(
+            "log_lines_lost",
+            "Lines that could not be logged",
+            ConstCounter::new(super::log::lost_lines()),
+        );
         let mut text = String::new();
         encode(&mut text, &registry).expect("a string takes any write");
         text

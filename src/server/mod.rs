@@ -7,6 +7,7 @@ mod background;
 mod clock;
 pub(crate) mod config;
 pub(crate) mod input;
+pub(crate) mod log;
 pub(crate) mod mail;
 mod metrics;
 #[cfg(any(test, fuzzing))]
@@ -33,10 +34,8 @@ use accounts::{Accounts, SignInWatch};
 use mail::Outbox;
 use metrics::Metrics;
 use rooms::Rooms;
-use store::{OpenError, Store};
+use store::{OpenError, Readiness, Store, Writer};
 
-/// How long a start waits for Postgres to come up.
-const DATABASE_PATIENCE: Duration = Duration::from_mins(1);
 /// A stop takes under five seconds: this long for the work in flight, then the rest to tidy up.
 const DRAIN: Duration = Duration::from_secs(4);
 const TIDY: Duration = Duration::from_millis(500);
@@ -54,6 +53,7 @@ struct Services {
     config: Config,
     clock: Clock,
     store: Store,
+    readiness: Readiness,
     metrics: Arc<Metrics>,
     outbox: Arc<Outbox>,
     accounts: Accounts,
@@ -81,22 +81,20 @@ impl Server {
             .as_mut()
             .map(|address| listen("NOUGHTS_METRICS_LISTEN", address))
             .transpose()?;
-        let store = Store::open(&config.database, DATABASE_PATIENCE).await?;
+        let store = Store::open_to_serve(&config.database, config.database_connections).await?;
 
         let (metrics, stopping, tasks) =
             (Arc::<Metrics>::default(), CancellationToken::new(), TaskTracker::new());
         let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
+        let accounts = Accounts::new(store.clone(), clock.clone(), outbox.clone(), &config);
+        let writer = Writer::start(&store, metrics.clone());
         let services = Services {
-            accounts: Accounts::new(
-                store.clone(),
-                clock.clone(),
-                outbox.clone(),
-                config.site_url(),
-                config.rate_limits,
-            ),
-            sign_ins: SignInWatch::new(store.clone(), stopping.clone()),
+            readiness: Readiness::start(&store, &writer),
+            sign_ins: SignInWatch::new(&accounts, stopping.clone()),
+            accounts,
             rooms: Rooms::new(
                 store.clone(),
+                writer,
                 clock.clone(),
                 metrics.clone(),
                 tasks.clone(),

@@ -81,6 +81,7 @@ async fn a_full_disk_is_named_in_the_log() {
 
     assert_eq!(stage.open().await, "unavailable");
     stage.server.logged("disk is full").await;
+    assert_eq!(verdict(stage.server.visitor().text("/readyz").await), "503 unavailable");
 
     stage.database.texts("DROP TRIGGER full_disk ON rooms").await;
     stage.assert_recovers().await;

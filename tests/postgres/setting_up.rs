@@ -26,6 +26,22 @@ async fn a_copy_keeps_accounts_sign_ins_history_and_a_game_in_progress() {
 }
 
 #[tokio::test]
+async fn a_copy_of_an_older_releases_database_works_and_leaves_it_untouched() {
+    let (old, new) = (Database::sqlite(), Database::postgres().await);
+    old.fill(1, FIRST_RELEASE).await;
+    let before = std::fs::read(old.file()).unwrap();
+
+    Program::on(&old).run(&format!("db copy --to {}", new.url)).await.unwrap();
+
+    assert!(std::fs::read(old.file()).unwrap() == before, "the source was changed");
+    let server = Program::on(&new).serve().await;
+    let host = server.visitor();
+    host.sign_in("host@example.org", PASSWORD).await.unwrap();
+    assert_eq!(host.look(&Room("2GH9JN".into())).await.unwrap()["you"], "host");
+    assert_eq!(host.get("/games").await.unwrap()["games"][0]["moves"], json!(["c3", "b2"]));
+}
+
+#[tokio::test]
 async fn any_password_works_and_a_changed_one_is_explained_and_neither_is_logged() {
     let (database, password) = (Database::postgres().await, r"p@ss:/#%?$x \ü");
     let mut url = Url::parse(&database.url).unwrap();

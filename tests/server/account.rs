@@ -88,6 +88,33 @@ async fn an_export_has_the_account_its_rooms_and_its_games_and_no_secret() {
 }
 
 #[tokio::test]
+async fn an_export_is_read_from_the_database_only_as_it_is_downloaded() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    site.database.add_games(30_000, "Host").await;
+    site.database.add_rooms(600, "Host", 'B', true, FAR_FUTURE).await;
+
+    let unread = host.send(host.request("GET /api/v1/me/export")).await.unwrap();
+    // The oldest game comes last, megabytes past what any buffer on the way holds.
+    site.database.texts("DELETE FROM games WHERE finished_at = 1").await;
+
+    let export: Value = unread.json().await.unwrap();
+    assert_eq!(["rooms", "games"].map(|list| export[list].as_array().unwrap().len()), [600, 29_999]);
+}
+
+#[tokio::test]
+async fn an_export_that_fails_part_of_the_way_does_not_look_whole() {
+    let site = Site::start().await;
+    let host = site.confirmed_host().await;
+    site.database.add_games(30_000, "Host").await;
+    let unread = host.send(host.request("GET /api/v1/me/export")).await.unwrap();
+
+    site.database.texts("ALTER TABLE games RENAME TO gone").await;
+
+    assert!(unread.bytes().await.is_err());
+}
+
+#[tokio::test]
 async fn of_a_change_and_a_reset_that_race_only_one_sets_the_password() {
     let site = Site::start().await;
     let (thief, owner) = (site.confirmed_host().await, site.visitor());

@@ -97,15 +97,35 @@ async fn a_room_follows_a_database_that_is_put_back_under_it() {
 }
 
 #[tokio::test]
-async fn a_room_that_cannot_be_read_troubles_no_other() {
+async fn a_room_that_cannot_be_read_says_so_and_troubles_no_other() {
     let site = Site::start().await;
     let broken = site.table(3).await;
     let sound = Table::new(&broken.host, 3).await;
 
     site.database.texts(&format!("UPDATE rooms SET play = 'rubbish' WHERE code = '{}'", broken.room)).await;
 
+    let refusal = broken.guest.look(&broken.room).await.unwrap_err();
+    assert_eq!((refusal.status, &*refusal.code), (500, "unreadable"));
+    assert_says(refusal.body["detail"].as_str().unwrap(), "cannot read");
     assert_eq!(sound.play(X_WINS).await["status"], "finished");
     assert_eq!(sound.host.get("/rooms").await.unwrap()["rooms"].as_array().unwrap().len(), 1);
+    sound.host.call("PATCH /me", json!({"name": "Renamed"})).await.unwrap();
+    assert_eq!(sound.state().await["host"]["name"], "Renamed");
+}
+
+#[tokio::test]
+async fn a_game_that_cannot_be_read_says_so_and_hides_no_other() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let broken = table.finish(X_WINS).await;
+    site.database.texts("UPDATE games SET notation = 'rubbish'").await;
+    table.rematch().await;
+    table.finish(DRAW).await;
+
+    assert_eq!(verdict(table.guest.get(&broken).await), "500 unreadable");
+    for list in ["/games", "/me/export"] {
+        assert_eq!(table.host.get(list).await.unwrap()["games"].as_array().unwrap().len(), 1);
+    }
 }
 
 /// A debug build panics when a count overflows, which is the one way that a test can make a room do so.

@@ -68,3 +68,31 @@ async fn a_room_closes_after_a_week_without_a_change_and_goes_a_month_later() {
         .await;
     assert_eq!(verdict(site.visitor().get(&game).await), "ok");
 }
+
+#[tokio::test]
+async fn the_sweep_works_in_batches_and_a_part_that_fails_skips_no_other() {
+    let site = Site::start().await;
+    let (table, database) = (site.table(3).await, &site.database);
+    database.add_perishables(2_500, "Host", 1).await;
+    database.add_rooms(2_500, "Host", 'B', true, 1).await;
+    database.add_rooms(2_500, "Host", 'C', false, 1).await;
+    // The last sign-up to be reached cannot be deleted.
+    database.add_rows(1, "sign_ups", "'last', 'x@example.org', 'x@example.org', 'X', 'hash', 2").await;
+    database.protect("sign_ups", "id = 'last'").await;
+
+    site.clock.advance(5 * MINUTE);
+
+    for rows in [
+        "confirm_links WHERE expires_at = 1",
+        "reset_links",
+        "sign_ins WHERE used_at = 1",
+        "tallies WHERE expires_at = 1",
+        "outbox",
+        "rooms WHERE changed_at = 1",
+    ] {
+        eventually(&format!("no {rows}"), async || database.count(rows).await == 0).await;
+    }
+    assert!((1..=1_000).contains(&database.count("sign_ups").await));
+    assert_eq!([database.count("rooms WHERE closed").await, database.count("seats").await], [2_500, 2_501]);
+    assert_eq!(table.play("b2").await["status"], "playing");
+}

@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const FIRST_RELEASE: &str = include_str!("data/first-release.sql");
-
 #[tokio::test]
 async fn the_first_releases_data_opens() {
     let database = Database::new().await;
@@ -20,4 +18,48 @@ async fn the_first_releases_data_opens() {
     assert_eq!([&seated["room"]["host"]["rematch"], &seated["room"]["guest"]["rematch"]], [false, true]);
     assert_eq!(host.look(&room).await.unwrap()["you"], "host");
     assert_eq!(host.get("/games").await.unwrap()["games"][0]["moves"], json!(["c3", "b2"]));
+}
+
+#[tokio::test]
+async fn no_command_upgrades_a_database_and_each_says_what_to_do() {
+    let database = Database::new().await;
+    database.fill(1, FIRST_RELEASE).await;
+
+    for command in [
+        "user list",
+        "user create new@example.org --name New",
+        "user delete host@example.org",
+        "game delete x",
+    ] {
+        let error = Program::on(&database).run(command).await.unwrap_err();
+        assert_says(&error, "Take a backup");
+    }
+
+    assert_eq!(database.count("noughts_migrations").await, 1);
+}
+
+#[tokio::test]
+async fn a_backup_is_of_the_data_as_it_is() {
+    let (database, backup) = (Database::sqlite(), Database::sqlite());
+    database.fill(1, FIRST_RELEASE).await;
+    let before = database.dump().await;
+
+    Program::on(&database).run(&format!("db backup {}", backup.file().display())).await.unwrap();
+
+    for database in [database, backup] {
+        assert_eq!((database.count("noughts_migrations").await, database.dump().await), (1, before.clone()));
+    }
+}
+
+#[tokio::test]
+async fn a_newer_releases_database_is_refused_but_can_be_backed_up() {
+    let database = Database::sqlite();
+    let program = Program::on(&database);
+    program.run("user create host@example.org --name Host").await.unwrap();
+    database.texts("INSERT INTO noughts_migrations VALUES (9999, 'later', 0, TRUE, x'00', 0)").await;
+
+    for command in ["serve", "user list"] {
+        assert_says(&program.run(command).await.unwrap_err(), "a newer Noughts");
+    }
+    assert_says(&program.run("db backup copy.db").await.unwrap(), "Wrote");
 }

@@ -18,12 +18,7 @@ async fn a_foreign_origin_can_neither_write_nor_connect_and_is_logged() {
         assert_eq!(verdict(forged.play(&room, "b2").await), "403 foreign_origin");
         assert_eq!(verdict(forged.connect(&room).await), "403 foreign_origin");
     }
-    assert!(
-        server
-            .log()
-            .lines()
-            .any(|line| line.contains("//evil.example") && line.contains("games.example:8443"))
-    );
+    assert_says(&server.lines_with("//evil.example").await[0], "games.example:8443");
 
     assert_eq!(verdict(host.sending("origin", &server.url).connect(&room).await), "ok");
     let port_dropped = host.sending("origin", "http://games.example:8443").sending("host", "games.example");
@@ -57,6 +52,25 @@ async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says(
     }
     assert_says(&visitor.text("/").await.unwrap(), "href=\"/games/ttt/create\"");
     assert_eq!(verdict(site.visitor().get("/site").await), "ok", "a proxy may strip the prefix");
+}
+
+#[tokio::test]
+async fn a_prefix_that_is_also_one_of_our_routes_works_whether_or_not_the_proxy_strips_it() {
+    for prefix in ["/games", "/play", "/r", "/api", "/assets"] {
+        let site =
+            Site::with(|settings| settings.public_url = Some(format!("http://example.org{prefix}"))).await;
+        for visitor in [site.visitor(), site.visitor().at(&format!("{}{prefix}", site.url))] {
+            for (path, script) in
+                [("/", "home"), ("/games/x", "replay"), ("/play", "play"), ("/r/x?a=b", "room")]
+            {
+                let page = visitor.text(path).await.unwrap();
+                let script = page.split('"').find(|value| value.ends_with(&format!("/js/pages/{script}.js")));
+                let script = script.unwrap_or_else(|| panic!("{}{path} is another page", visitor.url));
+                assert_eq!(verdict(visitor.text(&script[prefix.len()..]).await), "ok");
+            }
+            assert_eq!(verdict(visitor.get("/site").await), "ok");
+        }
+    }
 }
 
 #[tokio::test]

@@ -87,18 +87,17 @@ async fn an_account_has_50_open_rooms_even_when_it_races() {
 }
 
 #[tokio::test]
-async fn a_room_has_500_spectators_and_an_address_250_sockets() {
+async fn a_room_has_500_spectators_and_an_address_600_sockets() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let site = Site::start().await;
+    let site = still_site().await;
     let Table { room, host, .. } = site.table(3).await;
+    let (other_room, school) = (host.create_room(3).await, site.visitor_from("192.0.2.1"));
     let mut sockets = Vec::new();
-    for address in ["192.0.2.1", "192.0.2.2"] {
-        for _ in 0..250 {
-            sockets.push(site.visitor_from(address).socket(&room).await);
-        }
-        assert_eq!(verdict(site.visitor_from(address).connect(&room).await), LIMITED);
+    for number in 0..600 {
+        sockets.push(school.socket(if number < 500 { &room } else { &other_room }).await);
     }
 
+    assert_eq!(verdict(school.connect(&other_room).await), LIMITED);
     assert_eq!(verdict(site.visitor_from("192.0.2.3").connect(&room).await), "409 too_many_spectators");
     assert_eq!(host.socket(&room).await.play("b2").await, "ok");
 }
@@ -131,7 +130,7 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
                  INSERT INTO rooms SELECT CAST(n AS TEXT), closed, 1, changed_at - n, play FROM numbers, rooms";
     site.database.texts(older).await;
-    let seats = "INSERT INTO seats SELECT rooms.code, host_id, NULL, NULL, seating FROM rooms, seats WHERE version = 1";
+    let seats = "INSERT INTO seats (code, host_id, seating) SELECT rooms.code, host_id, seating FROM rooms, seats WHERE version = 1";
     site.database.texts(seats).await;
 
     host.create_room(3).await;
@@ -139,21 +138,6 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     assert_eq!(site.database.count("rooms WHERE closed").await, 500);
     assert_eq!(site.database.count("seats").await, 501);
     assert_eq!(verdict(host.look(&first).await), "410 room_closed");
-}
-
-#[tokio::test]
-async fn ten_wrong_passwords_stop_one_address_and_not_the_owner() {
-    let site = Site::start().await;
-    let (owner, guesser, email) =
-        (site.confirmed_host().await, site.visitor_from("192.0.2.1"), "host@example.org");
-    for _ in 0..10 {
-        assert_eq!(verdict(guesser.sign_in(email, "a wrong password").await), "401 bad_credentials");
-    }
-
-    assert_eq!(verdict(guesser.sign_in(email, PASSWORD).await), LIMITED);
-    assert_eq!(verdict(owner.sign_in(email, PASSWORD).await), "ok");
-    site.clock.advance(15 * MINUTE);
-    assert_eq!(verdict(guesser.sign_in(email, PASSWORD).await), "ok");
 }
 
 #[tokio::test]
@@ -177,7 +161,7 @@ async fn each_rate_for_one_address_holds_at_its_figure() {
     for (address, route, body, allowed) in [
         ("192.0.2.1", "POST /accounts/forgot", json!({"email": "nobody@example.org"}), 120),
         ("192.0.2.2", "POST /accounts/confirm", json!({"token": "", "password": ""}), 300),
-        ("192.0.2.3", "GET /site", Value::Null, 3_000),
+        ("192.0.2.3", "GET /site", Value::Null, 6_000),
         ("192.0.2.4", "GET /me/export", Value::Null, 12),
     ] {
         let visitor =
@@ -191,12 +175,12 @@ async fn each_rate_for_one_address_holds_at_its_figure() {
 }
 
 #[tokio::test]
-async fn an_address_has_1000_connections() {
+async fn an_address_has_2000_connections() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let site = Site::with(|settings| settings.trusted_proxies = None).await;
     site.clock.hold();
     let mut held = Vec::new();
-    for _ in 0..999 {
+    for _ in 0..1_999 {
         held.push(raw(&site, "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n").await);
     }
 
@@ -221,6 +205,87 @@ async fn a_class_of_40_behind_one_address_gets_in() {
     }));
 
     assert!(games.await.iter().all(|(status, _)| status == "finished"));
+}
+
+#[tokio::test]
+async fn two_hundred_players_behind_one_address_play_with_two_sockets_each() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    site.clock.hold();
+    let mut sockets = Vec::new();
+
+    for name in ["One", "Two"] {
+        let host = site.member(name).await;
+        for _ in 0..50 {
+            let table = Table::new(&host, 3).await;
+            for player in [&table.host, &table.guest].repeat(2) {
+                sockets.push(player.socket(&table.room).await);
+            }
+            table.play("b2").await;
+        }
+    }
+
+    assert_eq!(site.metric("noughts_sockets").await, 400.0);
+}
+
+#[tokio::test]
+async fn a_shared_network_gets_ten_times_the_limits_but_no_more_guesses_at_a_password() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site =
+        Site::with(|settings| settings.shared_networks = Some("192.0.2.0/24, 2001:db8::7".into())).await;
+    site.clock.hold();
+    let host = site.confirmed_host().await;
+    for (address, allowed) in [("192.0.2.9", 600), ("2001:db8::7", 600), ("198.51.100.1", 60)] {
+        let visitor = site.visitor_from(address);
+        for _ in 0..allowed {
+            assert_eq!(verdict(visitor.look(&Room("x".into())).await), "404 room_not_found");
+        }
+        assert_eq!(verdict(visitor.look(&Room("x".into())).await), LIMITED);
+    }
+
+    let (school, mut sockets) = (site.visitor_from("192.0.2.1"), Vec::new());
+    for _ in 0..13 {
+        let room = host.create_room(3).await;
+        sockets.extend(join_all((0..50).map(|_| school.socket(&room))).await);
+    }
+    for attempt in 0..11 {
+        let answer = verdict(school.sign_in("host@example.org", "a wrong password").await);
+        assert_eq!(answer, if attempt < 10 { "401 bad_credentials" } else { LIMITED });
+    }
+}
+
+#[tokio::test]
+async fn the_log_warns_once_that_an_address_has_met_a_limit() {
+    let mut server = Program::bare().serve().await;
+    let guess = async || verdict(server.visitor().look(&Room("x".into())).await);
+    while guess().await != LIMITED {}
+    let later = join_all((0..20).map(|_| guess())).await;
+
+    server.terminate().await;
+
+    let warnings = server.lines_with("NOUGHTS_SHARED_NETWORKS").await;
+    assert!(later.iter().any(|answer| answer == LIMITED) && warnings.len() == 1, "{warnings:?}");
+    assert!(warnings[0].contains("wrong room codes") && warnings[0].contains("127.0.0.1"), "{warnings:?}");
+}
+
+#[tokio::test]
+async fn setting_the_clock_back_refuses_nobody_and_stretches_no_wait() {
+    let site = still_site().await;
+    let table = site.table(3).await;
+    let (mut socket, guesser) = (table.guest_socket().await, site.visitor_from("192.0.2.1"));
+    assert_eq!(socket.ask(json!({"type": "ping"})).await, "ok");
+    for _ in 0..10 {
+        guesser.sign_in("host@example.org", "a wrong password").await.unwrap_err();
+    }
+
+    site.clock.set_back(HOUR);
+
+    assert_eq!(table.play("b2").await["turn"], "o");
+    assert_eq!(socket.play("a1").await, "ok");
+    let refusal = guesser.sign_in("host@example.org", PASSWORD).await.unwrap_err();
+    assert_eq!(refusal.headers["retry-after"], "900");
+    site.clock.advance(15 * MINUTE);
+    assert_eq!(verdict(guesser.sign_in("host@example.org", PASSWORD).await), "ok");
 }
 
 #[tokio::test]
@@ -250,7 +315,7 @@ async fn a_full_site_turns_newcomers_away_and_its_players_carry_on() {
     for (setting, descriptors, places) in [("4", 1_024, 4), ("", 104, 30)] {
         let database = Database::new().await;
         let program = Program::on(&database).set("NOUGHTS_MAX_SOCKETS", setting);
-        let server = program.serve_with_ulimit(&format!("-n {descriptors}")).await;
+        let server = program.serve_after(&format!("ulimit -n {descriptors}")).await;
         let Table { room, host, .. } = Table::new(&program.member(&server, "Host").await, 3).await;
         let mut sockets = Vec::new();
         for _ in 0..places {

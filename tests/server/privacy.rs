@@ -26,11 +26,16 @@ async fn a_deleted_account_leaves_no_trace_and_its_opponent_keeps_the_games() {
     assert!(!dump.to_lowercase().contains("leaver"), "{dump}");
     assert_eq!(stayer.get(&shared[0]).await.unwrap()["host"]["name"], Value::Null);
     assert_eq!(stayer.get(&shared[1]).await.unwrap()["guest"]["name"], Value::Null);
-    assert_eq!(verdict(stayer.get(&with_a_guest).await), "404 game_not_found");
+    assert_eq!(stayer.get(&with_a_guest).await.unwrap()["host"]["name"], Value::Null);
     assert_eq!(visited.state().await["status"], "waiting");
 
     stayer.delete_account().await.unwrap();
-    assert_eq!(site.database.count("games").await, 0);
+    assert_eq!(
+        site.database.count("games WHERE COALESCE(host_id, host_name, guest_id) IS NOT NULL").await,
+        0
+    );
+    site.clock.advance(90 * DAY);
+    eventually("the games to go", async || site.database.count("games").await == 0).await;
 }
 
 #[tokio::test]
@@ -54,6 +59,9 @@ async fn neither_the_database_nor_the_log_holds_a_password_or_a_token() {
     secrets.extend(host.cookies().into_values().chain(table.guest.cookies().into_values()));
     secrets.push(link["url"].as_str().unwrap().split_once("#seat=").unwrap().1.into());
     eventually("the outbox to empty", async || database.count("outbox").await == 0).await;
+    let id = host.send(host.request("GET /api/v1/site")).await.unwrap().headers()["x-request-id"].clone();
+    // Lines are written in order, so this one comes after all that we look for.
+    server.lines_with(id.to_str().unwrap()).await;
     let (dump, log) = (database.dump().await, server.log());
     assert_says(&dump, "$argon2id$");
     for secret in &secrets {
@@ -62,7 +70,6 @@ async fn neither_the_database_nor_the_log_holds_a_password_or_a_token() {
 
     assert!(!log.contains("DROP TABLE") && !confirmation.text.contains("DROP TABLE"));
     assert!(!host.text(&format!("/r/{}", table.room)).await.unwrap().contains("DROP TABLE"));
-    let id = host.send(host.request("GET /api/v1/site")).await.unwrap().headers()["x-request-id"].clone();
-    assert_says(&server.log(), id.to_str().unwrap());
-    assert!(log.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{log}");
+    let whole_lines = log.rsplit_once('\n').unwrap().0;
+    assert!(whole_lines.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{log}");
 }

@@ -15,6 +15,8 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("NOUGHTS_MAIL_FROM", "nobody"),
         ("NOUGHTS_SIGNUP", "ajar"),
         ("NOUGHTS_TRUSTED_PROXIES", "10.0.0.0/33"),
+        ("NOUGHTS_SHARED_NETWORKS", "school"),
+        ("NOUGHTS_DATABASE_CONNECTIONS", "3"),
         ("NOUGHTS_RATE_LIMITS", "0"),
         ("NOUGHTS_MAX_SOCKETS", "0"),
         ("NOUGHTS_METRICS_LISTEN", "9090"),

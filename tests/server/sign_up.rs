@@ -128,3 +128,20 @@ async fn closed_sign_up_is_refused_and_advertised() {
         (&json!("closed"), &json!("smtp"), &Value::Null)
     );
 }
+
+#[tokio::test]
+async fn a_sign_up_cannot_be_confirmed_once_sign_up_is_closed() {
+    let (program, email) = (Program::bare(), "late@example.org");
+    let mut server = program.serve().await;
+    server.visitor().sign_up(email, "Late", PASSWORD).await.unwrap();
+    let token = server.logged("/confirm#token=").await;
+    server.terminate().await;
+    let program = program.set("NOUGHTS_SIGNUP", "closed");
+    let server = program.serve().await;
+
+    assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "403 signup_closed");
+
+    assert_eq!(verdict(server.visitor().sign_in(email, PASSWORD).await), "403 unconfirmed");
+    program.run(&format!("user confirm {email}")).await.unwrap();
+    assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "409 already_confirmed");
+}

@@ -93,6 +93,23 @@ async fn a_first_message_that_is_too_large_ends_the_socket_cleanly() {
 }
 
 #[tokio::test]
+async fn a_frame_that_breaks_the_protocol_is_answered_with_its_close_code() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    for (fault, frame, code) in [
+        ("bad UTF-8", &b"\x81\x82\0\0\0\0\xc3\x28"[..], 1007),
+        ("no mask", b"\x81\x02{}", 1002),
+        ("a reserved bit", b"\xc1\x82\0\0\0\0{}", 1002),
+        ("an unknown opcode", b"\x83\x80\0\0\0\0", 1002),
+        ("a continuation of nothing", b"\x80\x82\0\0\0\0{}", 1002),
+    ] {
+        let mut socket = table.guest_socket().await;
+        socket.stream.get_mut().write_all(frame).await.unwrap();
+        assert_eq!(socket.close_code().await, code, "{fault}");
+    }
+}
+
+#[tokio::test]
 async fn a_quiet_socket_is_pinged_and_stays_up_while_a_dead_one_is_dropped() {
     let site = Site::start().await;
     let Table { room, host, guest } = site.table(3).await;

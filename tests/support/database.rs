@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 use url::Url;
@@ -28,6 +30,11 @@ impl Database {
         let mut url = Url::parse(&admin).unwrap();
         url.set_path(&name);
         Self { url: url.into(), folder: None }
+    }
+
+    /// Where SQLite keeps it.
+    pub fn file(&self) -> PathBuf {
+        self.folder.as_ref().unwrap().path().join("noughts.db")
     }
 
     pub fn is_postgres(&self) -> bool {
@@ -78,21 +85,59 @@ impl Database {
     /// Keeps every room from being saved until the result is dropped.
     pub async fn block_saves(&self) -> Box<dyn Send> {
         if self.is_postgres() {
-            let mut holder = PgConnection::connect(&self.url).await.unwrap();
-            sqlx::raw_sql("BEGIN; LOCK rooms IN EXCLUSIVE MODE").execute(&mut holder).await.unwrap();
-            Box::new(holder)
+            self.hold("LOCK rooms IN EXCLUSIVE MODE").await
         } else {
             let mut holder = SqliteConnection::connect(&self.url).await.unwrap();
             sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut holder).await.unwrap();
             Box::new(holder)
         }
     }
+
+    /// On Postgres, keeps the locks that a statement takes until the result is dropped.
+    pub async fn hold(&self, sql: &str) -> Box<dyn Send> {
+        let mut holder = PgConnection::connect(&self.url).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {sql}"))).execute(&mut holder).await.unwrap();
+        Box::new(holder)
+    }
+
+    /// Fails any statement that would change or delete a row of `table` that meets `condition`.
+    pub async fn protect(&self, table: &str, condition: &str) {
+        let action = if self.is_postgres() {
+            let raise = "BEGIN RAISE 'a protected row'; END";
+            self.texts(&format!("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $${raise}$$"))
+                .await;
+            "EXECUTE FUNCTION refuse()"
+        } else {
+            "BEGIN SELECT RAISE(ABORT, 'a protected row'); END"
+        };
+        for event in ["UPDATE", "DELETE"] {
+            let on = format!("BEFORE {event} ON {table} FOR EACH ROW WHEN (OLD.{condition})");
+            self.texts(&format!("CREATE TRIGGER refuse_{event} {on} {action}")).await;
+        }
+    }
+
+    pub async fn unprotect(&self) {
+        if self.is_postgres() {
+            self.texts("DROP FUNCTION refuse CASCADE").await;
+        } else {
+            self.texts("DROP TRIGGER refuse_update; DROP TRIGGER refuse_delete").await;
+        }
+    }
+
+    /// Changes a setting of Postgres, for the connections that are opened from now on.
+    pub async fn set(&self, setting: &str) {
+        texts(&admin_url().unwrap(), &format!("ALTER DATABASE {} SET {setting}", self.name())).await;
+    }
+
+    pub fn name(&self) -> String {
+        Url::parse(&self.url).unwrap().path()[1..].to_owned()
+    }
 }
 
 impl Drop for Database {
     fn drop(&mut self) {
         let (Some(admin), true) = (admin_url(), self.is_postgres()) else { return };
-        let sql = format!("DROP DATABASE {} WITH (FORCE)", &Url::parse(&self.url).unwrap().path()[1..]);
+        let sql = format!("DROP DATABASE {} WITH (FORCE)", self.name());
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         // Not waited for: Postgres first waits for any connection that this test has half opened.
         std::thread::spawn(move || runtime().block_on(texts(&admin, &sql)));

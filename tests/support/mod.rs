@@ -6,6 +6,7 @@ mod database;
 mod process;
 mod relay;
 mod room;
+mod rows;
 mod site;
 mod smtp;
 mod socket;
@@ -17,12 +18,15 @@ pub use database::Database;
 pub use process::{Process, Program};
 pub use relay::Relay;
 pub use room::{DRAW, Room, Table, X_WINS};
+pub use rows::FAR_FUTURE;
 pub use serde_json::{Value, json};
 pub use site::Site;
 pub use smtp::{Mail, MailServer, Tls};
 pub use socket::Socket;
 pub use visitor::{Answer, Refusal, Visitor};
 
+/// Rows as the first release stored them, for [`Database::fill`].
+pub const FIRST_RELEASE: &str = include_str!("../server/data/first-release.sql");
 pub const PASSWORD: &str = "correct horse 7";
 pub const MINUTE: Duration = Duration::from_mins(1);
 pub const HOUR: Duration = Duration::from_hours(1);

@@ -1,6 +1,7 @@
 //! The real binary.
 
 use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::{Database, MailServer, PASSWORD, Visitor, eventually};
 #[derive(Clone)]
 pub struct Program {
     pub folder: Arc<TempDir>,
+    binary: PathBuf,
     variables: Vec<(String, String)>,
 }
 
@@ -23,7 +25,8 @@ pub struct Process {
 
 impl Program {
     pub fn bare() -> Self {
-        Self { folder: Arc::new(TempDir::new().unwrap()), variables: Vec::new() }
+        let binary = env!("CARGO_BIN_EXE_noughts").into();
+        Self { folder: Arc::new(TempDir::new().unwrap()), binary, variables: Vec::new() }
             .set("NOUGHTS_LISTEN", "127.0.0.1:0")
     }
 
@@ -35,6 +38,11 @@ impl Program {
         let mut program = self.clone();
         program.variables.push((name.into(), value.to_string()));
         program
+    }
+
+    /// The same folder and variables, with another build.
+    pub fn with_binary(&self, binary: impl Into<PathBuf>) -> Self {
+        Self { binary: binary.into(), ..self.clone() }
     }
 
     pub fn mailing(&self, server: &MailServer, tls: &str) -> Self {
@@ -59,11 +67,24 @@ impl Program {
         self.spawn(&mut self.command()).listening().await
     }
 
-    /// Serves under a lower limit, such as `-n 100`.
-    pub async fn serve_with_ulimit(&self, limit: &str) -> Process {
+    /// Serves after a command of the shell, such as `ulimit -n 100`.
+    pub async fn serve_after(&self, preparation: &str) -> Process {
         let mut shell = self.prepare(Command::new("/bin/sh"));
-        shell.args(["-c", &format!("ulimit {limit} && exec \"$0\""), env!("CARGO_BIN_EXE_noughts")]);
+        shell.args(["-c", &format!("{preparation} && exec \"$0\"")]).arg(&self.binary);
         self.spawn(&mut shell).listening().await
+    }
+
+    /// Serves on `address`, with the log going to `log`.
+    pub async fn serve_logging_to(&self, log: impl Into<Stdio>, address: &str) -> Process {
+        let child = self.set("NOUGHTS_LISTEN", address).command().stdout(log).spawn().unwrap();
+        let mut process =
+            Process { url: format!("http://{address}"), child, output: NamedTempFile::new().unwrap() };
+        eventually("the server to start", async || {
+            assert_eq!(process.child.try_wait().unwrap(), None);
+            process.visitor().text("/healthz").await.is_ok()
+        })
+        .await;
+        process
     }
 
     /// Makes the account `name@example.org` on the command line, and signs in to `server` with it.
@@ -77,7 +98,7 @@ impl Program {
     }
 
     fn command(&self) -> Command {
-        self.prepare(Command::new(env!("CARGO_BIN_EXE_noughts")))
+        self.prepare(Command::new(&self.binary))
     }
 
     fn prepare(&self, mut command: Command) -> Command {
@@ -113,18 +134,28 @@ impl Process {
         word().unwrap()
     }
 
+    /// Waits for the log to hold `text`, and gives the lines that do.
+    pub async fn lines_with(&self, text: &str) -> Vec<String> {
+        eventually(&format!("{text:?} in the log"), async || self.log().contains(text)).await;
+        self.log().lines().filter(|line| line.contains(text)).map(str::to_owned).collect()
+    }
+
     /// As `kill -9`.
     pub fn kill(&mut self) {
         _ = self.child.kill();
         _ = self.child.wait();
     }
 
+    pub fn signal(&self, name: &str) {
+        Command::new("/bin/sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status().unwrap();
+    }
+
     pub async fn terminate(&mut self) -> ExitStatus {
-        Command::new("/bin/sh").args(["-c", &format!("kill -TERM {}", self.child.id())]).status().unwrap();
+        self.signal("TERM");
         self.exit().await
     }
 
-    async fn exit(&mut self) -> ExitStatus {
+    pub async fn exit(&mut self) -> ExitStatus {
         eventually("the program to end", async || self.child.try_wait().unwrap().is_some()).await;
         self.child.wait().unwrap()
     }

@@ -3,10 +3,12 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep_until};
 use url::Url;
 
 use super::Database;
@@ -18,13 +20,23 @@ struct Weather {
     requests_stall: bool,
     replies_stall: bool,
     listeners_stall: bool,
+    latency: Duration,
 }
+
+#[derive(Default)]
+struct Counts {
+    connections: AtomicUsize,
+    round_trips: AtomicUsize,
+}
+
+/// How Postgres ends each answer.
+const READY_FOR_QUERY: &[u8] = b"Z\0\0\0\x05";
 
 pub struct Relay {
     /// The database's URL, by way of the relay.
     pub url: String,
     weather: watch::Sender<Weather>,
-    connections: Arc<AtomicUsize>,
+    counts: Arc<Counts>,
 }
 
 impl Relay {
@@ -36,20 +48,30 @@ impl Relay {
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
         url.set_query(Some("sslmode=disable"));
         let (weather, watched) = watch::channel(Weather::default());
-        let connections = Arc::new(AtomicUsize::new(0));
-        let counter = connections.clone();
+        let counts = Arc::<Counts>::default();
+        let counter = counts.clone();
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                counter.fetch_add(1, Ordering::Relaxed);
-                tokio::spawn(carry(client, target.clone(), watched.clone()));
+                counter.connections.fetch_add(1, Ordering::Relaxed);
+                tokio::spawn(carry(client, target.clone(), watched.clone(), counter.clone()));
             }
         });
-        Self { url: url.into(), weather, connections }
+        Self { url: url.into(), weather, counts }
     }
 
     /// How many have been tried so far.
     pub fn connections(&self) -> usize {
-        self.connections.load(Ordering::Relaxed)
+        self.counts.connections.load(Ordering::Relaxed)
+    }
+
+    /// How many answers Postgres has given so far, apart from those to a listener.
+    pub fn round_trips(&self) -> usize {
+        self.counts.round_trips.load(Ordering::Relaxed)
+    }
+
+    /// Adds this to every round trip from now on.
+    pub fn set_latency(&self, latency: Duration) {
+        self.weather.send_modify(|weather| weather.latency = latency);
     }
 
     /// Closes the connections that are open now.
@@ -83,6 +105,7 @@ async fn carry(
     mut client: TcpStream,
     target: String,
     mut weather: watch::Receiver<Weather>,
+    counts: Arc<Counts>,
 ) -> io::Result<()> {
     let cuts = weather.borrow().cuts;
     let mut server = TcpStream::connect(target).await?;
@@ -92,9 +115,13 @@ async fn carry(
     let listens = String::from_utf8_lossy(&greeting[..length]).contains("noughts listener");
 
     let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
-    let up = pump(from_client, to_server, weather.clone(), |now| now.requests_stall);
-    let down = pump(from_server, to_client, weather.clone(), |now| {
-        now.replies_stall || listens && now.listeners_stall
+    let up = pump(from_client, to_server, weather.clone(), |now| now.requests_stall, |_| Duration::ZERO);
+    let current = weather.clone();
+    let stalls = |now: &Weather| now.replies_stall || listens && now.listeners_stall;
+    let down = pump(from_server, to_client, weather.clone(), stalls, |bytes| {
+        let answers = bytes.windows(READY_FOR_QUERY.len()).filter(|&bytes| bytes == READY_FOR_QUERY);
+        counts.round_trips.fetch_add(if listens { 0 } else { answers.count() }, Ordering::Relaxed);
+        current.borrow().latency
     });
     tokio::select! {
         biased;
@@ -104,18 +131,36 @@ async fn carry(
     }
 }
 
+/// `delay` is shown all that is read, and says how long it takes to arrive.
 async fn pump(
     mut from: impl AsyncRead + Unpin,
     mut to: impl AsyncWrite + Unpin,
     mut weather: watch::Receiver<Weather>,
     stalls: impl Fn(&Weather) -> bool,
+    delay: impl Fn(&[u8]) -> Duration,
 ) -> io::Result<()> {
-    let mut buffer = vec![0; 16 * 1024];
-    loop {
-        let length = from.read(&mut buffer).await?;
-        if weather.wait_for(|now| !stalls(now)).await.is_err() || length == 0 {
-            return Ok(());
+    let (wire, mut in_flight) = mpsc::unbounded_channel();
+    let read = async move {
+        let mut buffer = vec![0; 16 * 1024];
+        loop {
+            let length = from.read(&mut buffer).await.unwrap_or(0);
+            _ = wire.send((Instant::now() + delay(&buffer[..length]), buffer[..length].to_vec()));
+            if length == 0 {
+                return Ok(());
+            }
         }
-        to.write_all(&buffer[..length]).await?;
-    }
+    };
+    let write = async {
+        while let Some((due, bytes)) = in_flight.recv().await {
+            if due > Instant::now() {
+                sleep_until(due).await;
+            }
+            if weather.wait_for(|now| !stalls(now)).await.is_err() {
+                return Err(io::ErrorKind::ConnectionAborted.into());
+            }
+            to.write_all(&bytes).await?;
+        }
+        Ok(())
+    };
+    tokio::try_join!(read, write).map(drop)
 }

@@ -17,8 +17,11 @@ impl Site {
     }
 
     pub async fn with(change: impl FnOnce(&mut Settings)) -> Self {
-        let (database, mail, clock) =
-            (Database::new().await, MailServer::start(Tls::None).await, Clock::adjustable());
+        Self::on(Database::new().await, change).await
+    }
+
+    pub async fn on(database: Database, change: impl FnOnce(&mut Settings)) -> Self {
+        let (mail, clock) = (MailServer::start(Tls::None).await, Clock::adjustable());
         let mut settings = Settings {
             listen: Some("127.0.0.1:0".into()),
             metrics_listen: Some("127.0.0.1:0".into()),
@@ -63,8 +66,6 @@ impl Site {
     }
 
     pub async fn metric(&self, name: &str) -> f64 {
-        let text = Visitor::default().at(&self.metrics_url).text("/metrics").await.unwrap();
-        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
-        value.unwrap_or_else(|| panic!("{name} is not in {text}")).parse().unwrap()
+        Visitor::default().at(&self.metrics_url).metric(name).await
     }
 }

@@ -91,6 +91,13 @@ impl Visitor {
         Ok(self.send(self.request(&format!("GET {path}"))).await?.text().await.unwrap())
     }
 
+    /// For a visitor at the address of the metrics.
+    pub async fn metric(&self, name: &str) -> f64 {
+        let text = self.text("/metrics").await.unwrap();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.unwrap_or_else(|| panic!("{name} is not in {text}")).parse().unwrap()
+    }
+
     /// `line` is such as `POST /rooms`, under the API's prefix. A null body is left out.
     pub async fn call(&self, line: &str, body: Value) -> Answer {
         let request = self.request(&line.replacen(' ', " /api/v1", 1));

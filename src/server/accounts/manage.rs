@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use super::sign_in::wrong_passwords;
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::input::{Email, Name, Password};
 use crate::server::mail::letters;
-use crate::server::rooms::{forget_account, rename_account};
+use crate::server::rooms::rename_account;
 use crate::server::store::{Account, Link, StoreResult};
 use crate::server::token::Token;
 
@@ -43,7 +44,8 @@ impl Accounts {
         password: &Password,
         from: IpAddr,
     ) -> AccountResult<()> {
-        let found = self.check_password(&account.email, password, &[&account.password_hash], from).await?;
+        let guesses = wrong_passwords(from, &account.email, Some(account));
+        let found = self.check_password(&guesses, password, &[&account.password_hash]).await?;
         found.map(drop).ok_or(AccountError::BadCredentials)
     }
 
@@ -57,10 +59,5 @@ impl Accounts {
     /// Open rooms follow the new name. Finished games keep the one that they were played under.
     pub async fn rename(&self, account: &Account, name: &Name) -> StoreResult<()> {
         self.store.rename_account(&account.id, name, |room| rename_account(room, &account.id, name)).await
-    }
-
-    pub async fn delete(&self, account: &Account) -> StoreResult<()> {
-        let now = self.clock.now();
-        self.store.delete_account(account, |room| forget_account(room, &account.id, now)).await
     }
 }

@@ -1,5 +1,6 @@
 //! Sign-ups, accounts and sign-ins.
 
+mod deletion;
 mod hasher;
 mod manage;
 mod sign_in;
@@ -13,10 +14,10 @@ pub use sign_in::{SIGN_IN_LIFE, SignIn};
 pub use watch::{SignInWatch, Watched};
 
 use super::clock::Clock;
-use super::config::PublicUrl;
+use super::config::{Config, PublicUrl};
 use super::input::Email;
 use super::mail::Outbox;
-use super::store::{Store, StoreError, StoreResult};
+use super::store::{Expiring, Loader, SignInRow, Store, StoreError, StoreResult, Tally};
 use super::token::Hash;
 use hasher::Hasher;
 
@@ -34,6 +35,8 @@ pub enum AccountError {
     Unconfirmed,
     #[error("This account has been disabled. Ask whoever runs this site.")]
     Disabled,
+    #[error("Sign-up is closed here. Ask whoever runs this site for an account.")]
+    SignUpClosed,
     #[error("too many wrong passwords")]
     TooManyAttempts(Duration),
     #[error("Too many people are signing in at once. Try again in a moment.")]
@@ -50,26 +53,41 @@ pub struct Accounts {
     hasher: Hasher,
     outbox: Arc<Outbox>,
     public_url: PublicUrl,
+    signup_open: bool,
     has_limits: bool,
+    sign_ins: Loader<Hash, SignInRow>,
+    /// Records that a sign-in has been used.
+    renewals: Loader<Hash, ()>,
 }
 
 impl Accounts {
-    pub fn new(
-        store: Store,
-        clock: Clock,
-        outbox: Arc<Outbox>,
-        public_url: PublicUrl,
-        has_limits: bool,
-    ) -> Self {
-        Self { store, clock, hasher: Hasher::new(), outbox, public_url, has_limits }
+    pub fn new(store: Store, clock: Clock, outbox: Arc<Outbox>, config: &Config) -> Self {
+        Self {
+            sign_ins: sign_in::loader(&store),
+            renewals: sign_in::renewals(&store, &clock),
+            hasher: Hasher::new(),
+            public_url: config.site_url(),
+            signup_open: config.signup_open,
+            has_limits: config.rate_limits,
+            store,
+            clock,
+            outbox,
+        }
     }
 
-    /// Deletes the sign-ups, links, sign-ins and counts that have run out.
-    pub async fn expire(&self) -> StoreResult<()> {
-        let now = self.clock.now();
-        self.store.expire_sign_ups_and_links(now - sign_up::SIGN_UP_LIFE).await?;
-        self.store.expire_sign_ins(now - SIGN_IN_LIFE).await?;
-        self.store.expire_tallies(now).await
+    /// Deletes what has run out. Each kind is tried, whatever became of the others.
+    pub async fn expire(&self) -> Vec<(&'static str, StoreResult<u64>)> {
+        let (store, now) = (&self.store, self.clock.now());
+        // A link is kept for a while after its end, so that a second try can be told that it is done.
+        let week_ago = now - sign_up::SIGN_UP_LIFE;
+        vec![
+            ("sign-ups", store.expire(Expiring::SignUps, week_ago).await),
+            ("confirmation links", store.expire(Expiring::ConfirmLinks, week_ago).await),
+            ("reset links", store.expire(Expiring::ResetLinks, week_ago).await),
+            ("sign-ins", store.expire_sign_ins(now - SIGN_IN_LIFE).await),
+            ("counts", store.expire(Expiring::Tallies, now).await),
+            ("games", store.expire(Expiring::Games, now - deletion::ORPHANED_GAME_LIFE).await),
+        ]
     }
 
     /// Counts a mail to the address, if it has not had its share.
@@ -78,7 +96,8 @@ impl Accounts {
     }
 
     async fn within_hourly(&self, limit: i64, kind: &str, email: &Email) -> StoreResult<bool> {
-        let (key, hour) = (Hash::of(&format!("{kind} {}", email.key())), Duration::from_hours(1));
-        Ok(!self.has_limits || self.store.tally(&key, limit, hour, self.clock.now()).await?.is_ok())
+        let key = Hash::of(&format!("{kind} {}", email.key()));
+        let tally = Tally { key, limit, window: Duration::from_hours(1) };
+        Ok(!self.has_limits || self.store.count(&tally, self.clock.now()).await?.is_ok())
     }
 }

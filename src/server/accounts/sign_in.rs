@@ -4,9 +4,9 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use super::{AccountError, AccountResult, Accounts};
-use crate::server::clock::DAY;
+use crate::server::clock::{Clock, DAY};
 use crate::server::input::{Email, Password};
-use crate::server::store::{Account, SignInRow, StoreResult};
+use crate::server::store::{Account, Loader, SignInRow, Store, StoreResult, Tally};
 use crate::server::token::{Hash, Token};
 
 /// From its last use.
@@ -33,7 +33,8 @@ impl Accounts {
         from: IpAddr,
     ) -> AccountResult<Account> {
         let claims = self.claims(email).await?;
-        match (self.check_password(email, password, &claims.hashes(), from).await?, claims.account) {
+        let guesses = wrong_passwords(from, email, claims.account.as_ref());
+        match (self.check_password(&guesses, password, &claims.hashes()).await?, claims.account) {
             (Some(0), Some(account)) if account.disabled => Err(AccountError::Disabled),
             (Some(0), Some(account)) => Ok(account),
             (Some(_), _) => Err(AccountError::Unconfirmed),
@@ -50,14 +51,14 @@ impl Accounts {
     /// The sign-in that a cookie holds, if it has not ended.
     pub async fn resume(&self, token: &Token) -> StoreResult<Option<SignIn>> {
         let (token, now) = (token.hash(), self.clock.now());
-        let Some(SignInRow { account, used_at }) = self.store.sign_in(&token, now - SIGN_IN_LIFE).await?
+        let found = self.sign_ins.load(token.clone()).await?;
+        let Some(SignInRow { account, used_at, .. }) = found.filter(|row| row.used_at > now - SIGN_IN_LIFE)
         else {
             return Ok(None);
         };
-        let renewed = now.since(used_at) >= RENEW_EVERY;
-        if renewed {
-            self.store.touch_sign_in(&token, now).await?;
-        }
+        // A renewal that fails is tried again at the next use.
+        let renewed = now.since(used_at) >= RENEW_EVERY
+            && matches!(self.renewals.load(token.clone()).await, Ok(Some(())));
         Ok(Some(SignIn { account, token, renewed }))
     }
 
@@ -67,25 +68,53 @@ impl Accounts {
 
     /// The first of `hashes` that `password` matches.
     ///
-    /// The attempt is counted first and taken back if it was right, so parallel guesses gain nothing.
+    /// Only a wrong password is counted. Past the limit, a right one is refused just as a wrong one
+    /// is, even if the limit was reached while it waited, so guesses sent together gain nothing.
     pub(super) async fn check_password(
         &self,
-        email: &Email,
+        guesses: &Tally,
         password: &Password,
         hashes: &[&str],
-        from: IpAddr,
     ) -> AccountResult<Option<usize>> {
         if !self.has_limits {
             return self.hasher.find(password, hashes).await;
         }
-        let key = Hash::of(&format!("password {from} {}", email.key()));
-        let counted =
-            self.store.tally(&key, WRONG_PASSWORDS, WRONG_PASSWORDS_WINDOW, self.clock.now()).await?;
-        counted.map_err(AccountError::TooManyAttempts)?;
-        let found = self.hasher.find(password, hashes).await;
-        if !matches!(found, Ok(None)) {
-            self.store.untally(&key).await?;
-        }
-        found
+        self.store.check(guesses, self.clock.now()).await?.map_err(AccountError::TooManyAttempts)?;
+        let found = self.hasher.find(password, hashes).await?;
+        let allowed = match found {
+            Some(_) => self.store.check(guesses, self.clock.now()).await?,
+            None => self.store.count(guesses, self.clock.now()).await?,
+        };
+        allowed.map(|()| found).map_err(AccountError::TooManyAttempts)
     }
+}
+
+/// The limit on guesses from one address. They are guesses at one password, so a new one starts afresh.
+pub(super) fn wrong_passwords(from: IpAddr, email: &Email, account: Option<&Account>) -> Tally {
+    let password = account.map_or("", |account| &account.password_hash);
+    let key = Hash::of(&format!("password {from} {} {password}", email.key()));
+    Tally { key, limit: WRONG_PASSWORDS, window: WRONG_PASSWORDS_WINDOW }
+}
+
+pub(super) fn loader(store: &Store) -> Loader<Hash, SignInRow> {
+    let store = store.clone();
+    Loader::start(move |tokens| {
+        let store = store.clone();
+        async move {
+            let rows = store.sign_ins(&tokens).await?;
+            Ok(rows.into_iter().map(|row| (row.token_hash.clone(), row)).collect())
+        }
+    })
+}
+
+pub(super) fn renewals(store: &Store, clock: &Clock) -> Loader<Hash, ()> {
+    let (store, clock) = (store.clone(), clock.clone());
+    Loader::start(move |tokens| {
+        let (store, now) = (store.clone(), clock.now());
+        async move {
+            let renewed = store.touch_sign_ins(&tokens, now).await;
+            let renewed = renewed.inspect_err(|error| tracing::warn!("cannot renew sign-ins: {error}"))?;
+            Ok(renewed.into_iter().map(|token| (token, ())).collect())
+        }
+    })
 }

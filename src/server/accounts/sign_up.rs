@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use super::sign_in::wrong_passwords;
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::clock::DAY;
 use crate::server::input::{Email, Name, Password};
@@ -28,6 +29,11 @@ impl Claims {
 }
 
 impl Accounts {
+    /// While sign-up is closed, only the operator makes accounts, even from sign-ups that came before.
+    pub fn check_signup_open(&self) -> AccountResult<()> {
+        if self.signup_open { Ok(()) } else { Err(AccountError::SignUpClosed) }
+    }
+
     pub async fn sign_up(&self, email: Email, name: Name, password: &Password) -> AccountResult<()> {
         let claims = self.claims(&email).await?;
         let password_hash = self.hasher.hash(password, claims.hashes().first().copied()).await?;
@@ -39,7 +45,8 @@ impl Accounts {
     pub async fn resend(&self, email: &Email, password: &Password, from: IpAddr) -> AccountResult<()> {
         let Claims { account, sign_ups } = self.claims(email).await?;
         let hashes: Vec<_> = sign_ups.iter().map(|sign_up| &*sign_up.password_hash).collect();
-        if let Some(found) = self.check_password(email, password, &hashes, from).await? {
+        let guesses = wrong_passwords(from, email, account.as_ref());
+        if let Some(found) = self.check_password(&guesses, password, &hashes).await? {
             self.save_and_mail(&sign_ups[found], account.is_some()).await?;
         }
         Ok(())
@@ -53,7 +60,9 @@ impl Accounts {
             ConfirmLink::Confirmed => return Err(AccountError::AlreadyConfirmed),
             _ => return Err(AccountError::BadToken),
         };
-        let found = self.check_password(&sign_up.email, password, &[&sign_up.password_hash], from).await?;
+        self.check_signup_open()?;
+        let guesses = wrong_passwords(from, &sign_up.email, None);
+        let found = self.check_password(&guesses, password, &[&sign_up.password_hash]).await?;
         found.ok_or(AccountError::BadCredentials)?;
         self.confirm_sign_up(sign_up).await
     }

@@ -1,19 +1,19 @@
 //! Tells a socket when the sign-in behind it ends.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio_util::sync::CancellationToken;
 
-use crate::server::store::{Store, StoreResult};
+use super::Accounts;
+use crate::server::store::{KEYS_PER_READ, Loader, SignInRow, Store, StoreResult};
 use crate::server::token::Hash;
-
-const SIGN_INS_A_READ: usize = 512;
 
 type Sockets = HashMap<Hash, (CancellationToken, usize)>;
 
 pub struct SignInWatch {
     store: Store,
+    sign_ins: Loader<Hash, SignInRow>,
     stopping: CancellationToken,
     /// For each sign-in with open sockets: what ends them, and how many they are.
     sockets: Mutex<Sockets>,
@@ -27,8 +27,13 @@ pub struct Watched {
 }
 
 impl SignInWatch {
-    pub fn new(store: Store, stopping: CancellationToken) -> Arc<Self> {
-        Arc::new(Self { store, stopping, sockets: Mutex::default() })
+    pub fn new(accounts: &Accounts, stopping: CancellationToken) -> Arc<Self> {
+        Arc::new(Self {
+            store: accounts.store.clone(),
+            sign_ins: accounts.sign_ins.clone(),
+            stopping,
+            sockets: Mutex::default(),
+        })
     }
 
     pub async fn watch(self: &Arc<Self>, sign_in: Option<&Hash>) -> StoreResult<Watched> {
@@ -43,7 +48,9 @@ impl SignInWatch {
             Watched { ended: ended.child_token(), registered: Some((self.clone(), token.clone())) }
         };
         // It may have ended between the request's arrival and now, when nobody was watching.
-        self.recheck(std::slice::from_ref(token)).await?;
+        if self.sign_ins.load(token.clone()).await?.is_none() {
+            self.end(token);
+        }
         Ok(watched)
     }
 
@@ -55,12 +62,9 @@ impl SignInWatch {
 
     pub async fn recheck_all(&self) -> StoreResult<()> {
         let tokens: Vec<_> = self.sockets().keys().cloned().collect();
-        self.recheck(&tokens).await
-    }
-
-    async fn recheck(&self, tokens: &[Hash]) -> StoreResult<()> {
-        for tokens in tokens.chunks(SIGN_INS_A_READ) {
-            let live = self.store.live_sign_ins(tokens).await?;
+        for tokens in tokens.chunks(KEYS_PER_READ) {
+            let live: HashSet<_> =
+                self.store.sign_ins(tokens).await?.into_iter().map(|row| row.token_hash).collect();
             tokens.iter().filter(|token| !live.contains(token)).for_each(|token| self.end(token));
         }
         Ok(())

@@ -31,10 +31,12 @@ pub struct Config {
     pub listen: SocketAddr,
     pub public_url: Option<PublicUrl>,
     pub database: Database,
+    pub database_connections: u32,
     pub postgres_password: Option<String>,
     pub smtp: Option<Smtp>,
     pub signup_open: bool,
     pub trusted_proxies: Vec<IpNet>,
+    pub shared_networks: Vec<IpNet>,
     pub rate_limits: bool,
     pub max_sockets: usize,
     pub metrics_listen: Option<SocketAddr>,
@@ -54,6 +56,12 @@ impl Config {
         let data_dir = Path::new(given(&settings.data_dir).unwrap_or("data"));
         let count =
             |text: &str| text.parse().ok().filter(|&count| count > 0).ok_or("must be a whole number above 0");
+        let connections = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|count| (4..=10_000).contains(count))
+                .ok_or("must be a whole number from 4 to 10000")
+        };
         let metrics = |text: &str| if text == "off" { Ok(None) } else { address(text).map(Some) };
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
@@ -62,9 +70,17 @@ impl Config {
         Ok(Self {
             listen: listen.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
             database: database.unwrap_or_else(|| Database::Sqlite(data_dir.join("noughts.db"))),
+            database_connections: read(
+                "NOUGHTS_DATABASE_CONNECTIONS",
+                &settings.database_connections,
+                connections,
+            )?
+            .unwrap_or(12),
             smtp: smtp(settings, public_url.as_ref())?,
             signup_open: choose("NOUGHTS_SIGNUP", &settings.signup, &[("open", true), ("closed", false)])?,
             trusted_proxies: read("NOUGHTS_TRUSTED_PROXIES", &settings.trusted_proxies, ranges)?
+                .unwrap_or_default(),
+            shared_networks: read("NOUGHTS_SHARED_NETWORKS", &settings.shared_networks, ranges)?
                 .unwrap_or_default(),
             rate_limits: choose(
                 "NOUGHTS_RATE_LIMITS",

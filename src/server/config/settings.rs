@@ -21,6 +21,16 @@ pub struct Settings {
     #[arg(long, env = "DATABASE_URL_FILE", global = true, hide_env_values = true, value_name = "FILE")]
     pub database_url_file: Option<String>,
 
+    /// All the connections that this server opens to Postgres; at least 4 [default: 12]
+    #[arg(
+        long,
+        env = "NOUGHTS_DATABASE_CONNECTIONS",
+        global = true,
+        hide_env_values = true,
+        value_name = "COUNT"
+    )]
+    pub database_connections: Option<String>,
+
     /// Folder for the SQLite database [default: ./data]
     #[arg(long, env = "NOUGHTS_DATA_DIR", global = true, hide_env_values = true, value_name = "FOLDER")]
     pub data_dir: Option<String>,
@@ -98,6 +108,16 @@ pub struct Settings {
         value_name = "RANGES"
     )]
     pub trusted_proxies: Option<String>,
+
+    /// Addresses or ranges, such as a school's, whose limits for one address are ten times higher [default: none]
+    #[arg(
+        long,
+        env = "NOUGHTS_SHARED_NETWORKS",
+        global = true,
+        hide_env_values = true,
+        value_name = "RANGES"
+    )]
+    pub shared_networks: Option<String>,
 
     /// `off` lifts the rates, the room quota and the caps for one address, for load tests [default: on]
     #[arg(long, env = "NOUGHTS_RATE_LIMITS", global = true, hide_env_values = true, value_name = "on|off")]

@@ -6,8 +6,7 @@ use tokio::sync::Notify;
 
 use super::{LOG_TARGET, Smtp};
 use crate::server::clock::Clock;
-use crate::server::metrics::Metrics;
-use crate::server::store::{Queued, Store, StoreResult};
+use crate::server::store::{Expiring, Queued, Store, StoreResult};
 
 /// Longer than any one attempt, so that no other server takes a mail that is being sent.
 const CLAIM: Duration = Duration::from_secs(45);
@@ -34,9 +33,9 @@ impl Outbox {
     }
 
     /// Sends one mail, or waits for one to be due.
-    pub async fn step(&self, metrics: &Metrics, stopping: impl Future<Output = ()>) {
+    pub async fn step(&self, stopping: impl Future<Output = ()>) {
         let pause = self.clock.sleep(POLL);
-        match self.send_next(metrics).await {
+        match self.send_next().await {
             Ok(true) => return,
             Ok(false) => {}
             Err(error) => tracing::warn!("cannot read the outbox: {error}"),
@@ -48,12 +47,21 @@ impl Outbox {
         }
     }
 
+    /// Drops the mails whose links have run out, so that a backlog of them delays no other.
+    pub async fn expire(&self) -> StoreResult<u64> {
+        let dropped = self.store.expire(Expiring::Mail, self.clock.now()).await?;
+        if dropped > 0 {
+            tracing::error!(mails = dropped, "gave up on mails whose links have run out");
+        }
+        Ok(dropped)
+    }
+
     /// Gives whether there was a mail to try.
-    async fn send_next(&self, metrics: &Metrics) -> StoreResult<bool> {
-        let (now, waiting) = (self.clock.now(), self.store.count_mail().await?);
-        metrics.mail_queue.set(waiting);
-        let claimed = if waiting > 0 { self.store.claim_mail(now, now + CLAIM).await? } else { None };
-        let Some(Queued { mail, attempts }) = claimed else { return Ok(false) };
+    async fn send_next(&self) -> StoreResult<bool> {
+        let now = self.clock.now();
+        let Some(Queued { mail, attempts }) = self.store.claim_mail(now, now + CLAIM).await? else {
+            return Ok(false);
+        };
 
         match &self.smtp {
             _ if now >= mail.expires_at => {

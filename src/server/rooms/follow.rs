@@ -2,9 +2,9 @@
 
 use super::Rooms;
 use super::handle::Request;
-use super::registry::ROOMS_A_READ;
+use super::registry::read;
 use crate::server::input::Code;
-use crate::server::store::StoreResult;
+use crate::server::store::{KEYS_PER_READ, StoreResult};
 
 impl Rooms {
     /// Reads those of `codes` that are in memory, and hands each to its task.
@@ -15,8 +15,8 @@ impl Rooms {
         }
         codes.sort_unstable();
         codes.dedup();
-        for codes in codes.chunks(ROOMS_A_READ) {
-            for reading in self.read(codes).await? {
+        for codes in codes.chunks(KEYS_PER_READ) {
+            for reading in read(&self.store, codes).await?.into_values().flatten() {
                 if let Some(room) = self.running(reading.room.code) {
                     room.tell(Request::Adopt(Box::new(reading)));
                 }

@@ -19,6 +19,10 @@ const PATIENCE: Duration = Duration::from_secs(4);
 pub enum RoomError {
     #[error("No room has that code. Check it with whoever invited you.")]
     NotFound,
+    #[error(
+        "This room is stored in a form that the server cannot read. Open a new one, and tell whoever runs this site."
+    )]
+    Unreadable,
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The outcome is unknown.
@@ -30,6 +34,7 @@ impl RoomError {
     pub fn code(self) -> &'static str {
         match self {
             Self::NotFound => "room_not_found",
+            Self::Unreadable => "unreadable",
             Self::Refused(refusal) => refusal.code(),
             Self::Unavailable => "unavailable",
         }
@@ -72,6 +77,7 @@ impl Snapshot {
 }
 
 /// A room as the database held it at `read_at` or later.
+#[derive(Clone)]
 pub(super) struct Reading {
     pub room: Room,
     pub elsewhere: Presence,

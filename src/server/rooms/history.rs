@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use futures_util::stream::{self, Stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -13,6 +14,8 @@ use crate::server::token::is_id;
 use crate::{Game, Mark};
 
 const PAGE: usize = 20;
+/// About 300 KiB of JSON, which is what an export holds in memory.
+const EXPORT_PAGE: usize = 1_000;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Game)]
@@ -79,16 +82,17 @@ impl History<'_> {
         Ok(GamePage { games, next: next.as_ref().map(Cursor::to_string) })
     }
 
-    pub async fn all(&self, account: &AccountId) -> StoreResult<Vec<GameView>> {
-        let (mut all, mut next) = (Vec::new(), Some(Cursor::NEWEST));
-        while let Some(before) = next {
-            let games;
-            (games, next) = self.read(account, &before, 1_000).await?;
-            all.extend(games);
-        }
-        Ok(all)
+    /// Every game of the account, newest first. A page is read only when it is asked for.
+    pub fn all(&self, account: &AccountId) -> impl Stream<Item = StoreResult<Vec<GameView>>> + use<> {
+        let start = (self.0.clone(), account.clone(), Some(Cursor::NEWEST));
+        stream::try_unfold(start, |(store, account, before)| async move {
+            let Some(before) = before else { return Ok(None) };
+            let (games, next) = History(&store).read(&account, &before, EXPORT_PAGE).await?;
+            Ok(Some((games, (store, account, next))))
+        })
     }
 
+    /// Leaves out a game that cannot be read, so that it hides no other.
     async fn read(
         &self,
         account: &AccountId,
@@ -99,13 +103,17 @@ impl History<'_> {
         let has_more = rows.len() > count;
         rows.truncate(count);
         let next = rows.last().filter(|_| has_more).map(|last| Cursor(last.finished_at, last.id.clone()));
-        Ok((rows.into_iter().map(|row| view(row, Some(account))).collect::<StoreResult<_>>()?, next))
+        let games = rows.into_iter().map(|row| view(row, Some(account)));
+        Ok((
+            games.filter_map(|game| game.inspect_err(|error| tracing::error!("{error}")).ok()).collect(),
+            next,
+        ))
     }
 }
 
 fn view(row: GameRow, reader: Option<&AccountId>) -> StoreResult<GameView> {
     let parsed = row.notation.parse::<Game>().ok().zip(Starter::parse(&row.starter));
-    let (game, starter) = parsed.ok_or_else(|| StoreError::Corrupt("a recorded game".into()))?;
+    let (game, starter) = parsed.ok_or_else(|| StoreError::Corrupt(format!("the game {}", row.id)))?;
     let resigned = row.resigned.and_then(|mark| Mark::from_letter(mark.chars().next()?));
     let mark_of = |reader: &AccountId| {
         if row.host_id.as_deref() == Some(reader.as_str()) { MarkView::X } else { MarkView::O }

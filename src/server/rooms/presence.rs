@@ -7,13 +7,13 @@ use std::time::Duration;
 use tokio::sync::Notify;
 
 use super::Rooms;
-use super::registry::ROOMS_A_READ;
 use crate::server::input::Code;
 use crate::server::store::{Presence, StoreResult};
 
 /// A dead server's players show as away after at most `LEASE + RENEW_EVERY`.
 const LEASE: Duration = Duration::from_secs(15);
 const RENEW_EVERY: Duration = Duration::from_secs(4);
+const ROOMS_PER_WRITE: usize = 512;
 
 pub struct SharedPresence {
     is_shared: bool,
@@ -51,7 +51,7 @@ impl SharedPresence {
 
     fn take_unwritten(&self) -> Vec<(Code, Presence)> {
         let Counts { here, unwritten } = &mut *self.counts();
-        let some: Vec<_> = unwritten.extract_if(|_| true).take(ROOMS_A_READ).collect();
+        let some: Vec<_> = unwritten.extract_if(|_| true).take(ROOMS_PER_WRITE).collect();
         if !unwritten.is_empty() {
             self.changed.notify_one();
         }

@@ -1,9 +1,10 @@
 //! The rooms that this server has in memory, and the way to the rest.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
 
+use futures_util::stream::{self, Stream, StreamExt};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
@@ -17,12 +18,13 @@ use crate::Size;
 use crate::server::clock::{Clock, DAY};
 use crate::server::input::{Code, Name};
 use crate::server::metrics::{Counted, Metrics};
-use crate::server::store::{AccountId, Created, Presence, Store, StoreError, StoreResult, Writer};
+use crate::server::store::{
+    AccountId, Created, KEYS_PER_READ, Loader, Presence, RoomLife, RoomWithPresence, Store, StoreError,
+    StoreResult, Writer,
+};
 
 const ROOMS_AN_ACCOUNT: i64 = 50;
-const CLOSE_AFTER: Duration = DAY.saturating_mul(7);
-const DELETE_AFTER: Duration = DAY.saturating_mul(30);
-pub(super) const ROOMS_A_READ: usize = 512;
+const ROOM_LIFE: RoomLife = RoomLife { open: DAY.saturating_mul(7), closed: DAY.saturating_mul(30) };
 
 type Live = HashMap<Code, mpsc::WeakUnboundedSender<Box<Message>>>;
 
@@ -43,7 +45,8 @@ pub struct Rooms {
     pub(super) metrics: Arc<Metrics>,
     pub(super) presence: SharedPresence,
     tasks: TaskTracker,
-    quota: i64,
+    loader: Loader<Code, Result<Reading, RoomError>>,
+    quota: Option<i64>,
     live: Mutex<Live>,
 }
 
@@ -51,17 +54,19 @@ impl Rooms {
     /// `tasks` tracks the rooms' tasks, so that a stop can wait for their saves.
     pub fn new(
         store: Store,
+        writer: Writer,
         clock: Clock,
         metrics: Arc<Metrics>,
         tasks: TaskTracker,
         has_quota: bool,
     ) -> Arc<Self> {
         Arc::new(Self {
-            writer: Writer::start(&store, metrics.clone()),
+            loader: loader(&store),
             presence: SharedPresence::new(store.is_shared()),
-            quota: if has_quota { ROOMS_AN_ACCOUNT } else { i64::MAX },
+            quota: has_quota.then_some(ROOMS_AN_ACCOUNT),
             live: Mutex::default(),
             store,
+            writer,
             clock,
             metrics,
             tasks,
@@ -80,7 +85,7 @@ impl Rooms {
                 Room::new(Code::generate(), size, Seating::new(starter, host.clone(), name.clone()), now);
             (room.to_row(), room.seating.to_row())
         };
-        match self.store.create_room(host, self.quota, make).await? {
+        match self.store.create_room(host, self.quota, ROOM_LIFE, make).await? {
             Created::Room(stored) => Ok(SeatedRoom {
                 you: Seat::Host,
                 room: RoomView::new(&Room::restore(&stored)?, Presence::default()),
@@ -112,51 +117,48 @@ impl Rooms {
     /// The open rooms in which `visitor` holds a seat, last changed first.
     pub async fn seated(&self, visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
         let codes = self.store.open_rooms_of(visitor.account.as_ref(), visitor.cookie.as_ref()).await?;
-        self.views(&codes, visitor).await
-    }
-
-    /// Every room that holds the account, closed ones too.
-    pub async fn holding(&self, account: &AccountId) -> StoreResult<Vec<SeatedRoom>> {
-        let visitor = Identity { account: Some(account.clone()), cookie: None };
-        self.views(&self.store.all_rooms_of(account).await?, &visitor).await
-    }
-
-    /// Closes the rooms that have been left alone, and deletes those long closed.
-    pub async fn expire(&self) -> StoreResult<()> {
-        let now = self.clock.now();
-        self.store.expire_rooms(now - CLOSE_AFTER, now - DELETE_AFTER, now).await
-    }
-
-    async fn views(&self, codes: &[Code], visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
         let mut views = Vec::new();
-        for codes in codes.chunks(ROOMS_A_READ) {
-            let mut readings = self.read(codes).await?;
-            readings.sort_by_key(|reading| std::cmp::Reverse(reading.room.changed_at));
-            views.extend(readings.iter().map(|Reading { room, elsewhere, .. }| SeatedRoom {
-                you: room.seating.seat_of(visitor),
-                room: RoomView::new(room, self.presence.get(room.code) + *elsewhere),
-            }));
+        for codes in codes.chunks(KEYS_PER_READ) {
+            views.extend(self.views(codes, visitor).await?);
         }
         Ok(views)
     }
 
-    /// Leaves out a room that cannot be read, so that it holds up no other.
-    pub(super) async fn read(&self, codes: &[Code]) -> StoreResult<Vec<Reading>> {
-        let read_at = Instant::now();
-        let rows = self.store.load_rooms(codes).await?;
-        let readings = rows.iter().filter_map(|loaded| {
-            let room = Room::restore(&loaded.room).inspect_err(|error| tracing::error!("{error}")).ok()?;
-            Some(Reading { room, elsewhere: loaded.elsewhere, read_at })
-        });
-        Ok(readings.collect())
+    /// Every room that holds the account, closed ones too, a page at a time.
+    pub async fn holding(
+        self: &Arc<Self>,
+        account: &AccountId,
+    ) -> StoreResult<impl Stream<Item = StoreResult<Vec<SeatedRoom>>> + use<>> {
+        let codes = self.store.all_rooms_of(account).await?;
+        let (rooms, visitor) = (self.clone(), Identity { account: Some(account.clone()), cookie: None });
+        Ok(stream::iter(codes).chunks(KEYS_PER_READ).then(move |codes| {
+            let (rooms, visitor) = (rooms.clone(), visitor.clone());
+            async move { rooms.views(&codes, &visitor).await }
+        }))
     }
 
+    /// Closes the rooms that have been left alone, and deletes those long closed.
+    pub async fn expire(&self) -> StoreResult<u64> {
+        self.store.expire_rooms(ROOM_LIFE, self.clock.now()).await
+    }
+
+    /// Leaves out a room that cannot be read, so that it holds up no other.
+    async fn views(&self, codes: &[Code], visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
+        let rows = self.store.list_rooms(codes).await?;
+        let mut rooms: Vec<_> =
+            rows.iter().filter_map(|row| Some((restore(row).ok()?, row.elsewhere))).collect();
+        rooms.sort_by_key(|(room, _)| (Reverse(room.changed_at), room.code));
+        let views = rooms.iter().map(|(room, elsewhere)| SeatedRoom {
+            you: room.seating.seat_of(visitor),
+            room: RoomView::new(room, self.presence.get(room.code) + *elsewhere),
+        });
+        Ok(views.collect())
+    }
+
+    /// Reads the room, together with any others that are wanted just now.
     pub(super) async fn read_one(&self, code: Code) -> Result<Reading, RoomError> {
-        let mut readings = self.read(&[code]).await.map_err(|error| {
-            tracing::warn!("cannot read a room: {error}");
-            RoomError::Unavailable
-        })?;
-        readings.pop().ok_or(RoomError::NotFound)
+        let found = self.loader.load(code).await.map_err(|_| RoomError::Unavailable)?;
+        found.unwrap_or(Err(RoomError::NotFound))
     }
 
     pub(super) fn running(&self, code: Code) -> Option<RoomHandle> {
@@ -166,6 +168,36 @@ impl Rooms {
     pub(super) fn live(&self) -> MutexGuard<'_, Live> {
         self.live.lock().expect("never poisoned")
     }
+}
+
+fn loader(store: &Store) -> Loader<Code, Result<Reading, RoomError>> {
+    let store = store.clone();
+    Loader::start(move |codes| {
+        let store = store.clone();
+        async move {
+            let readings = read(&store, &codes).await;
+            readings.inspect_err(|error| tracing::warn!(rooms = codes.len(), "cannot read: {error}"))
+        }
+    })
+}
+
+/// Those of `codes` that exist.
+pub(super) async fn read(
+    store: &Store,
+    codes: &[Code],
+) -> StoreResult<HashMap<Code, Result<Reading, RoomError>>> {
+    let read_at = Instant::now();
+    let rows = store.load_rooms(codes).await?;
+    let reading = |row| restore(row).map(|room| Reading { room, elsewhere: row.elsewhere, read_at });
+    Ok(rows.iter().map(|row| (row.room.row.code, reading(row))).collect())
+}
+
+fn restore(row: &RoomWithPresence) -> Result<Room, RoomError> {
+    Room::restore(&row.room).map_err(|error| {
+        // Nobody can enter this room, so its code is no longer a secret.
+        tracing::error!(room = %row.room.row.code, "{error}");
+        RoomError::Unreadable
+    })
 }
 
 fn running(live: &Live, code: Code) -> Option<RoomHandle> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{mpsc, watch};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::handle::{Message, Reading, Request};
 use super::state::Room;
@@ -22,6 +22,10 @@ const MAX_SPECTATORS: i64 = 500;
 /// the commit may still be on its way.
 const DOUBT_POLL: Duration = Duration::from_millis(500);
 const DOUBT_LASTS: Duration = Duration::from_secs(10);
+/// The writer waits for no lock, so a locked room's task does: this long in all, in pauses that grow.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 type Inbox = mpsc::UnboundedReceiver<Box<Message>>;
 
@@ -37,6 +41,12 @@ pub async fn run(rooms: Arc<Rooms>, code: Code, mut inbox: Inbox) {
             Err(error) => first.request.fail(error),
         }
     }
+}
+
+enum Attempt {
+    Done,
+    CopyMayBeStale,
+    NotWritten,
 }
 
 struct Task {
@@ -112,28 +122,56 @@ impl Task {
         sent_at: Instant,
     ) -> Result<Arc<Snapshot>, RoomError> {
         loop {
-            match self.current.room.apply(visitor, action, self.rooms.clock.now(), new_id) {
-                // Save first: a player must never see a move that a crash could take back.
-                Ok(Some(next)) => match self.rooms.writer.save(next.save_after(&self.current.room)).await {
-                    Saved::Committed => {
-                        if let Action::Command(Command::Move { .. }) = action {
-                            self.rooms.metrics.moves.inc();
-                        }
-                        self.publish(next);
-                        return Ok(self.current.clone());
-                    }
-                    Saved::Conflict => {}
-                    Saved::Unknown => {
-                        self.doubt_until = Some(Instant::now() + DOUBT_LASTS);
-                        return Err(RoomError::Unavailable);
-                    }
-                },
-                _ if self.read_at < sent_at => {}
-                Ok(None) => return Ok(self.current.clone()),
-                Err(refusal) => return Err(refusal.into()),
+            match self.try_apply(visitor, action, sent_at).await? {
+                Attempt::Done => return Ok(self.current.clone()),
+                Attempt::CopyMayBeStale => self.reload().await?,
+                Attempt::NotWritten => Box::pin(self.wait_out_conflict(sent_at)).await?,
             }
-            self.reload().await?;
         }
+    }
+
+    async fn try_apply(
+        &mut self,
+        visitor: &Identity,
+        action: &Action,
+        sent_at: Instant,
+    ) -> Result<Attempt, RoomError> {
+        let next = match self.current.room.apply(visitor, action, self.rooms.clock.now(), new_id) {
+            Ok(Some(next)) => next,
+            _ if self.read_at < sent_at => return Ok(Attempt::CopyMayBeStale),
+            Ok(None) => return Ok(Attempt::Done),
+            Err(refusal) => return Err(refusal.into()),
+        };
+        // Save first: a player must never see a move that a crash could take back.
+        match self.rooms.writer.save(next.save_after(&self.current.room)).await {
+            Saved::Committed => {
+                if let Action::Command(Command::Move { .. }) = action {
+                    self.rooms.metrics.moves.inc();
+                }
+                self.publish(next);
+                Ok(Attempt::Done)
+            }
+            Saved::Conflict => Ok(Attempt::NotWritten),
+            Saved::Unknown => {
+                self.doubt_until = Some(Instant::now() + DOUBT_LASTS);
+                Err(RoomError::Unavailable)
+            }
+        }
+    }
+
+    /// Reads the version that won. If there is none, the room is locked, and this pauses.
+    async fn wait_out_conflict(&mut self, sent_at: Instant) -> Result<(), RoomError> {
+        let version = self.current.version();
+        self.reload().await?;
+        if self.current.version() == version {
+            let waited = sent_at.elapsed();
+            if waited >= LOCK_TIMEOUT {
+                tracing::warn!("cannot save a room: another connection to the database keeps it locked");
+                return Err(RoomError::Unavailable);
+            }
+            sleep(waited.clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
+        }
+        Ok(())
     }
 
     fn attach(&mut self, visitor: Arc<Identity>, room: RoomHandle) -> Result<Attachment, RoomError> {

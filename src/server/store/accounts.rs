@@ -1,17 +1,15 @@
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
 use super::db::Db;
-use super::rooms::Which;
 use super::{Link, Mail, Save, Store, StoreResult, StoredRoom};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
 use crate::server::token::{Hash, new_id};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, std::hash::Hash, Serialize, Deserialize)]
 pub struct AccountId(Arc<str>);
 
 impl AccountId {
@@ -50,9 +48,7 @@ impl Store {
     }
 
     pub async fn accounts(&self) -> StoreResult<Vec<Account>> {
-        let mut db = self.db().await?;
-        db.allow(Duration::from_mins(1));
-        db.all(sql!("SELECT * FROM accounts ORDER BY created_at, id")).await
+        self.list(sql!("SELECT * FROM accounts WHERE deleted_at IS NULL ORDER BY created_at, id")).await
     }
 
     /// Adds the account and ends every sign-up for its address. Gives false if the address is taken.
@@ -92,11 +88,21 @@ impl Store {
         name: &Name,
         rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
     ) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
-        tx.allow(Duration::from_secs(30));
-        tx.execute(sql!("UPDATE accounts SET name = $2 WHERE id = $1", id, name)).await?;
-        let notices = tx.rewrite_rooms_of(id, Which::Open, rewrite).await?;
-        self.commit_and_announce(tx, &notices).await
+        let mut tx = self.begin_for(id).await?;
+        let update = "UPDATE accounts SET name = $2 WHERE id = $1 AND deleted_at IS NULL";
+        if tx.execute(sql!(update, id, name)).await? == 0 {
+            return tx.rollback().await;
+        }
+        // Locking in key order keeps two players' renames from deadlocking.
+        let query = format!(
+            "SELECT rooms.*, seating FROM {} AND NOT closed ORDER BY code {}",
+            self.rooms_of_account(),
+            self.row_lock("FOR UPDATE")
+        );
+        let rooms: Vec<StoredRoom> = tx.all(sql!(query, id)).await?;
+        // A room that cannot be read shows no name.
+        let saves: Vec<_> = rooms.iter().filter_map(|room| rewrite(room).ok()?).collect();
+        self.commit_with_rooms(tx, &saves).await.map(drop)
     }
 
     /// Sets the password, voids the reset links, and ends every sign-in.
@@ -104,7 +110,7 @@ impl Store {
     /// Gives false if the password has changed since `account` was read: whatever allowed this
     /// change, an old password or a link, may have been voided by that one.
     pub async fn set_password(&self, account: &Account, hash: &str) -> StoreResult<bool> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_for(&account.id).await?;
         let update = "UPDATE accounts SET password_hash = $3 WHERE id = $1 AND password_hash = $2";
         if tx.execute(sql!(update, account.id, account.password_hash, hash)).await? == 0 {
             return tx.rollback().await.map(|()| false);
@@ -116,14 +122,14 @@ impl Store {
 
     pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
         let mut tx = self.begin().await?;
-        tx.execute(sql!(
-            "INSERT INTO reset_links (token_hash, account_id, expires_at) VALUES ($1, $2, $3)",
-            link.token,
-            id,
-            link.expires_at,
-        ))
-        .await?;
-        tx.queue_mail(mail).await?;
+        let insert = format!(
+            "INSERT INTO reset_links (token_hash, account_id, expires_at)
+             SELECT $1, id, $3 FROM accounts WHERE id = $2 AND NOT disabled {}",
+            self.row_lock("FOR SHARE")
+        );
+        if tx.execute(sql!(insert, link.token, id, link.expires_at)).await? > 0 {
+            tx.queue_mail(mail).await?;
+        }
         tx.commit().await
     }
 
@@ -135,26 +141,10 @@ impl Store {
 
     /// Disabling also ends every sign-in.
     pub async fn set_disabled(&self, id: &AccountId, disabled: bool) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
-        tx.execute(sql!("UPDATE accounts SET disabled = $2 WHERE id = $1", id, disabled)).await?;
+        let mut tx = self.begin_for(id).await?;
+        let update = "UPDATE accounts SET disabled = $2 WHERE id = $1 AND deleted_at IS NULL";
+        tx.execute(sql!(update, id, disabled)).await?;
         let notices = if disabled { tx.end_sign_ins(id).await? } else { Vec::new() };
-        self.commit_and_announce(tx, &notices).await
-    }
-
-    /// Removes all that is held about the account. `rewrite` must take it out of each of its rooms.
-    pub async fn delete_account(
-        &self,
-        account: &Account,
-        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
-    ) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
-        tx.allow(Duration::from_mins(1));
-        tx.lock_account(&account.id).await?;
-        let mut notices = tx.rewrite_rooms_of(&account.id, Which::All, rewrite).await?;
-        notices.extend(tx.end_sign_ins(&account.id).await?);
-        tx.forget_games_of(&account.id).await?;
-        tx.forget_address(&account.email).await?;
-        tx.execute(sql!("DELETE FROM accounts WHERE id = $1", account.id)).await?;
         self.commit_and_announce(tx, &notices).await
     }
 }
@@ -162,8 +152,8 @@ impl Store {
 impl Db {
     /// Holds off other changes to the account until the transaction ends. Gives its name, if it exists.
     pub(super) async fn lock_account(&mut self, id: &AccountId) -> StoreResult<Option<Name>> {
-        let names =
-            self.texts(sql!("UPDATE accounts SET name = name WHERE id = $1 RETURNING name", id)).await?;
+        let lock = "UPDATE accounts SET name = name WHERE id = $1 AND deleted_at IS NULL RETURNING name";
+        let names = self.texts(sql!(lock, id)).await?;
         Ok(names.into_iter().next().map(Name::from))
     }
 }

@@ -1,164 +1,54 @@
 //! One way to run a statement on either database, always within a deadline.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool};
-use tokio::time::{Instant, timeout_at};
+use sqlx::{AssertSqlSafe, Connection as _, FromRow, Postgres, Sqlite};
+use tokio::time::timeout;
 
+use super::gate::Pass;
+use super::sql::{Param, Sql};
 use super::{StoreError, StoreResult};
-use crate::server::clock::Timestamp;
-use crate::server::input::{Code, Email, Name};
-use crate::server::token::Hash;
 
-/// How long ordinary work may take, from asking for a connection to the last answer.
-pub const PATIENCE: Duration = Duration::from_secs(3);
-
-/// A statement, and the values of its `$1`, `$2` and so on.
-macro_rules! sql {
-    ($text:expr $(, $value:expr)* $(,)?) => {
-        $crate::server::store::db::Sql::new($text, vec![$($crate::server::store::db::ToParam::to_param(&$value)),*])
-    };
-}
-
-pub struct Sql<'a> {
-    text: Cow<'static, str>,
-    params: Vec<Param<'a>>,
-    /// Whether the statement recurs, and so is worth keeping prepared.
-    recurs: bool,
-}
-
-impl<'a> Sql<'a> {
-    pub fn new(text: &'static str, params: Vec<Param<'a>>) -> Self {
-        // SQLite would take a missing value for NULL.
-        debug_assert!(!text.contains(&format!("${}", params.len() + 1)), "too few values for {text}");
-        Self { text: text.into(), params, recurs: true }
-    }
-
-    /// Puts `items`, of which there must be some, in place of `{list}`.
-    pub fn list(mut self, items: impl IntoIterator<Item = Param<'a>>) -> Self {
-        let start = self.params.len();
-        self.params.extend(items);
-        // Repeating the last item up to a power of two keeps the prepared statements few.
-        let last = *self.params.last().expect("the list has items");
-        self.params.resize(start + (self.params.len() - start).next_power_of_two(), last);
-        self.text = self.text.replace("{list}", &placeholders(start, self.params.len())).into();
-        self
-    }
-
-    /// Puts `values`, in rows of `width`, in place of `{rows}`.
-    pub fn rows(mut self, width: usize, values: impl IntoIterator<Item = Param<'a>>) -> Self {
-        let start = self.params.len();
-        self.params.extend(values);
-        let starts = (start..self.params.len()).step_by(width);
-        let rows: Vec<_> = starts.map(|at| format!("({})", placeholders(at, at + width))).collect();
-        Self { text: self.text.replace("{rows}", &rows.join(",")).into(), recurs: false, ..self }
-    }
-
-    /// Puts names from our own schema in place of `marker`.
-    pub fn naming(self, marker: &str, names: &str) -> Self {
-        Self { text: self.text.replace(marker, names).into(), ..self }
-    }
-}
-
-fn placeholders(after: usize, last: usize) -> String {
-    (after + 1..=last).map(|number| format!("${number}")).collect::<Vec<_>>().join(",")
-}
-
-#[derive(Clone, Copy)]
-pub enum Param<'a> {
-    Text(Option<&'a str>),
-    Integer(i64),
-    Boolean(bool),
-}
-
-pub trait ToParam {
-    fn to_param(&self) -> Param<'_>;
-}
-
-macro_rules! to_param {
-    ($($kind:ty: |$value:ident| $param:expr;)*) => {$(
-        impl ToParam for $kind {
-            fn to_param(&self) -> Param<'_> {
-                let $value = self;
-                $param
-            }
-        }
-    )*};
-}
-
-to_param! {
-    bool: |value| Param::Boolean(*value);
-    i64: |value| Param::Integer(*value);
-    Timestamp: |value| Param::Integer(value.0);
-    str: |value| Param::Text(Some(value));
-    String: |value| Param::Text(Some(value));
-    Option<String>: |value| Param::Text(value.as_deref());
-    Code: |value| Param::Text(Some(value.as_str()));
-    Email: |value| Param::Text(Some(value.as_str()));
-    Name: |value| Param::Text(Some(value.as_str()));
-    Hash: |value| Param::Text(Some(value.as_str()));
-    super::AccountId: |value| Param::Text(Some(value.as_str()));
-}
-
-impl<T: ToParam + ?Sized> ToParam for &T {
-    fn to_param(&self) -> Param<'_> {
-        T::to_param(self)
-    }
-}
+/// How long a statement may go unanswered, from when it is sent, before its connection is given up.
+pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A type that rows of both databases can be read into.
 pub trait Row: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin {}
 
 impl<T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin> Row for T {}
 
-#[derive(Clone)]
-pub enum Pool {
-    Postgres(PgPool),
-    Sqlite(SqlitePool),
-}
-
-impl Pool {
-    pub async fn acquire(&self) -> StoreResult<Db> {
-        let deadline = Instant::now() + PATIENCE;
-        let connection = match self {
-            Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
-            Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
-        };
-        Ok(Db { connection, deadline, in_statement: false, in_transaction: false })
-    }
-}
-
 pub enum Connection {
     Postgres(PoolConnection<Postgres>),
     Sqlite(PoolConnection<Sqlite>),
 }
 
-/// A connection. If it is dropped in a statement or a transaction it is closed, not reused: that
-/// rolls the work back, and keeps a connection that will never answer out of the pool.
+/// A connection, which goes back to its pool when this is dropped unless it has stopped answering.
+/// An unfinished transaction is rolled back first.
 pub struct Db {
-    pub connection: Connection,
-    deadline: Instant,
+    /// Taken only by `drop`.
+    connection: Option<Connection>,
+    pass: Pass,
+    timeout: Duration,
     in_statement: bool,
     in_transaction: bool,
+    is_discarded: bool,
 }
 
 /// Binds `$sql` to `$make(text)` and runs it with `$finish`, once for each kind of connection.
 macro_rules! run {
-    ($db:ident, $sql:ident, $make:path, |$query:ident, $on:ident| $finish:expr) => {{
-        $db.in_statement = true;
-        let result = match &mut $db.connection {
-            Connection::Postgres(on) => run!(@on on, $db, $sql, $make, |$query, $on| $finish),
-            Connection::Sqlite(on) => run!(@on on, $db, $sql, $make, |$query, $on| $finish),
-        };
-        let answer = result.map_err(|_| StoreError::Timeout)??;
-        $db.in_statement = false;
-        Ok(answer)
-    }};
-    (@on $connection:ident, $db:ident, $sql:ident, $make:path, |$query:ident, $on:ident| $finish:expr) => {{
+    ($db:ident, $sql:ident, $make:path, |$query:ident, $on:ident| $finish:expr) => {
+        $db.run(|connection| async move {
+            match connection {
+                Connection::Postgres(on) => run!(@on on, $sql, $make, |$query, $on| $finish),
+                Connection::Sqlite(on) => run!(@on on, $sql, $make, |$query, $on| $finish),
+            }
+        })
+        .await
+    };
+    (@on $connection:ident, $sql:ident, $make:path, |$query:ident, $on:ident| $finish:expr) => {{
         let $query = $make(AssertSqlSafe(&*$sql.text)).persistent($sql.recurs);
         let $query = $sql.params.into_iter().fold($query, |query, param| match param {
             Param::Text(text) => query.bind(text),
@@ -166,14 +56,48 @@ macro_rules! run {
             Param::Boolean(boolean) => query.bind(boolean),
         });
         let $on = &mut **$connection;
-        timeout_at($db.deadline, async { $finish }).await
+        $finish
     }};
 }
 
 impl Db {
-    /// Gives the work from here on `span` to finish.
+    pub fn new(connection: Connection, pass: Pass) -> Self {
+        Self {
+            connection: Some(connection),
+            pass,
+            timeout: ANSWER_TIMEOUT,
+            in_statement: false,
+            in_transaction: false,
+            is_discarded: false,
+        }
+    }
+
+    pub fn connection(&mut self) -> &mut Connection {
+        self.connection.as_mut().expect("held until dropped")
+    }
+
+    /// Gives each statement from here on `span` to answer.
     pub fn allow(&mut self, span: Duration) {
-        self.deadline = Instant::now() + span;
+        self.timeout = span;
+    }
+
+    /// Runs one statement that is given to sqlx directly.
+    pub async fn run<'a, T, F>(
+        &'a mut self,
+        statement: impl FnOnce(&'a mut Connection) -> F,
+    ) -> StoreResult<T>
+    where
+        F: Future<Output = sqlx::Result<T>>,
+    {
+        self.in_statement = true;
+        let connection = self.connection.as_mut().expect("held until dropped");
+        let answer = match timeout(self.timeout, statement(connection)).await {
+            Ok(answer) => answer.map_err(StoreError::from),
+            Err(_) => Err(StoreError::Timeout),
+        };
+        self.in_statement = false;
+        self.is_discarded |= answer.as_ref().is_err_and(StoreError::spoils_connection);
+        answer
     }
 
     /// Runs a statement, and gives the number of rows that it changed.
@@ -201,17 +125,14 @@ impl Db {
         Ok(self.all::<(String,)>(sql).await?.into_iter().map(|(text,)| text).collect())
     }
 
-    pub async fn begin(self) -> StoreResult<Self> {
-        match self.connection {
-            Connection::Postgres(_) => self.begin_with("BEGIN").await,
+    pub async fn begin(mut self) -> StoreResult<Self> {
+        let begin = match self.connection() {
+            Connection::Postgres(_) => "BEGIN",
             // A deferred transaction that reads and then writes would fail instead of waiting.
-            Connection::Sqlite(_) => self.begin_with("BEGIN IMMEDIATE").await,
-        }
-    }
-
-    pub async fn begin_with(mut self, statement: &'static str) -> StoreResult<Self> {
+            Connection::Sqlite(_) => "BEGIN IMMEDIATE",
+        };
         self.in_transaction = true;
-        self.execute(sql!(statement)).await?;
+        self.execute(sql!(begin)).await?;
         Ok(self)
     }
 
@@ -231,17 +152,41 @@ impl Db {
 
     /// Has the connection closed when this is dropped.
     pub fn discard(&mut self) {
-        match &mut self.connection {
-            Connection::Postgres(connection) => connection.close_on_drop(),
-            Connection::Sqlite(connection) => connection.close_on_drop(),
-        }
+        self.is_discarded = true;
+    }
+
+    /// Waits for the answer that nobody wants any more, and ends the transaction.
+    async fn wind_up(&mut self) {
+        let answer = if self.in_transaction { self.rollback().await } else { self.ping().await };
+        self.is_discarded = answer.is_err();
+    }
+
+    async fn ping(&mut self) -> StoreResult<()> {
+        self.run(|connection| async move {
+            match connection {
+                Connection::Postgres(on) => on.ping().await,
+                Connection::Sqlite(on) => on.ping().await,
+            }
+        })
+        .await
     }
 }
 
 impl Drop for Db {
     fn drop(&mut self) {
-        if self.in_statement || self.in_transaction {
-            self.discard();
+        let Some(mut connection) = self.connection.take() else { return };
+        if self.is_discarded {
+            match &mut connection {
+                Connection::Postgres(connection) => connection.close_on_drop(),
+                Connection::Sqlite(connection) => connection.close_on_drop(),
+            }
+        } else if self.in_statement || self.in_transaction {
+            // Visitors hang up most when the site is busiest, which is no time to open new connections.
+            let mut abandoned = Self::new(connection, std::mem::take(&mut self.pass));
+            abandoned.in_transaction = self.in_transaction;
+            // Until it answers, in case the task is dropped at a stop.
+            abandoned.discard();
+            tokio::spawn(async move { abandoned.wind_up().await });
         }
     }
 }

@@ -1,43 +1,86 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sqlx::error::ErrorKind;
+use sqlx::migrate::MigrateError;
 
 pub type StoreResult<T> = Result<T, StoreError>;
 
 /// A failure of the database. After a write, it leaves the outcome unknown.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("the database did not answer in time")]
     Timeout,
+    /// The database was not asked.
+    #[error("more is asked of the database than its connections can carry")]
+    Busy,
     #[error("the database's disk is full: free some space, and saving resumes ({0})")]
-    DiskFull(sqlx::Error),
+    DiskFull(Arc<sqlx::Error>),
+    #[error("the database is read-only, as a standby is. DATABASE_URL must name one that takes writes ({0})")]
+    ReadOnly(Arc<sqlx::Error>),
+    #[error(
+        "Postgres allows no more connections: raise its limit, or lower NOUGHTS_DATABASE_CONNECTIONS ({0})"
+    )]
+    TooManyConnections(Arc<sqlx::Error>),
     #[error("stored data cannot be read: {0}")]
     Corrupt(String),
     #[error("{0}")]
-    Other(sqlx::Error),
+    Other(Arc<sqlx::Error>),
 }
 
 impl StoreError {
     /// Whether the database refused the data, so that nothing was written.
     pub(super) fn broke_a_constraint(&self) -> bool {
-        let Self::Other(sqlx::Error::Database(error)) = self else { return false };
-        matches!(error.kind(), ErrorKind::UniqueViolation | ErrorKind::ForeignKeyViolation)
+        let Self::Other(error) = self else { return false };
+        let kind = error.as_database_error().map(|error| error.kind());
+        matches!(kind, Some(ErrorKind::UniqueViolation | ErrorKind::ForeignKeyViolation))
+    }
+
+    /// Whether the connection is not worth keeping. After a failover, a new one may reach the primary.
+    pub(super) fn spoils_connection(&self) -> bool {
+        match self {
+            Self::Timeout | Self::ReadOnly(_) => true,
+            Self::Other(error) => error.as_database_error().is_none(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_wrong_password(&self) -> bool {
+        const WRONG_PASSWORD: &str = "28P01";
+        matches!(self, Self::Other(error) if code_of(error).as_deref() == Some(WRONG_PASSWORD))
+    }
+
+    /// Whether a failure to connect may be over in a moment.
+    pub(super) fn may_pass(&self) -> bool {
+        const STARTING_UP: &str = "57P03";
+        match self {
+            Self::Timeout | Self::TooManyConnections(_) => true,
+            Self::Other(error) => {
+                matches!(**error, sqlx::Error::Io(_)) || code_of(error).as_deref() == Some(STARTING_UP)
+            }
+            _ => false,
+        }
     }
 }
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
+        const SQLITE_READ_ONLY: &str = "8";
         const SQLITE_FULL: &str = "13";
+        const POSTGRES_READ_ONLY: &str = "25006";
         const POSTGRES_DISK_FULL: &str = "53100";
+        const POSTGRES_TOO_MANY_CONNECTIONS: &str = "53300";
         match (&error, code_of(&error).as_deref()) {
             (sqlx::Error::PoolTimedOut, _) => Self::Timeout,
-            (_, Some(SQLITE_FULL | POSTGRES_DISK_FULL)) => Self::DiskFull(error),
-            _ => Self::Other(error),
+            (_, Some(SQLITE_FULL | POSTGRES_DISK_FULL)) => Self::DiskFull(error.into()),
+            (_, Some(SQLITE_READ_ONLY | POSTGRES_READ_ONLY)) => Self::ReadOnly(error.into()),
+            (_, Some(POSTGRES_TOO_MANY_CONNECTIONS)) => Self::TooManyConnections(error.into()),
+            _ => Self::Other(error.into()),
         }
     }
 }
 
-pub(super) fn code_of(error: &sqlx::Error) -> Option<String> {
+fn code_of(error: &sqlx::Error) -> Option<String> {
     Some(error.as_database_error()?.code()?.into_owned())
 }
 
@@ -64,8 +107,13 @@ pub enum OpenError {
     Foreign(String),
     #[error("the database was upgraded by a newer Noughts. Run that version, or restore a backup")]
     Newer,
+    #[error(
+        "the database is from an older Noughts, and was left untouched. Take a backup, with `noughts db backup FILE` \
+         or pg_dump, then start this version's server, which upgrades it. Until then, use the older version's commands"
+    )]
+    Older,
     #[error("cannot migrate the database: {0}")]
-    Migrate(sqlx::migrate::MigrateError),
+    Migrate(#[from] MigrateError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

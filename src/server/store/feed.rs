@@ -12,8 +12,9 @@ use sqlx::{Executor, PgPool};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use super::db::{Connection, Db, Pool};
-use super::open::pool_of;
+use super::db::{Connection, Db};
+use super::pool::{Pool, pool_of};
+use super::sql::ToParam;
 use super::{Store, StoreError, StoreResult};
 use crate::server::input::Code;
 use crate::server::token::{Hash, new_id};
@@ -75,26 +76,36 @@ impl Shared {
 impl Db {
     /// Sends the notices when the transaction commits.
     pub(super) async fn announce(&mut self, mark: &str, notices: &[Notice]) -> StoreResult<()> {
-        for notices in notices.chunks(NOTICES_A_PAYLOAD) {
-            let mut payload = mark.to_owned();
-            for notice in notices {
-                let written = match notice {
-                    Notice::Room(code) => write!(payload, " {code}"),
-                    Notice::SignInEnded(token) => write!(payload, " s:{}", token.as_str()),
-                    Notice::Anything => write!(payload, " *"),
-                };
-                written.expect("a string takes any write");
-            }
-            if let Connection::Postgres(_) = self.connection {
-                self.execute(sql!("SELECT pg_notify($1, $2)", CHANNEL, payload)).await?;
-            } else {
-                let insert = "INSERT INTO notices SELECT COALESCE(MAX(number), 0) + 1, $1 FROM notices RETURNING number";
-                let number = self.number(sql!(insert, payload)).await?;
-                self.execute(sql!("DELETE FROM notices WHERE number <= $1", number - BACKLOG)).await?;
-            }
+        let payloads: Vec<_> =
+            notices.chunks(NOTICES_A_PAYLOAD).map(|notices| payload(mark, notices)).collect();
+        if payloads.is_empty() {
+            return Ok(());
+        }
+        if let Connection::Postgres(_) = self.connection() {
+            let notify = sql!("SELECT pg_notify($1, column1) FROM (VALUES {rows}) AS payloads", CHANNEL);
+            return self.execute(notify.rows(1, payloads.iter().map(String::to_param))).await.map(drop);
+        }
+        for payload in payloads {
+            let insert =
+                "INSERT INTO notices SELECT COALESCE(MAX(number), 0) + 1, $1 FROM notices RETURNING number";
+            let number = self.number(sql!(insert, payload)).await?;
+            self.execute(sql!("DELETE FROM notices WHERE number <= $1", number - BACKLOG)).await?;
         }
         Ok(())
     }
+}
+
+fn payload(mark: &str, notices: &[Notice]) -> String {
+    let mut payload = mark.to_owned();
+    for notice in notices {
+        let written = match notice {
+            Notice::Room(code) => write!(payload, " {code}"),
+            Notice::SignInEnded(token) => write!(payload, " s:{}", token.as_str()),
+            Notice::Anything => write!(payload, " *"),
+        };
+        written.expect("a string takes any write");
+    }
+    payload
 }
 
 impl Store {
@@ -168,7 +179,7 @@ impl Feed {
                 _ = timeout(BEAT, self.store.feed.announced.notified()).await;
                 let query = "SELECT number, payload FROM notices WHERE number > $1 ORDER BY number";
                 for (number, payload) in
-                    self.store.db().await?.all::<(i64, String)>(sql!(query, *last_seen)).await?
+                    self.store.priority_db().await?.all::<(i64, String)>(sql!(query, *last_seen)).await?
                 {
                     if std::mem::replace(last_seen, number) + 1 != number {
                         notices.push(Notice::Anything);
@@ -185,7 +196,7 @@ impl Feed {
             Pool::Postgres(pool) => timeout(BEAT * 2, listen(pool)).await.map_err(|_| StoreError::Timeout)?,
             Pool::Sqlite(_) => {
                 let newest = sql!("SELECT COALESCE(MAX(number), 0) FROM notices");
-                Ok(Source::Table { last_seen: self.store.db().await?.number(newest).await? })
+                Ok(Source::Table { last_seen: self.store.priority_db().await?.number(newest).await? })
             }
         }
     }

@@ -1,6 +1,5 @@
 use sqlx::FromRow;
 
-use super::db::Db;
 use super::{AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
 
@@ -45,20 +44,5 @@ impl Store {
 
     pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {
         Ok(self.db().await?.execute(sql!("DELETE FROM games WHERE id = $1", id)).await? > 0)
-    }
-}
-
-impl Db {
-    /// Takes the account out of the games that another account keeps, and deletes the rest.
-    pub(super) async fn forget_games_of(&mut self, id: &AccountId) -> StoreResult<()> {
-        for statement in [
-            "UPDATE games SET host_id = NULL, host_name = NULL WHERE host_id = $1 AND guest_id IS NOT NULL",
-            "UPDATE games SET guest_id = NULL, guest_name = NULL WHERE guest_id = $1 AND host_id IS NOT NULL",
-            "DELETE FROM games WHERE host_id = $1",
-            "DELETE FROM games WHERE guest_id = $1",
-        ] {
-            self.execute(sql!(statement, id)).await?;
-        }
-        Ok(())
     }
 }

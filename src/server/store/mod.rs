@@ -1,48 +1,85 @@
-//! All the SQL. Each query is written once and runs on Postgres and on SQLite; only the batch
-//! write and the change feed differ.
+//! All the SQL. Each query is written once and runs on Postgres and on SQLite; only row locks, the
+//! batch write and the change feed differ.
 
 #[macro_use]
-mod db;
+mod sql;
 
 mod accounts;
 mod batch;
+mod database;
+mod db;
+mod deletion;
 mod error;
+mod expiry;
 mod feed;
 mod games;
+mod gate;
+mod loader;
 mod open;
 mod outbox;
+mod pool;
 mod presence;
+mod readiness;
 mod rooms;
+mod schema;
 mod sign_ins;
 mod sign_ups;
 mod tallies;
 mod transfer;
 mod writer;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
 pub use accounts::{Account, AccountId};
+pub use database::Database;
 pub use error::{OpenError, StoreError, StoreResult};
+pub use expiry::{Expiring, RoomLife};
 pub use feed::Notice;
 pub use games::GameRow;
-pub use open::Database;
+pub use loader::{KEYS_PER_READ, Loader};
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
-pub use rooms::{Created, RoomRow, SeatsRow, StoredRoom};
+pub use readiness::Readiness;
+pub use rooms::{Created, RoomRow, RoomWithPresence, SeatsRow, StoredRoom};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
+pub use tallies::Tally;
 pub use transfer::TransferError;
 pub use writer::{Save, Saved, Writer};
 
-use db::{Db, Pool};
+use super::clock::DAY;
+use db::{Db, Row};
+use gate::Gate;
+use pool::Pool;
+use sql::Sql;
 
 /// A handle to the database, cheap to clone.
 #[derive(Clone)]
-pub struct Store {
+pub struct Store(Arc<Shared>);
+
+pub struct Shared {
+    /// The connection that was opened first. A server's writer keeps it, and a command does its long work there.
+    primary: Pool,
     pool: Pool,
+    gate: Gate,
+    /// Held by one batch of long work at a time.
+    batch_turn: tokio::sync::Mutex<()>,
+    closed: CancellationToken,
     /// Names this process in presence rows.
-    server_id: Arc<str>,
-    feed: Arc<feed::Shared>,
+    server_id: String,
+    feed: feed::Shared,
+}
+
+impl Deref for Store {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl Store {
@@ -51,24 +88,63 @@ impl Store {
         matches!(self.pool, Pool::Postgres(_))
     }
 
-    /// Checks that the database answers.
-    pub async fn ping(&self) -> StoreResult<()> {
-        self.db().await?.all::<(String,)>(sql!("SELECT id FROM accounts LIMIT 1")).await.map(drop)
-    }
-
-    /// Closes the idle connections, which lets SQLite fold its log into the main file.
+    /// Closes the connections, which lets SQLite fold its log into the main file.
     pub async fn close(&self) {
-        match &self.pool {
-            Pool::Postgres(pool) => pool.close().await,
-            Pool::Sqlite(pool) => pool.close().await,
-        }
+        self.closed.cancel();
+        tokio::join!(self.pool.close(), self.primary.close());
     }
 
+    /// A connection for one visitor's work, which is refused under overload.
     async fn db(&self) -> StoreResult<Db> {
+        self.pool.acquire_with(self.gate.enter().await?).await
+    }
+
+    /// A connection with no queue, for the few tasks that each serve everyone, one query at a time.
+    async fn priority_db(&self) -> StoreResult<Db> {
         self.pool.acquire().await
+    }
+
+    /// Reads a whole table for a command, however long that takes.
+    async fn list<T: Row>(&self, query: Sql<'_>) -> StoreResult<Vec<T>> {
+        self.long_db().await?.all(query).await
+    }
+
+    /// A connection for a command's long statements.
+    async fn long_db(&self) -> StoreResult<Db> {
+        let mut db = self.primary.acquire().await?;
+        db.allow(DAY);
+        Ok(db)
     }
 
     async fn begin(&self) -> StoreResult<Db> {
         self.db().await?.begin().await
+    }
+
+    /// Begins a transaction that will lock the account's row.
+    async fn begin_for(&self, account: &AccountId) -> StoreResult<Db> {
+        self.pool.acquire_with(self.gate.enter_for(account).await?).await?.begin().await
+    }
+
+    /// Does long work in short transactions, and gives the number of rows that it dealt with.
+    ///
+    /// `batch` is told the most rows that it may take, and is called until it takes fewer.
+    async fn in_batches<F>(&self, batch: impl Fn(i64) -> F) -> StoreResult<u64>
+    where
+        F: Future<Output = StoreResult<u64>>,
+    {
+        // A batch costs Postgres round trips, but on SQLite it holds up every move.
+        let size = if self.is_shared() { 1_000 } else { 200 };
+        let mut total = 0;
+        loop {
+            let _turn = self.batch_turn.lock().await;
+            let started = Instant::now();
+            let taken = batch(size as i64).await?;
+            total += taken;
+            if taken < size {
+                return Ok(total);
+            }
+            // SQLite has no queue of writers: each tries again later, and must then find the lock free.
+            sleep(started.elapsed()).await;
+        }
     }
 }

@@ -30,10 +30,16 @@ pub struct Queued {
 impl Store {
     /// Takes a mail that is due, and hides it from other servers until `until`.
     pub async fn claim_mail(&self, now: Timestamp, until: Timestamp) -> StoreResult<Option<Queued>> {
-        let claim = "UPDATE outbox SET due_at = $2, attempts = attempts + 1
-                     WHERE due_at <= $1 AND id = (SELECT id FROM outbox WHERE due_at <= $1 ORDER BY due_at, expires_at LIMIT 1)
-                     RETURNING *";
-        self.db().await?.optional(sql!(claim, now, until)).await
+        let mut db = self.db().await?;
+        let next = "SELECT id FROM outbox WHERE due_at <= $1 ORDER BY due_at, expires_at LIMIT 1";
+        // Most of the time nothing is due, and then SQLite's write lock is not needed.
+        if db.texts(sql!(next, now)).await?.is_empty() {
+            return Ok(None);
+        }
+        let next = self.among_unlocked(next);
+        let claim =
+            format!("UPDATE outbox SET due_at = $2, attempts = attempts + 1 WHERE id {next} RETURNING *");
+        db.optional(sql!(claim, now, until)).await
     }
 
     pub async fn postpone_mail(&self, id: &str, until: Timestamp) -> StoreResult<()> {

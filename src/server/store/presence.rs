@@ -4,7 +4,7 @@ use std::ops::Add;
 
 use sqlx::FromRow;
 
-use super::db::{Param, ToParam};
+use super::sql::{Sql, ToParam};
 use super::{Notice, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
@@ -32,38 +32,36 @@ impl Add for Presence {
 impl Store {
     /// Extends this server's lease. Gives false if it had none, and so has no presence rows.
     pub async fn renew_lease(&self, until: Timestamp) -> StoreResult<bool> {
-        let mut db = self.db().await?;
-        if db
-            .execute(sql!("UPDATE servers SET expires_at = $2 WHERE id = $1", *self.server_id, until))
-            .await?
+        let mut db = self.priority_db().await?;
+        if db.execute(sql!("UPDATE servers SET expires_at = $2 WHERE id = $1", self.server_id, until)).await?
             > 0
         {
             return Ok(true);
         }
-        db.execute(sql!("INSERT INTO servers (id, expires_at) VALUES ($1, $2)", *self.server_id, until))
+        db.execute(sql!("INSERT INTO servers (id, expires_at) VALUES ($1, $2)", self.server_id, until))
             .await?;
         Ok(false)
     }
 
     pub async fn give_up_lease(&self) -> StoreResult<()> {
-        self.remove_servers("DELETE FROM servers WHERE id = $1", self.server_id.to_param()).await
+        self.remove_servers(sql!("DELETE FROM servers WHERE id = $1", self.server_id)).await
     }
 
     /// Forgets the servers that have stopped renewing, and everyone who was connected to them.
     pub async fn expire_leases(&self, now: Timestamp) -> StoreResult<()> {
-        self.remove_servers("DELETE FROM servers WHERE expires_at <= $1", now.to_param()).await
+        self.remove_servers(sql!("DELETE FROM servers WHERE expires_at <= $1", now)).await
     }
 
-    async fn remove_servers(&self, delete: &'static str, which: Param<'_>) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
-        let removed = tx.execute(super::db::Sql::new(delete, vec![which])).await?;
+    async fn remove_servers(&self, delete: Sql<'_>) -> StoreResult<()> {
+        let mut tx = self.priority_db().await?.begin().await?;
+        let removed = tx.execute(delete).await?;
         self.commit_and_announce(tx, if removed > 0 { &[Notice::Anything] } else { &[] }).await
     }
 
     /// Records this server's sockets to each of `rooms`, and tells the other servers.
     pub async fn set_presence(&self, rooms: &[(Code, Presence)]) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
-        let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", *self.server_id);
+        let mut tx = self.priority_db().await?.begin().await?;
+        let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", self.server_id);
         tx.execute(delete.list(rooms.iter().map(|(code, _)| code.to_param()))).await?;
 
         let occupied: Vec<_> = rooms.iter().filter(|(_, here)| *here != Presence::default()).collect();

@@ -69,7 +69,7 @@ impl Store {
     }
 
     pub async fn sign_ups(&self) -> StoreResult<Vec<SignUp>> {
-        self.db().await?.all(sql!("SELECT * FROM sign_ups ORDER BY created_at, id")).await
+        self.list(sql!("SELECT * FROM sign_ups ORDER BY created_at, id")).await
     }
 
     pub async fn delete_sign_ups_for(&self, email: &Email) -> StoreResult<u64> {
@@ -91,14 +91,6 @@ impl Store {
         } else {
             ConfirmLink::Unknown
         })
-    }
-
-    /// Deletes the sign-ups made before `made_before`, and the links that ran out before then.
-    pub async fn expire_sign_ups_and_links(&self, made_before: Timestamp) -> StoreResult<()> {
-        let mut db = self.db().await?;
-        db.execute(sql!("DELETE FROM sign_ups WHERE created_at <= $1", made_before)).await?;
-        db.execute(sql!("DELETE FROM confirm_links WHERE expires_at <= $1", made_before)).await?;
-        db.execute(sql!("DELETE FROM reset_links WHERE expires_at <= $1", made_before)).await.map(drop)
     }
 }
 

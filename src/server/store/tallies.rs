@@ -1,41 +1,58 @@
 //! Counts within a window of time, for the limits that every server must agree on.
+//!
+//! Servers share only the time of day, which can be set back. So a window that would end more than
+//! its own length from now is cut to that length.
 
 use std::time::Duration;
 
+use super::db::Db;
 use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::token::Hash;
 
+/// At most `limit` of whatever `key` stands for, in a `window` that opens with the first.
+pub struct Tally {
+    pub key: Hash,
+    pub limit: i64,
+    pub window: Duration,
+}
+
+/// Within the limit, or the wait for the next window.
+type Allowed = Result<(), Duration>;
+
 impl Store {
-    /// Counts one against `key`, unless that would pass `limit`: then it gives the wait for the next window.
-    pub async fn tally(
-        &self,
-        key: &Hash,
-        limit: i64,
-        window: Duration,
-        now: Timestamp,
-    ) -> StoreResult<Result<(), Duration>> {
+    /// Counts one, unless that would pass the limit.
+    pub async fn count(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
         let mut db = self.db().await?;
         let count = "INSERT INTO tallies (key_hash, total, expires_at) VALUES ($1, 1, $3)
                      ON CONFLICT (key_hash) DO UPDATE SET
                          total = CASE WHEN tallies.expires_at > $2 THEN tallies.total + 1 ELSE 1 END,
-                         expires_at = CASE WHEN tallies.expires_at > $2 AND tallies.total > 0
-                                           THEN tallies.expires_at ELSE $3 END
+                         expires_at = CASE WHEN tallies.expires_at > $2 THEN tallies.expires_at ELSE $3 END
                      WHERE tallies.expires_at <= $2 OR tallies.total < $4";
-        if db.execute(sql!(count, key, now, now + window, limit)).await? > 0 {
+        if db.execute(sql!(count, tally.key, now, now + tally.window, tally.limit)).await? > 0 {
             return Ok(Ok(()));
         }
-        let ends = db.optional(sql!("SELECT expires_at FROM tallies WHERE key_hash = $1", key)).await?;
-        Ok(Err(ends.map_or(Duration::ZERO, |(ends,)| Timestamp(ends).since(now))))
+        Ok(Err(db.wait_for(tally, now).await?.unwrap_or_default()))
     }
 
-    /// Takes back one count.
-    pub async fn untally(&self, key: &Hash) -> StoreResult<()> {
-        let update = "UPDATE tallies SET total = total - 1 WHERE key_hash = $1 AND total > 0";
-        self.db().await?.execute(sql!(update, key)).await.map(drop)
+    /// Whether one more could be counted.
+    pub async fn check(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
+        Ok(self.db().await?.wait_for(tally, now).await?.map_or(Ok(()), Err))
     }
+}
 
-    pub async fn expire_tallies(&self, now: Timestamp) -> StoreResult<()> {
-        self.db().await?.execute(sql!("DELETE FROM tallies WHERE expires_at <= $1", now)).await.map(drop)
+impl Db {
+    /// What is left of the window, if its limit has been reached.
+    async fn wait_for(&mut self, tally: &Tally, now: Timestamp) -> StoreResult<Option<Duration>> {
+        let query = "SELECT expires_at FROM tallies WHERE key_hash = $1 AND expires_at > $2 AND total >= $3";
+        let Some((ends,)) = self.optional(sql!(query, tally.key, now, tally.limit)).await? else {
+            return Ok(None);
+        };
+        let left = Timestamp(ends).since(now);
+        if left > tally.window {
+            let cut = "UPDATE tallies SET expires_at = $2 WHERE key_hash = $1";
+            self.execute(sql!(cut, tally.key, now + tally.window)).await?;
+        }
+        Ok(Some(left.min(tally.window)))
     }
 }

@@ -1,11 +1,11 @@
 //! Whole databases: a snapshot of SQLite, and a copy into Postgres.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::db::{Connection, Db};
-use super::open::create_privately;
-use super::{Store, StoreError};
+use super::database::create_privately;
+use super::db::Db;
+use super::schema::Schema;
+use super::{OpenError, Store, StoreError};
 
 /// Every table that outlives a server, parents first, each with its key.
 const TABLES: [(&str, &str); 10] = [
@@ -21,7 +21,6 @@ const TABLES: [(&str, &str); 10] = [
     ("tallies", "key_hash"),
 ];
 const ROWS_A_STEP: i64 = 2_000;
-const LONG: Duration = Duration::from_hours(24);
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {
@@ -35,6 +34,8 @@ pub enum TransferError {
     Exists,
     #[error("cannot write the backup: {0}")]
     File(#[from] std::io::Error),
+    #[error(transparent)]
+    Open(#[from] OpenError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -57,20 +58,26 @@ impl Store {
 
     /// Copies one snapshot of everything into an empty Postgres, all or nothing.
     ///
+    /// An older release's data arrives in this release's form, and the source stays as it is.
     /// `progress` is told a table's name, the rows copied so far, and the rows in all.
     pub async fn copy_into(
         &self,
         target: &Self,
         mut progress: impl FnMut(&str, i64, i64),
     ) -> Result<(), TransferError> {
-        let mut from = self.sqlite().await?.begin_with("BEGIN").await?;
+        let mut from = self.sqlite().await?.begin().await?;
         if !target.is_shared() {
             return Err(TransferError::NotPostgres);
         }
-        let mut to = target.begin().await?;
-        to.allow(LONG);
+        match from.schema().await? {
+            Schema::Newer => return Err(OpenError::Newer.into()),
+            Schema::Empty => from.preview_migrations_after(0).await?,
+            Schema::Older(version) => from.preview_migrations_after(version).await?,
+            Schema::Current => {}
+        }
+        let mut to = target.long_db().await?.begin().await?;
         for (table, _) in TABLES {
-            to.execute(sql!("LOCK TABLE {table} IN EXCLUSIVE MODE").naming("{table}", table)).await?;
+            to.execute(sql!(format!("LOCK TABLE {table} IN EXCLUSIVE MODE"))).await?;
             if count(&mut to, table).await? > 0 {
                 return Err(TransferError::NotEmpty(table));
             }
@@ -80,9 +87,10 @@ impl Store {
             let mut after = String::new();
             progress(table, copied, total);
             while let Some((rows, last)) = read_step(&mut from, table, key, &after).await? {
-                let insert =
-                    "INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, $1::json)";
-                copied += to.execute(sql!(insert, rows).naming("{table}", table)).await? as i64;
+                let insert = format!(
+                    "INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, $1::json)"
+                );
+                copied += to.execute(sql!(insert, rows)).await? as i64;
                 after = last;
                 progress(table, copied, total);
             }
@@ -92,14 +100,12 @@ impl Store {
     }
 
     async fn sqlite(&self) -> Result<Db, TransferError> {
-        let mut db = self.db().await?;
-        db.allow(LONG);
-        if let Connection::Sqlite(_) = db.connection { Ok(db) } else { Err(TransferError::NotSqlite) }
+        if self.is_shared() { Err(TransferError::NotSqlite) } else { Ok(self.long_db().await?) }
     }
 }
 
 async fn count(db: &mut Db, table: &str) -> Result<i64, StoreError> {
-    db.number(sql!("SELECT COUNT(*) FROM {table}").naming("{table}", table)).await
+    db.number(sql!(format!("SELECT COUNT(*) FROM {table}"))).await
 }
 
 /// The next rows after the key `after`, as a JSON array of objects, with the last of their keys.
@@ -111,15 +117,11 @@ async fn read_step(
 ) -> Result<Option<(String, String)>, StoreError> {
     let columns = db.texts(sql!("SELECT name FROM pragma_table_info($1)", table)).await?;
     let fields: Vec<_> = columns.iter().map(|column| format!("'{column}', {column}")).collect();
-    let query = "SELECT json_group_array(json_object({fields})), MAX({key})
-                 FROM (SELECT * FROM {table} WHERE {key} > $1 ORDER BY {key} LIMIT $2)";
-    let step: Option<(String, Option<String>)> = db
-        .optional(
-            sql!(query, after, ROWS_A_STEP)
-                .naming("{fields}", &fields.join(", "))
-                .naming("{key}", key)
-                .naming("{table}", table),
-        )
-        .await?;
+    let query = format!(
+        "SELECT json_group_array(json_object({})), MAX({key})
+         FROM (SELECT * FROM {table} WHERE {key} > $1 ORDER BY {key} LIMIT $2)",
+        fields.join(", ")
+    );
+    let step: Option<(String, Option<String>)> = db.optional(sql!(query, after, ROWS_A_STEP)).await?;
     Ok(step.and_then(|(rows, last)| Some((rows, last?))))
 }

@@ -7,13 +7,11 @@ use std::time::Instant;
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::batch::Batcher;
-use super::{GameRow, RoomRow, SeatsRow, Store, StoreError};
+use super::batch::{self, MAX_SAVES};
+use super::db::Db;
+use super::{GameRow, RoomRow, SeatsRow, Store, StoreError, StoreResult};
 use crate::server::input::Code;
 use crate::server::metrics::Metrics;
-
-/// Keeps the batch's one notice under Postgres's 8,000 bytes.
-const MAX_BATCH: usize = 1_000;
 
 /// A room's next version. Most saves have neither of the boxed parts.
 pub struct Save {
@@ -27,76 +25,153 @@ pub struct Save {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Saved {
     Committed,
-    /// Someone else wrote that version first. Nothing was written.
+    /// Someone else wrote that version first, or has the room locked. Nothing was written.
     Conflict,
     /// It may have been committed, may yet be, or may never be.
     Unknown,
 }
 
-type Job = (Save, oneshot::Sender<Saved>);
+enum Job {
+    Save(Save, oneshot::Sender<Saved>),
+    Check(oneshot::Sender<StoreResult<()>>),
+}
 
 /// Each room has at most one save in flight, which bounds the queue.
 #[derive(Clone)]
 pub struct Writer(mpsc::UnboundedSender<Job>);
 
 impl Writer {
-    /// Starts the writer's task, which runs until every handle to it is dropped.
+    /// Starts the writer's task, which runs until every handle to it is dropped or the store is closed.
     pub fn start(store: &Store, metrics: Arc<Metrics>) -> Self {
         let (sender, jobs) = mpsc::unbounded_channel();
-        tokio::spawn(run(Batcher::new(store), jobs, metrics));
+        let task = Task { store: store.clone(), db: None, metrics };
+        tokio::spawn(store.closed.clone().run_until_cancelled_owned(task.run(jobs)));
         Self(sender)
     }
 
     /// Replaces the version before `save.room.version`, if the database still holds that one.
     pub async fn save(&self, save: Save) -> Saved {
         let (reply, outcome) = oneshot::channel();
-        _ = self.0.send((save, reply));
+        _ = self.0.send(Job::Save(save, reply));
         outcome.await.unwrap_or(Saved::Unknown)
     }
-}
 
-async fn run(mut batcher: Batcher, mut queue: mpsc::UnboundedReceiver<Job>, metrics: Arc<Metrics>) {
-    let mut jobs = Vec::new();
-
-    while queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
-        // Locking rows in key order keeps two servers' batches from deadlocking.
-        jobs.sort_unstable_by_key(|(save, _)| save.room.code);
-        // A room's task that died in a save can be followed by another in the same batch.
-        jobs.dedup_by_key(|(save, _)| save.room.code);
-        let (saves, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
-
-        let started = Instant::now();
-        let outcomes = commit(&mut batcher, &saves).await;
-        metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
-        metrics.batch_size.observe(saves.len() as f64);
-
-        for (reply, outcome) in replies.into_iter().zip(outcomes) {
-            _ = reply.send(outcome);
-        }
-        // Players hear of this batch first. Under load, that also makes the next one larger.
-        tokio::task::yield_now().await;
+    /// Whether the next batch succeeds, even if it has to be an empty one.
+    pub(super) async fn check(&self) -> StoreResult<()> {
+        let (reply, outcome) = oneshot::channel();
+        _ = self.0.send(Job::Check(reply));
+        outcome.await.unwrap_or(Err(StoreError::Timeout))
     }
 }
 
-async fn commit(batcher: &mut Batcher, saves: &[Save]) -> Vec<Saved> {
-    let was_connected = batcher.is_connected();
-    match batcher.write(saves).await {
-        Ok(written) => outcomes(saves, &written, Saved::Conflict),
-        // One room's bad row must not fail the others.
-        Err(error) if error.broke_a_constraint() && saves.len() > 1 => {
-            let mut outcomes = Vec::new();
-            for save in saves.chunks(1) {
-                outcomes.extend(Box::pin(commit(batcher, save)).await);
+/// Holds a connection of its own, so that no flood of other requests can keep a move waiting.
+struct Task {
+    store: Store,
+    db: Option<Db>,
+    metrics: Arc<Metrics>,
+}
+
+impl Task {
+    async fn run(mut self, mut queue: mpsc::UnboundedReceiver<Job>) {
+        // Taken now, before it can be closed for idling, and its place go to someone else.
+        self.db = self.connect().await.ok();
+        let mut jobs = Vec::new();
+        while queue.recv_many(&mut jobs, MAX_SAVES).await > 0 {
+            let (mut saves, mut checks) = (Vec::with_capacity(jobs.len()), Vec::new());
+            for job in jobs.drain(..) {
+                match job {
+                    Job::Save(save, reply) => saves.push((save, reply)),
+                    Job::Check(reply) => checks.push(reply),
+                }
             }
-            outcomes
+            // A room's task that died in a save can be followed by another in the same batch.
+            saves.sort_unstable_by_key(|(save, _)| save.room.code);
+            saves.dedup_by_key(|(save, _)| save.room.code);
+            let (saves, replies): (Vec<_>, Vec<_>) = saves.into_iter().unzip();
+
+            let started = Instant::now();
+            let outcomes = self.commit(&saves).await;
+            if !saves.is_empty() {
+                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+                self.metrics.batch_size.observe(saves.len() as f64);
+            }
+            for reply in checks {
+                _ = reply.send(outcomes.as_ref().map(drop).map_err(Clone::clone));
+            }
+            for (reply, outcome) in replies.into_iter().zip(or_unknown(outcomes, &saves)) {
+                _ = reply.send(outcome);
+            }
+            // Players hear of this batch first. Under load, that also makes the next one larger.
+            tokio::task::yield_now().await;
         }
-        // The connection may have died while idle, so try a new one. If the first try was
-        // committed after all, the second looks like a conflict, which therefore proves nothing.
-        Err(StoreError::Other(_)) if was_connected => match batcher.write(saves).await {
-            Ok(written) => outcomes(saves, &written, Saved::Unknown),
-            Err(error) => failed(saves, &error),
-        },
-        Err(error) => failed(saves, &error),
+    }
+
+    async fn commit(&mut self, saves: &[Save]) -> StoreResult<Vec<Saved>> {
+        let was_connected = self.db.is_some();
+        match self.write(saves).await {
+            Ok(written) => Ok(outcomes(saves, &written, Saved::Conflict)),
+            // One room's bad row must not fail the others, nor cost each of them a round trip.
+            Err(error) if error.broke_a_constraint() && saves.len() > 1 => {
+                let mut outcomes = Vec::new();
+                for half in saves.chunks(saves.len().div_ceil(2)) {
+                    outcomes.extend(or_unknown(Box::pin(self.commit(half)).await, half));
+                }
+                Ok(outcomes)
+            }
+            // The connection may have died while idle, so try a new one. If the first try was
+            // committed after all, the second looks like a conflict, which therefore proves nothing.
+            Err(StoreError::Other(_)) if was_connected && self.db.is_none() => {
+                Ok(outcomes(saves, &self.write(saves).await?, Saved::Unknown))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn write(&mut self, saves: &[Save]) -> StoreResult<HashSet<Code>> {
+        let written = self.try_write(saves).await;
+        if written.is_err() {
+            self.store.feed.change_own_mark();
+        }
+        written
+    }
+
+    async fn try_write(&mut self, saves: &[Save]) -> StoreResult<HashSet<Code>> {
+        let mut db = match self.db.take() {
+            Some(db) => db,
+            None => self.connect().await?,
+        };
+        let mark = self.store.feed.own_mark();
+        if self.store.is_shared() {
+            let written = batch::write(&mut db, saves, &mark).await;
+            if written.as_ref().err().is_none_or(StoreError::broke_a_constraint) {
+                self.db = Some(db);
+            }
+            return written;
+        }
+        let mut tx = db.begin().await?;
+        let written = batch::write(&mut tx, saves, &mark).await?;
+        tx.commit().await?;
+        self.db = Some(tx);
+        Ok(written)
+    }
+
+    async fn connect(&self) -> StoreResult<Db> {
+        let mut db = match self.store.primary.acquire().await {
+            // The writer's connection comes before any other of ours.
+            Err(StoreError::TooManyConnections(_)) => {
+                self.store.pool.close_one_idle().await;
+                self.store.primary.acquire().await?
+            }
+            acquired => acquired?,
+        };
+        db.discard();
+        if self.store.is_shared() {
+            // A batch that we have given up on should not wait on for a table's lock.
+            let settings = "SELECT set_config('application_name', 'noughts writer', FALSE),
+                                   set_config('statement_timeout', '5s', FALSE)";
+            db.execute(sql!(settings)).await?;
+        }
+        Ok(db)
     }
 }
 
@@ -107,7 +182,9 @@ fn outcomes(saves: &[Save], written: &HashSet<Code>, otherwise: Saved) -> Vec<Sa
         .collect()
 }
 
-fn failed(saves: &[Save], error: &StoreError) -> Vec<Saved> {
-    tracing::error!(rooms = saves.len(), "cannot save: {error}");
-    vec![Saved::Unknown; saves.len()]
+fn or_unknown(outcomes: StoreResult<Vec<Saved>>, saves: &[Save]) -> Vec<Saved> {
+    outcomes.unwrap_or_else(|error| {
+        tracing::error!(rooms = saves.len(), "cannot save: {error}");
+        vec![Saved::Unknown; saves.len()]
+    })
 }

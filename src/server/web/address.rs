@@ -32,6 +32,11 @@ pub fn is_trusted(address: IpAddr, trusted: &[IpNet]) -> bool {
     trusted.iter().any(|range| range.contains(&address))
 }
 
+/// Whether `range` holds any part of a client's network.
+pub fn overlaps(range: &IpNet, client: IpAddr) -> bool {
+    range.contains(&client) || network_of(range.addr()) == client
+}
+
 /// One subscriber has a whole IPv6 /64, so that counts as one address.
 pub fn network_of(address: IpAddr) -> IpAddr {
     match address {

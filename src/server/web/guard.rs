@@ -56,8 +56,12 @@ pub async fn guard(State(app): State<App>, mut request: Request, next: Next) -> 
         Err(problem) => ([(header::CONNECTION, "close")], problem).into_response(),
     };
 
-    let refused = response.extensions().get().map(|&Refused(code)| code);
-    refused.inspect(|code| app.metrics.count_refusal(code));
+    let refused = response.extensions().get::<Refused>().copied();
+    if let Some(Refused { code, limit }) = refused {
+        app.metrics.count_refusal(code);
+        limit.inspect(|limit| app.limits.warn(limit, client));
+    }
+    let refused = refused.map(|refused| refused.code);
     let (status, ms) = (response.status().as_u16(), started.elapsed().as_millis() as u64);
     if is_api {
         tracing::info!(parent: &span, status, code = refused, ms, "answered");

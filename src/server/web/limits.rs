@@ -5,14 +5,21 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use ipnet::IpNet;
+use tokio::time::Instant;
+
 use super::Problem;
-use crate::server::clock::{Clock, Timestamp};
+use super::address::overlaps;
+use crate::server::clock::Clock;
 use crate::server::config::Config;
 
 /// Descriptors kept back for the database, mail and files.
 const SPARE_DESCRIPTORS: usize = 64;
-/// Addresses remembered by one limiter, at about 40 bytes each.
+/// Addresses remembered by one limiter, at about 50 bytes each.
 const MAX_ADDRESSES: usize = 100_000;
+/// How many times the usual limits an address in a shared network gets.
+const SHARED_NETWORK_FACTOR: u32 = 10;
+const WARNINGS: Rate = Rate::new(1, Duration::from_mins(1));
 
 pub struct Limits {
     pub requests: Limiter,
@@ -22,16 +29,19 @@ pub struct Limits {
     pub password_attempts: Limiter,
     pub wrong_codes: Limiter,
     pub exports: Limiter,
-    /// An export is built whole in memory, so only one is built at a time.
-    pub exporting: tokio::sync::Mutex<()>,
     pub connections: Slots,
     pub sockets: Slots,
+    clock: Clock,
+    warned_until: Mutex<Instant>,
 }
 
 impl Limits {
     pub fn new(config: &Config, clock: &Clock) -> Self {
-        let limiter = |burst, window| Limiter {
+        let shared = SharedNetworks(config.shared_networks.as_slice().into());
+        let limiter = |name, burst, window| Limiter {
+            name,
             rate: config.rate_limits.then(|| Rate::new(burst, window)),
+            shared: shared.clone(),
             clock: clock.clone(),
             addresses: Mutex::default(),
         };
@@ -42,17 +52,41 @@ impl Limits {
         if sockets < config.max_sockets {
             tracing::debug!("the limit on open files leaves room for {sockets} sockets");
         }
-        let slots = |total, each| Slots::new(total, if config.rate_limits { each } else { usize::MAX });
+        let slots =
+            |name, total, each| Slots::new(name, total, config.rate_limits.then_some(each), shared.clone());
+        // Behind one address, 200 players each have a browser's six connections, and up to three sockets.
         Self {
-            requests: limiter(3_000, Duration::from_secs(30)),
-            mail_requests: limiter(120, Duration::from_hours(1)),
-            password_attempts: limiter(300, Duration::from_mins(5)),
-            wrong_codes: limiter(60, Duration::from_mins(1)),
-            exports: limiter(12, Duration::from_hours(1)),
-            exporting: Default::default(),
-            connections: slots(connections.min(sockets.saturating_add(10_000)), 1_000),
-            sockets: slots(sockets, 250),
+            requests: limiter("requests", 6_000, Duration::from_secs(30)),
+            mail_requests: limiter("requests for mail", 120, Duration::from_hours(1)),
+            password_attempts: limiter("password checks", 300, Duration::from_mins(5)),
+            wrong_codes: limiter("wrong room codes", 60, Duration::from_mins(1)),
+            exports: limiter("exports", 12, Duration::from_hours(1)),
+            connections: slots("connections", connections.min(sockets.saturating_add(10_000)), 2_000),
+            sockets: slots("sockets", sockets, 600),
+            clock: clock.clone(),
+            warned_until: Mutex::new(clock.instant()),
         }
+    }
+
+    /// Tells the log that an address has met a limit, at most once a minute for them all.
+    pub fn warn(&self, limit: &str, address: IpAddr) {
+        let mut warned_until = self.warned_until.lock().expect("never poisoned");
+        let Ok(until) = WARNINGS.take(*warned_until, self.clock.instant()) else { return };
+        *warned_until = until;
+        tracing::warn!(
+            %address,
+            "an address has met its limit on {limit}. If it is a proxy, add it to NOUGHTS_TRUSTED_PROXIES; \
+             if many people share it, to NOUGHTS_SHARED_NETWORKS"
+        );
+    }
+}
+
+#[derive(Clone, Default)]
+struct SharedNetworks(Arc<[IpNet]>);
+
+impl SharedNetworks {
+    fn factor(&self, address: IpAddr) -> u32 {
+        if self.0.iter().any(|range| overlaps(range, address)) { SHARED_NETWORK_FACTOR } else { 1 }
     }
 }
 
@@ -66,30 +100,35 @@ pub struct Rate {
 
 impl Rate {
     pub const fn new(burst: u32, window: Duration) -> Self {
-        Self { interval: Duration::from_millis(window.as_millis() as u64 / burst as u64), window }
+        Self { interval: window.checked_div(burst).expect("a burst is at least one"), window }
+    }
+
+    fn times(self, factor: u32) -> Self {
+        Self { interval: self.interval / factor, ..self }
     }
 
     /// When the allowance would be full after one more use, or how long to wait for that use.
-    pub fn take(self, full_at: Timestamp, now: Timestamp) -> Result<Timestamp, Duration> {
-        // The clock may have been set back, and nobody owes more than one window.
-        let full_at = full_at.clamp(now, now + self.window) + self.interval;
-        if full_at <= now + self.window { Ok(full_at) } else { Err(full_at.since(now + self.window)) }
+    pub fn take(self, full_at: Instant, now: Instant) -> Result<Instant, Duration> {
+        let full_at = full_at.max(now) + self.interval;
+        if full_at <= now + self.window { Ok(full_at) } else { Err(full_at - (now + self.window)) }
     }
 }
 
 /// A rate for each address.
 pub struct Limiter {
+    name: &'static str,
     rate: Option<Rate>,
+    shared: SharedNetworks,
     clock: Clock,
-    addresses: Mutex<HashMap<IpAddr, Timestamp>>,
+    addresses: Mutex<Addresses>,
 }
+
+type Addresses = HashMap<IpAddr, Instant>;
 
 impl Limiter {
     pub fn take(&self, address: IpAddr) -> Result<(), Problem> {
-        let Some(rate) = self.rate else { return Ok(()) };
-        let (now, mut addresses) = (self.clock.now(), self.addresses.lock().expect("never poisoned"));
-        let full_at = addresses.get(&address).copied().unwrap_or_default();
-        let full_at = rate.take(full_at, now).map_err(Problem::rate_limited)?;
+        let mut addresses = self.addresses.lock().expect("never poisoned");
+        let Some(full_at) = self.after_one_more(&addresses, address)? else { return Ok(()) };
         if addresses.len() >= MAX_ADDRESSES {
             forget_the_least_indebted(&mut addresses);
         }
@@ -99,14 +138,19 @@ impl Limiter {
 
     /// Whether [`Self::take`] would succeed.
     pub fn check(&self, address: IpAddr) -> Result<(), Problem> {
-        let Some(rate) = self.rate else { return Ok(()) };
-        let full_at =
-            self.addresses.lock().expect("never poisoned").get(&address).copied().unwrap_or_default();
-        rate.take(full_at, self.clock.now()).map(drop).map_err(Problem::rate_limited)
+        self.after_one_more(&self.addresses.lock().expect("never poisoned"), address).map(drop)
+    }
+
+    fn after_one_more(&self, addresses: &Addresses, address: IpAddr) -> Result<Option<Instant>, Problem> {
+        let Some(rate) = self.rate else { return Ok(None) };
+        let now = self.clock.instant();
+        let full_at = addresses.get(&address).copied().unwrap_or(now);
+        let taken = rate.times(self.shared.factor(address)).take(full_at, now);
+        taken.map(Some).map_err(|wait| Problem::rate_limited(self.name, wait))
     }
 }
 
-fn forget_the_least_indebted(addresses: &mut HashMap<IpAddr, Timestamp>) {
+fn forget_the_least_indebted(addresses: &mut Addresses) {
     let mut times: Vec<_> = addresses.values().copied().collect();
     let (_, &mut median, _) = times.select_nth_unstable(addresses.len() / 2);
     addresses.retain(|_, full_at| *full_at > median);
@@ -117,31 +161,31 @@ fn forget_the_least_indebted(addresses: &mut HashMap<IpAddr, Timestamp>) {
 pub struct Slots(Arc<Mutex<Taken>>);
 
 struct Taken {
+    name: &'static str,
     free: usize,
-    each: usize,
-    by_address: HashMap<IpAddr, usize>,
+    each: Option<u32>,
+    shared: SharedNetworks,
+    by_address: HashMap<IpAddr, u32>,
 }
 
 /// Gives its place back when dropped.
 pub struct Slot(Slots, Option<IpAddr>);
 
-pub enum Full {
-    Server,
-    Address,
-}
-
 impl Slots {
-    fn new(total: usize, each: usize) -> Self {
-        Self(Arc::new(Mutex::new(Taken { free: total, each, by_address: HashMap::new() })))
+    fn new(name: &'static str, total: usize, each: Option<u32>, shared: SharedNetworks) -> Self {
+        Self(Arc::new(Mutex::new(Taken { name, free: total, each, shared, by_address: HashMap::new() })))
     }
 
-    pub fn take(&self, address: Option<IpAddr>) -> Result<Slot, Full> {
-        let Taken { free, each, by_address } = &mut *self.0.lock().expect("never poisoned");
-        let left = free.checked_sub(1).ok_or(Full::Server)?;
+    pub fn take(&self, address: Option<IpAddr>) -> Result<Slot, Problem> {
+        let Taken { name, free, each, shared, by_address } = &mut *self.0.lock().expect("never poisoned");
+        let site_is_full = || Problem::unavailable("This site is full just now. Try again in a moment.");
+        let left = free.checked_sub(1).ok_or_else(site_is_full)?;
         if let Some(address) = address {
             let held = by_address.entry(address).or_default();
-            if held >= each {
-                return Err(Full::Address);
+            if each.is_some_and(|each| *held >= each * shared.factor(address)) {
+                return Err(Problem::rate_limited(name, Duration::from_secs(5)).saying(
+                    "Too many connections are open from your network. Close some tabs, and try again.",
+                ));
             }
             *held += 1;
         }
@@ -163,16 +207,6 @@ impl Drop for Slot {
     }
 }
 
-impl Full {
-    pub fn problem(self) -> Problem {
-        match self {
-            Self::Server => Problem::unavailable("This site is full just now. Try again in a moment."),
-            Self::Address => Problem::rate_limited(Duration::from_secs(5))
-                .saying("Too many connections are open from your network. Close some tabs, and try again."),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -180,7 +214,13 @@ mod tests {
     #[test]
     fn a_limiter_stays_bounded_and_remembers_the_worst_offender() {
         let rate = Some(Rate::new(2, Duration::from_hours(1)));
-        let limiter = Limiter { rate, clock: Clock::default(), addresses: Mutex::default() };
+        let limiter = Limiter {
+            name: "tries",
+            rate,
+            shared: SharedNetworks::default(),
+            clock: Clock::default(),
+            addresses: Mutex::default(),
+        };
         let offender = IpAddr::from([192, 0, 2, 1]);
         assert!(limiter.take(offender).is_ok() && limiter.take(offender).is_ok());
 

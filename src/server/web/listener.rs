@@ -7,7 +7,7 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{Request, Uri};
+use axum::http::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,6 +19,7 @@ use tower::ServiceExt;
 use super::App;
 use super::address::{is_trusted, network_of};
 use super::limits::Slot;
+use super::prefix::without_prefix;
 
 /// For a request's headers, and again for its body.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(10);
@@ -55,8 +56,8 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
                         router.clone(),
                         app.clone(),
                     ))),
-                    Err(full) => {
-                        let problem = full.problem();
+                    Err(problem) => {
+                        problem.limit.inspect(|limit| app.limits.warn(limit, peer));
                         app.metrics.count_refusal(problem.code);
                         _ = stream
                             .into_std()
@@ -93,16 +94,6 @@ async fn converse(held: Held, peer: IpAddr, router: Router, app: App) {
     }
     connection.as_mut().graceful_shutdown();
     _ = tokio::time::timeout(READ_TIMEOUT * 6, connection).await;
-}
-
-/// The proxy may pass the path prefix on or strip it: both work.
-fn without_prefix(uri: &Uri, prefix: &str) -> Option<Uri> {
-    let rest = uri.path_and_query()?.as_str().strip_prefix(prefix).filter(|_| !prefix.is_empty())?;
-    match rest.chars().next() {
-        Some('/') => rest.parse().ok(),
-        None | Some('?') => format!("/{rest}").parse().ok(),
-        Some(_) => None,
-    }
 }
 
 /// A connection that keeps its place under the caps until it closes, even once it is a WebSocket.

@@ -10,6 +10,7 @@ mod limits;
 mod listener;
 mod operations;
 mod pages;
+mod prefix;
 mod problem;
 mod socket;
 mod target;

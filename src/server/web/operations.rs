@@ -17,7 +17,7 @@ pub fn metrics() -> Router<App> {
 }
 
 async fn ready(State(app): State<App>) -> Result<&'static str, Problem> {
-    app.store.ping().await?;
+    app.readiness.check().await?;
     Ok("ok\n")
 }
 

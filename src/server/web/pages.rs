@@ -20,7 +20,7 @@ use crate::server::config::Config;
 use crate::server::input::Code;
 
 /// Each route, and the name of its template in `static/pages/` and of its script in `static/js/pages/`.
-const PAGES: &[(&str, &str)] = &[
+pub const PAGES: &[(&str, &str)] = &[
     ("/", "home"),
     ("/signup", "signup"),
     ("/signin", "signin"),

@@ -31,11 +31,17 @@ pub struct Problem {
     errors: BTreeMap<String, String>,
     #[serde(skip)]
     retry_after: Option<u64>,
+    /// For the log, what an address has had too many of.
+    #[serde(skip)]
+    pub limit: Option<&'static str>,
 }
 
-/// Marks a response as a refusal with this code, for the log and the metrics.
+/// Marks a response as a refusal, for the log and the metrics.
 #[derive(Clone, Copy)]
-pub struct Refused(pub &'static str);
+pub struct Refused {
+    pub code: &'static str,
+    pub limit: Option<&'static str>,
+}
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: impl Into<Cow<'static, str>>) -> Self {
@@ -47,6 +53,7 @@ impl Problem {
             detail: detail.into(),
             errors: BTreeMap::new(),
             retry_after: None,
+            limit: None,
         }
     }
 
@@ -67,7 +74,7 @@ impl Problem {
         Self::new(StatusCode::UNAUTHORIZED, "signed_out", "Sign in first.")
     }
 
-    pub fn rate_limited(wait: Duration) -> Self {
+    pub fn rate_limited(limit: &'static str, wait: Duration) -> Self {
         let seconds = (wait.as_millis().div_ceil(1_000) as u64).max(1);
         let detail = match seconds {
             1 => "Too many tries. Wait a second, and try again.".to_owned(),
@@ -76,6 +83,7 @@ impl Problem {
         };
         Self {
             retry_after: Some(seconds),
+            limit: Some(limit),
             ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
         }
     }
@@ -128,7 +136,7 @@ impl IntoResponse for Problem {
         response
             .headers_mut()
             .extend(self.retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
-        response.extensions_mut().insert(Refused(self.code));
+        response.extensions_mut().insert(Refused { code: self.code, limit: self.limit });
         response
     }
 }
@@ -137,7 +145,15 @@ impl IntoResponse for Problem {
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
         tracing::error!("the database failed: {error}");
-        RoomError::Unavailable.into()
+        match error {
+            StoreError::Busy => Self::unavailable("This site is very busy just now. Try again in a moment."),
+            StoreError::Corrupt(_) => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "unreadable",
+                "This is stored in a form that the server cannot read. Tell whoever runs this site.",
+            ),
+            _ => RoomError::Unavailable.into(),
+        }
     }
 }
 
@@ -146,6 +162,7 @@ impl From<RoomError> for Problem {
         let status = match error {
             RoomError::Unavailable => return Self::unavailable(error.to_string()),
             RoomError::NotFound => StatusCode::NOT_FOUND,
+            RoomError::Unreadable => StatusCode::INTERNAL_SERVER_ERROR,
             RoomError::Refused(refusal) => match refusal {
                 Refusal::NameNeeded => return Self::invalid_field("name", error.to_string()),
                 Refusal::RoomClosed => StatusCode::GONE,
@@ -183,7 +200,8 @@ impl From<AccountError> for Problem {
             AccountError::AlreadyConfirmed => (StatusCode::CONFLICT, "already_confirmed"),
             AccountError::Unconfirmed => (StatusCode::FORBIDDEN, "unconfirmed"),
             AccountError::Disabled => (StatusCode::FORBIDDEN, "disabled"),
-            AccountError::TooManyAttempts(wait) => return Self::rate_limited(wait),
+            AccountError::SignUpClosed => (StatusCode::FORBIDDEN, "signup_closed"),
+            AccountError::TooManyAttempts(wait) => return Self::rate_limited("wrong passwords", wait),
             AccountError::Busy => return Self::unavailable(error.to_string()),
             AccountError::Store(error) => return error.into(),
         };

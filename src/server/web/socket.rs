@@ -7,7 +7,9 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde_json::Number;
+use tokio::time::Instant;
 use tungstenite::Message;
+use tungstenite::error::ProtocolError;
 use tungstenite::protocol::CloseFrame;
 
 use super::limits::{Rate, Slot};
@@ -15,7 +17,6 @@ use super::target::Target;
 use super::websocket::WebSocket;
 use super::{App, Problem};
 use crate::server::accounts::Watched;
-use crate::server::clock::Timestamp;
 use crate::server::metrics::Counted;
 use crate::server::rooms::{Attachment, Command, Envelope, ServerMessage};
 
@@ -33,6 +34,8 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 enum End {
     Gone,
+    BadFrame,
+    BadText,
     TooFast,
     TooLarge,
     Restarting,
@@ -44,6 +47,8 @@ impl End {
     fn close_frame(self) -> Option<CloseFrame> {
         let (code, reason) = match self {
             Self::Gone => return None,
+            Self::BadFrame => (1002, "not a valid frame"),
+            Self::BadText => (1007, "not UTF-8"),
             Self::TooFast => (1008, "too fast"),
             Self::TooLarge => (1009, "too large"),
             Self::Restarting => (1012, "restarting"),
@@ -56,7 +61,13 @@ impl End {
 
 impl From<tungstenite::Error> for End {
     fn from(error: tungstenite::Error) -> Self {
-        if let tungstenite::Error::Capacity(_) = error { Self::TooLarge } else { Self::Gone }
+        match error {
+            tungstenite::Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => Self::Gone,
+            tungstenite::Error::Protocol(_) => Self::BadFrame,
+            tungstenite::Error::Utf8(_) => Self::BadText,
+            tungstenite::Error::Capacity(_) => Self::TooLarge,
+            _ => Self::Gone,
+        }
     }
 }
 
@@ -84,13 +95,13 @@ pub async fn open_socket(
             "This address takes only WebSockets. A proxy must pass on the Upgrade and Connection headers.";
         Problem::new(StatusCode::UPGRADE_REQUIRED, "upgrade_required", detail)
     })?;
-    let slot = app.limits.sockets.take(Some(target.visitor.address)).map_err(|full| full.problem())?;
+    let slot = app.limits.sockets.take(Some(target.visitor.address))?;
     let sign_in = app.sign_ins.watch(target.visitor.sign_in.as_ref().map(|sign_in| &sign_in.token)).await?;
     let attachment = target.attach().await?;
     let held = (slot, Counted::new(&app.metrics.sockets));
     app.tasks.clone().spawn(async move {
         let Some(socket) = Box::pin(WebSocket::open(upgrade)).await else { return };
-        let mut client = Client { socket, attachment, app, allowance: Timestamp::default(), _held: held };
+        let mut client = Client { socket, attachment, allowance: app.clock.instant(), app, _held: held };
         let Err(end) = client.converse(&sign_in).await;
         Box::pin(client.close(end)).await;
     });
@@ -101,7 +112,7 @@ struct Client {
     socket: WebSocket,
     attachment: Attachment,
     app: App,
-    allowance: Timestamp,
+    allowance: Instant,
     _held: (Slot, Counted),
 }
 
@@ -142,7 +153,8 @@ impl Client {
 
     async fn receive(&mut self, message: Message) -> Result<(), End> {
         if self.app.config.rate_limits {
-            self.allowance = COMMANDS.take(self.allowance, self.app.clock.now()).map_err(|_| End::TooFast)?;
+            self.allowance =
+                COMMANDS.take(self.allowance, self.app.clock.instant()).map_err(|_| End::TooFast)?;
         }
         let Envelope { id, command } = match message {
             Message::Text(text) => Envelope::parse(text.as_bytes()),
@@ -218,7 +230,7 @@ impl Client {
             socket.queue(Message::Close(Some(frame)))?;
             socket.flush().await?;
             // Closing with data unread would reset the connection, and might take our frame with it.
-            if let End::TooLarge = end {
+            if let End::BadFrame | End::BadText | End::TooLarge = end {
                 // Nothing past that frame can be read, so the peer gets the whole timeout.
                 std::future::pending::<()>().await;
             }

@@ -49,8 +49,13 @@ impl Visitor {
         if let Some(sign_in) = &self.sign_in {
             app.accounts.sign_out(sign_in).await?;
         }
-        self.cookies.clear(Kind::Session);
+        self.forget_sign_in();
         Ok(())
+    }
+
+    /// Clears the cookie of a sign-in that has ended.
+    pub fn forget_sign_in(&self) {
+        self.cookies.clear(Kind::Session);
     }
 }
 

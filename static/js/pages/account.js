@@ -32,7 +32,8 @@ onSubmit("change-password", async (passwords) => {
 });
 
 onSubmit("delete", async ({ password }) => {
-  const detail = "Your rooms close, and your data is removed for good. Opponents keep their games, without your name.";
+  const detail =
+    "Your rooms close, and your data is removed for good. Opponents keep their games, without your name: guests for 90 days.";
   if (!(await ask("Delete your account?", detail, "Delete account"))) return;
   await api("DELETE", "/me", { password });
   location.assign(`${base}/`);

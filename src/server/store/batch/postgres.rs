@@ -5,14 +5,30 @@ use std::collections::HashSet;
 use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::server::input::Code;
+use crate::server::store::Save;
 use crate::server::store::feed::CHANNEL;
-use crate::server::store::{Save, StoreResult};
+
+// Whatever is written is locked first, and what someone else has locked is skipped.
+const LOCK_ROOMS: &str = "
+    WITH locked AS (
+        SELECT new.*, old.ctid AS place
+        FROM unnest($1, $2, $3, $4, $5) AS new (code, closed, version, changed_at, play),
+            LATERAL (SELECT ctid FROM rooms WHERE code = new.code AND version = new.version - 1
+                     FOR NO KEY UPDATE SKIP LOCKED) AS old";
+
+const LOCK_SEATS: &str = "
+        WHERE new.code NOT IN (
+            SELECT code FROM unnest($6, $8) AS seated (code, guest_id) WHERE NOT EXISTS (
+                SELECT FROM seats WHERE code = seated.code AND (
+                    seated.guest_id IS NULL OR seated.guest_id = guest_id OR EXISTS (
+                        SELECT FROM accounts WHERE id = seated.guest_id AND deleted_at IS NULL
+                        FOR KEY SHARE SKIP LOCKED))
+                FOR NO KEY UPDATE SKIP LOCKED))";
 
 const SWAP_ROOMS: &str = "
-    WITH saved AS (
+    ), saved AS (
         UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play
-        FROM unnest($1, $2, $3, $4, $5) AS new (code, closed, version, changed_at, play)
-        WHERE rooms.code = new.code AND rooms.version = new.version - 1
+        FROM locked AS new WHERE rooms.ctid = new.place
         RETURNING rooms.code
     )";
 
@@ -38,16 +54,16 @@ const ANNOUNCE: &str = "
     SELECT codes, pg_notify($21, $22 || ' ' || codes)::text
     FROM (SELECT string_agg(code, ' ') AS codes FROM saved) AS batch WHERE codes IS NOT NULL";
 
-pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) -> StoreResult<HashSet<Code>> {
+pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) -> sqlx::Result<HashSet<Code>> {
     let (codes, rooms) = rows(saves, |save| Some(&save.room));
     let (reseated, seats) = rows(saves, |save| save.seats.as_deref());
     let (finished, games) = rows(saves, |save| save.game.as_deref());
 
     // Postgres pays to start each part, even one that has no rows. It accepts the values that a missing
     // part leaves unused, because sqlx declares their types.
-    let set_seats = if seats.is_empty() { "" } else { SET_SEATS };
+    let (lock_seats, set_seats) = if seats.is_empty() { ("", "") } else { (LOCK_SEATS, SET_SEATS) };
     let record_games = if games.is_empty() { "" } else { RECORD_GAMES };
-    let statement = [SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();
+    let statement = [LOCK_ROOMS, lock_seats, SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
         .bind(codes)

@@ -1,36 +1,39 @@
-//! A batch on SQLite. Each statement is a hop to its thread, so the rooms go as one, and so do the games.
+//! A batch on SQLite. Each statement is a hop to its thread, so each table gets only one.
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use crate::server::input::Code;
-use crate::server::store::db::{Db, Param, ToParam};
+use crate::server::store::db::Db;
 use crate::server::store::rooms::codes_of;
-use crate::server::store::{GameRow, RoomRow, Save, StoreResult};
+use crate::server::store::sql::{Param, ToParam};
+use crate::server::store::{GameRow, RoomRow, Save, SeatsRow, StoreResult};
 
-/// Finishes the transaction.
 pub async fn write(tx: &mut Db, saves: &[Save]) -> StoreResult<HashSet<Code>> {
-    let rooms: Vec<_> = saves
-        .iter()
-        .map(|Save { room, .. }| {
-            let RoomRow { code, closed, version, changed_at, play } = room;
-            (code.as_str(), closed, version, changed_at, play)
-        })
-        .collect();
-    let rooms = serde_json::to_string(&rooms).expect("plain values serialise");
-    let update = "UPDATE rooms SET closed = value ->> 1, version = value ->> 2, changed_at = value ->> 3, play = value ->> 4
-                  FROM json_each($1) WHERE code = value ->> 0 AND version = (value ->> 2) - 1
-                  RETURNING code";
-    let written = HashSet::from_iter(codes_of(tx.texts(sql!(update, rooms)).await?));
+    let rooms = saves.iter().map(|Save { room, seats, .. }| {
+        let RoomRow { code, closed, version, changed_at, play } = room;
+        (code.as_str(), closed, version, changed_at, play, seats.as_ref().map(|seats| &seats.guest_id))
+    });
+    let swap = "UPDATE rooms SET closed = value ->> 1, version = value ->> 2, changed_at = value ->> 3, play = value ->> 4
+                FROM json_each($1) WHERE code = value ->> 0 AND version = (value ->> 2) - 1 AND (
+                    value ->> 5 IS NULL OR value ->> 5 = (SELECT guest_id FROM seats WHERE code = rooms.code)
+                    OR EXISTS (SELECT 1 FROM accounts WHERE id = value ->> 5 AND deleted_at IS NULL))
+                RETURNING code";
+    let written = HashSet::from_iter(codes_of(tx.texts(sql!(swap, json_of(rooms))).await?));
+    let saves = || saves.iter().filter(|save| written.contains(&save.room.code));
 
-    let mut values = Vec::new();
-    for save in saves {
-        if written.contains(&save.room.code) {
-            values.extend(save.game.as_deref().into_iter().flat_map(game_values));
-            if let Some(seats) = &save.seats {
-                tx.set_seats(save.room.code, seats).await?;
-            }
-        }
+    if saves().any(|save| save.seats.is_some()) {
+        let seats = json_of(saves().filter_map(|save| {
+            let SeatsRow { host_id, guest_id, guest_cookie, seating } = save.seats.as_deref()?;
+            Some((save.room.code.as_str(), host_id, guest_id, guest_cookie, seating))
+        }));
+        let update =
+            "UPDATE seats SET host_id = value ->> 1, guest_id = value ->> 2, guest_cookie = value ->> 3,
+                      seating = value ->> 4 FROM json_each($1) WHERE code = value ->> 0";
+        tx.execute(sql!(update, seats)).await?;
     }
+    let values: Vec<_> = saves().filter_map(|save| save.game.as_deref()).flat_map(game_values).collect();
     if !values.is_empty() {
         let insert = sql!(
             "INSERT INTO games (id, host_id, host_name, guest_id, guest_name, starter, notation, resigned, finished_at)
@@ -38,7 +41,11 @@ pub async fn write(tx: &mut Db, saves: &[Save]) -> StoreResult<HashSet<Code>> {
         );
         tx.execute(insert.rows(9, values)).await?;
     }
-    tx.commit().await.map(|()| written)
+    Ok(written)
+}
+
+fn json_of(rows: impl Iterator<Item = impl Serialize>) -> String {
+    serde_json::to_string(&rows.collect::<Vec<_>>()).expect("plain values serialise")
 }
 
 fn game_values(game: &GameRow) -> [Param<'_>; 9] {

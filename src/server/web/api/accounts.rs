@@ -71,10 +71,7 @@ pub async fn sign_up(
     visitor: Visitor,
     Form(form): Form<SignUpForm>,
 ) -> Result<StatusCode, Problem> {
-    if !app.config.signup_open {
-        let detail = "Sign-up is closed here. Ask whoever runs this site for an account.";
-        return Err(Problem::new(StatusCode::FORBIDDEN, "signup_closed", detail));
-    }
+    app.accounts.check_signup_open()?;
     app.limits.password_attempts.take(visitor.address)?;
     let mut errors = Errors::default();
     let email = errors.check("email", Email::parse(&form.email));
@@ -91,6 +88,7 @@ pub async fn sign_up(
     (status = 200, description = "The new account", body = AccountView),
     (status = 400, description = "`bad_token`"),
     (status = 401, description = "`bad_credentials`; the token stays good"),
+    (status = 403, description = "`signup_closed`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
 pub async fn confirm(

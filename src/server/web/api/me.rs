@@ -1,20 +1,22 @@
 //! The signed-in account.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_DISPOSITION;
-use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::server::accounts::AccountError;
 use crate::server::input::{Name, Password};
-use crate::server::rooms::{GameView, History, SeatedRoom};
 use crate::server::store::Account;
 use crate::server::web::form::{Errors, Form};
 use crate::server::web::visitor::Member;
 use crate::server::web::{App, Problem};
+
+/// How long the reply to a deletion waits for the account's rooms and games to go too.
+const DELETION_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Account)]
@@ -48,22 +50,6 @@ pub struct Changes {
 pub struct Proof {
     #[schema(required)]
     password: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Export {
-    account: AccountView,
-    sign_ins: Vec<SignInTimes>,
-    rooms: Vec<SeatedRoom>,
-    games: Vec<GameView>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SignInTimes {
-    #[schema(format = DateTime)]
-    created_at: String,
-    #[schema(format = DateTime)]
-    used_at: String,
 }
 
 /// Your account.
@@ -114,6 +100,8 @@ pub async fn change_account(
 }
 
 /// Delete your account, close its rooms, and remove its data.
+///
+/// The account ends at once. Your name may take some minutes to leave a very long history of games.
 #[utoipa::path(delete, path = "/me", tag = "accounts", security(("session" = [])), request_body = Proof, responses(
     (status = 204, description = "Deleted"),
     (status = 401, description = "`bad_credentials`"),
@@ -125,30 +113,10 @@ pub async fn delete_account(
 ) -> Result<StatusCode, Problem> {
     app.limits.password_attempts.take(member.visitor.address)?;
     prove(&app, &member, &form.password).await?;
-    app.accounts.delete(&member.sign_in.account).await?;
-    member.visitor.sign_out(&app).await?;
+    let rest = app.accounts.delete(&member.sign_in.account).await?;
+    member.visitor.forget_sign_in();
+    _ = app.stopping.run_until_cancelled(tokio::time::timeout(DELETION_WAIT, rest)).await;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// All that is held about your account.
-#[utoipa::path(get, path = "/me/export", tag = "accounts", security(("session" = [])), responses(
-    (status = 200, description = "A JSON file", body = Export),
-))]
-pub async fn export(State(app): State<App>, member: Member) -> Result<Response, Problem> {
-    app.limits.exports.take(member.visitor.address)?;
-    let _one_at_a_time = app.limits.exporting.lock().await;
-    let account = &member.sign_in.account;
-    let times = app.store.sign_in_times(&account.id).await?.into_iter();
-    let export = Export {
-        account: AccountView::new(account),
-        sign_ins: times
-            .map(|(created, used)| SignInTimes { created_at: created.rfc3339(), used_at: used.rfc3339() })
-            .collect(),
-        rooms: app.rooms.holding(&account.id).await?,
-        games: History(&app.store).all(&account.id).await?,
-    };
-    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"noughts-export.json\"")], Json(export))
-        .into_response())
 }
 
 async fn prove(app: &App, member: &Member, password: &str) -> Result<(), Problem> {

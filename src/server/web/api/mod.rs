@@ -1,6 +1,7 @@
 //! The JSON API.
 
 mod accounts;
+mod export;
 mod games;
 mod me;
 mod openapi;
@@ -32,7 +33,7 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(accounts::reset))
         .routes(routes!(accounts::session, accounts::sign_in, accounts::sign_out))
         .routes(routes!(me::account, me::change_account, me::delete_account))
-        .routes(routes!(me::export))
+        .routes(routes!(export::export))
         .routes(routes!(rooms::create_room, rooms::list_rooms))
         .routes(routes!(rooms::room))
         .routes(routes!(rooms::join))

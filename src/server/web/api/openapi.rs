@@ -19,10 +19,11 @@ pub fn skeleton() -> utoipa::openapi::OpenApi {
     Skeleton::openapi()
 }
 
-const ANY_ROUTE: [(&str, &str); 4] = [
+const ANY_ROUTE: [(&str, &str); 5] = [
     ("403", "`foreign_origin`"),
     ("413", "`too_large`"),
     ("429", "`rate_limited`, with `Retry-After`"),
+    ("500", "`unreadable`, if what is stored is damaged, or `internal`"),
     ("503", "`unavailable`"),
 ];
 

@@ -1,0 +1,93 @@
+//! Deleting an account: one short transaction ends it, and batches then take it out of rooms and
+//! games. Its row is the record of that work, so any server can carry on after a crash.
+
+use super::sql::ToParam;
+use super::{Account, AccountId, Save, Store, StoreResult, StoredRoom};
+use crate::server::clock::Timestamp;
+
+impl Store {
+    /// From this commit on, the account cannot sign in or take a seat, and its address is free.
+    pub async fn start_deletion(&self, account: &Account, now: Timestamp) -> StoreResult<()> {
+        let id = &account.id;
+        let mut tx = self.begin_for(id).await?;
+        let end =
+            "UPDATE accounts SET deleted_at = $2, disabled = TRUE, email = '', email_key = id, name = '',
+                   password_hash = '' WHERE id = $1 AND deleted_at IS NULL";
+        if tx.execute(sql!(end, id, now)).await? == 0 {
+            return tx.rollback().await;
+        }
+        tx.forget_address(&account.email).await?;
+        let notices = tx.end_sign_ins(id).await?;
+        self.commit_and_announce(tx, &notices).await
+    }
+
+    pub async fn unfinished_deletions(&self) -> StoreResult<Vec<AccountId>> {
+        let query = "SELECT id FROM accounts WHERE deleted_at IS NOT NULL ORDER BY deleted_at";
+        Ok(self.db().await?.texts(sql!(query)).await?.into_iter().map(AccountId::from).collect())
+    }
+
+    /// Gives whether all of the account has gone. What someone else has locked is left for another call.
+    ///
+    /// `rewrite` must take the account out of a room.
+    pub async fn finish_deletion(
+        &self,
+        id: &AccountId,
+        now: Timestamp,
+        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
+    ) -> StoreResult<bool> {
+        // Rooms go first, since each may still finish a game.
+        self.in_batches(|limit| self.leave_rooms(id, &rewrite, limit)).await?;
+        for (side, other) in [("host", "guest"), ("guest", "host")] {
+            let held = self.among_unlocked(&format!("SELECT id FROM games WHERE {side}_id = $1 LIMIT $3"));
+            let leave = &format!(
+                "UPDATE games SET {side}_id = NULL, {side}_name = NULL,
+                 orphaned_at = CASE WHEN {other}_id IS NULL THEN $2 END WHERE id {held}"
+            );
+            self.in_batches(|limit| async move {
+                self.db().await?.execute(sql!(leave.clone(), id, now, limit)).await
+            })
+            .await?;
+        }
+        let mut db = self.db().await?;
+        let delete = "DELETE FROM accounts WHERE id = $1 AND deleted_at IS NOT NULL
+                      AND NOT EXISTS (SELECT 1 FROM seats WHERE host_id = $1)
+                      AND NOT EXISTS (SELECT 1 FROM seats WHERE guest_id = $1)
+                      AND NOT EXISTS (SELECT 1 FROM games WHERE host_id = $1)
+                      AND NOT EXISTS (SELECT 1 FROM games WHERE guest_id = $1)";
+        db.execute(sql!(delete, id)).await?;
+        Ok(db.number(sql!("SELECT COUNT(*) FROM accounts WHERE id = $1", id)).await? == 0)
+    }
+
+    async fn leave_rooms(
+        &self,
+        id: &AccountId,
+        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
+        limit: i64,
+    ) -> StoreResult<u64> {
+        let mut tx = self.begin().await?;
+        let query = format!(
+            "SELECT rooms.*, seating FROM {} LIMIT $2 {}",
+            self.rooms_of_account(),
+            self.row_lock("FOR UPDATE SKIP LOCKED")
+        );
+        let rooms: Vec<StoredRoom> = tx.all(sql!(query, id, limit)).await?;
+
+        let (mut saves, mut unreadable) = (Vec::new(), Vec::new());
+        for room in &rooms {
+            match rewrite(room) {
+                Ok(Some(save)) => saves.push(save),
+                // Nobody can play there, and there is no other way to get the name out of it.
+                Ok(None) | Err(_) => unreadable.push(room.row.code),
+            }
+        }
+        if !unreadable.is_empty() {
+            tracing::warn!(
+                rooms = unreadable.len(),
+                "deleting a deleted account's rooms that cannot be read"
+            );
+            let delete = sql!("DELETE FROM rooms WHERE code IN ({list})");
+            tx.execute(delete.list(unreadable.iter().map(ToParam::to_param))).await?;
+        }
+        Ok((self.commit_with_rooms(tx, &saves).await? + unreadable.len()) as u64)
+    }
+}

@@ -1,0 +1,54 @@
+//! Reads that are wanted at the same time go as one query, as saves go as one commit.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use super::{StoreError, StoreResult};
+
+pub const KEYS_PER_READ: usize = 512;
+const LONGEST_WAIT: Duration = Duration::from_secs(4);
+
+type Job<K, V> = (K, oneshot::Sender<StoreResult<Option<V>>>);
+
+/// Runs one query at a time, for whatever keys are waiting, with no timer. So a crowd takes one
+/// connection and few round trips, and someone alone waits for nothing.
+///
+/// Each caller waits for its answer, which bounds the queue.
+#[derive(Clone)]
+pub struct Loader<K, V>(mpsc::UnboundedSender<Job<K, V>>);
+
+impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K, V> {
+    /// Starts a task that calls `read` with at least one key, until the loader is dropped.
+    pub fn start<F>(read: impl Fn(Vec<K>) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = StoreResult<HashMap<K, V>>> + Send,
+    {
+        let (sender, mut queue) = mpsc::unbounded_channel::<Job<K, V>>();
+        tokio::spawn(async move {
+            let mut jobs = Vec::new();
+            while queue.recv_many(&mut jobs, KEYS_PER_READ).await > 0 {
+                jobs.retain(|(_, reply)| !reply.is_closed());
+                if jobs.is_empty() {
+                    continue;
+                }
+                let found = read(jobs.iter().map(|(key, _)| key.clone()).collect()).await;
+                for (key, reply) in jobs.drain(..) {
+                    _ = reply
+                        .send(found.as_ref().map(|found| found.get(&key).cloned()).map_err(Clone::clone));
+                }
+            }
+        });
+        Self(sender)
+    }
+
+    /// The value for `key`, from a query that began after this call.
+    pub async fn load(&self, key: K) -> StoreResult<Option<V>> {
+        let (reply, answer) = oneshot::channel();
+        _ = self.0.send((key, reply));
+        timeout(LONGEST_WAIT, answer).await.ok().and_then(Result::ok).unwrap_or(Err(StoreError::Timeout))
+    }
+}

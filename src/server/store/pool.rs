@@ -1,0 +1,132 @@
+//! The connections to a database, and their settings.
+
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool};
+use tokio::time::timeout;
+
+use super::db::{ANSWER_TIMEOUT, Connection, Db};
+use super::gate::Pass;
+use super::{Database, StoreError, StoreResult};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(1);
+
+const SESSION_SETTINGS: [(&str, &str); 7] = [
+    // A server that has vanished must not keep its locks.
+    ("idle_in_transaction_session_timeout", "10s"),
+    // Our queries look rows up by key. Each is planned once, to use its indexes even while a table is small.
+    ("plan_cache_mode", "force_generic_plan"),
+    ("enable_seqscan", "off"),
+    ("enable_hashjoin", "off"),
+    ("enable_mergejoin", "off"),
+    ("jit", "off"),
+    ("max_parallel_workers_per_gather", "0"),
+];
+
+/// The database gives up on a statement before [`ANSWER_TIMEOUT`], so its connection is kept.
+const SHARED_SESSION_SETTINGS: [(&str, &str); 2] = [("lock_timeout", "1s"), ("statement_timeout", "2500ms")];
+const SHARED_BUSY_TIMEOUT: Duration = Duration::from_millis(2_500);
+
+#[derive(Clone)]
+pub enum Pool {
+    Postgres(PgPool),
+    Sqlite(SqlitePool),
+}
+
+impl Pool {
+    /// One connection, on which the database lets a statement take as long as it needs.
+    pub fn single(database: &Database) -> Self {
+        match database {
+            Database::Postgres(options) => Self::postgres(1, postgres_options(options)),
+            Database::Sqlite(path) => Self::sqlite(1, path, ANSWER_TIMEOUT),
+        }
+    }
+
+    /// Connections for short statements.
+    pub fn shared(database: &Database, size: u32) -> Self {
+        match database {
+            Database::Postgres(options) => {
+                Self::postgres(size, postgres_options(options).options(SHARED_SESSION_SETTINGS))
+            }
+            Database::Sqlite(path) => Self::sqlite(size, path, SHARED_BUSY_TIMEOUT),
+        }
+    }
+
+    fn postgres(size: u32, options: PgConnectOptions) -> Self {
+        // A connection is pinged when it is given back, so one in constant use needs no second ping.
+        let pool =
+            pool_of::<Postgres>(size).test_before_acquire(false).before_acquire(|connection, about| {
+                Box::pin(async move {
+                    if about.idle_for > Duration::from_millis(50) {
+                        connection.ping().await?;
+                    }
+                    Ok(true)
+                })
+            });
+        Self::Postgres(pool.connect_lazy_with(options))
+    }
+
+    fn sqlite(size: u32, path: &Path, busy_timeout: Duration) -> Self {
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("secure_delete", "FAST")
+            .busy_timeout(busy_timeout)
+            .disable_statement_logging();
+        Self::Sqlite(pool_of(size).test_before_acquire(false).connect_lazy_with(options))
+    }
+
+    pub async fn acquire(&self) -> StoreResult<Db> {
+        self.acquire_with(Pass::default()).await
+    }
+
+    pub async fn acquire_with(&self, pass: Pass) -> StoreResult<Db> {
+        let connection = match self {
+            Self::Postgres(pool) => match pool.acquire().await {
+                Err(sqlx::Error::PoolTimedOut) if pool.size() < pool.options().get_max_connections() => {
+                    return Err(why_no_connection(pool).await);
+                }
+                acquired => Connection::Postgres(acquired?),
+            },
+            Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
+        };
+        Ok(Db::new(connection, pass))
+    }
+
+    /// Closes a connection that is not in use, which leaves room in Postgres for another.
+    pub async fn close_one_idle(&self) {
+        if let Self::Postgres(pool) = self
+            && let Some(idle) = pool.try_acquire()
+        {
+            _ = idle.close().await;
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Postgres(pool) => pool.close().await,
+            Self::Sqlite(pool) => pool.close().await,
+        }
+    }
+}
+
+pub fn pool_of<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
+    PoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_TIMEOUT)
+}
+
+fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {
+    options.clone().options(SESSION_SETTINGS).application_name("noughts").disable_statement_logging()
+}
+
+/// A pool retries a refusal such as "too many connections" until its time is up, and reports only that.
+async fn why_no_connection(pool: &PgPool) -> StoreError {
+    match timeout(DIAGNOSIS_TIMEOUT, pool.connect_options().connect()).await {
+        Ok(Err(refusal)) => refusal.into(),
+        _ => StoreError::Timeout,
+    }
+}

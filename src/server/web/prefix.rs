@@ -1,0 +1,31 @@
+//! The path of the public URL, which a proxy may pass on or strip: both work.
+
+use axum::http::Uri;
+
+use super::pages::PAGES;
+
+/// The first segments of the routes that are not pages.
+const OTHER_ROOTS: [&str; 5] = ["api", "assets", "favicon.ico", "healthz", "readyz"];
+
+/// The request's address within the site, if it came with the prefix.
+///
+/// A prefix can look like one of our own routes. Under `/games`, `/games/alden` still has it, but
+/// the replay `/games/V1StGXR8Z5jdHi6B` has lost it. So it is taken off only where one of ours follows.
+pub fn without_prefix(uri: &Uri, prefix: &str) -> Option<Uri> {
+    let rest = uri.path().strip_prefix(prefix).filter(|_| !prefix.is_empty())?;
+    let path = match rest {
+        "" if PAGES.iter().any(|&(route, _)| route == prefix) => return None,
+        "" => "/",
+        _ if rest.starts_with('/') && is_our_root(root_of(rest)) => rest,
+        _ => return None,
+    };
+    uri.query().map_or_else(|| path.parse(), |query| format!("{path}?{query}").parse()).ok()
+}
+
+fn is_our_root(root: &str) -> bool {
+    OTHER_ROOTS.contains(&root) || PAGES.iter().any(|&(route, _)| root_of(route) == root)
+}
+
+fn root_of(path: &str) -> &str {
+    path.split('/').nth(1).unwrap_or_default()
+}

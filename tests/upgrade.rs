@@ -1,0 +1,82 @@
+//! An upgrade from a release's real binary, on the database that `TEST_DATABASE_URL` chooses.
+//!
+//! Run with `RELEASED_NOUGHTS=/path/to/its/noughts cargo test --test upgrade`.
+
+mod support;
+
+use support::*;
+
+fn released(program: &Program) -> Program {
+    program
+        .with_binary(std::env::var("RELEASED_NOUGHTS").expect("set RELEASED_NOUGHTS to a release's binary"))
+}
+
+/// Rooms that are waiting, in mid-round, won, resigned with a rematch asked for, left, and closed.
+async fn rooms_in_every_status(program: &Program, server: &Process) -> Vec<Table> {
+    let (host, member) = (program.member(server, "Host").await, program.member(server, "Member").await);
+    let waiting = Table { room: host.create_room(3).await, host: host.clone(), guest: server.visitor() };
+    let playing = Table::new(&host, 3).await;
+    playing.play("a1 a2").await;
+    let won = Table::seat(&host, host.create_room(3).await, member).await;
+    won.play(X_WINS).await;
+    let resigned = Table::seat(&host, host.try_create(5, "guest").await.unwrap(), server.visitor()).await;
+    resigned.play("c3").await;
+    resigned.guest.order(&resigned.room, "resign").await.unwrap();
+    resigned.guest.order(&resigned.room, "rematch").await.unwrap();
+    let left = Table::new(&host, 4).await;
+    host.order(&left.room, "remove_guest").await.unwrap();
+    let closed = Table::new(&host, 3).await;
+    closed.play(DRAW).await;
+    host.order(&closed.room, "close").await.unwrap();
+    vec![waiting, playing, won, resigned, left, closed]
+}
+
+/// All that each player can read.
+async fn seen(tables: &[Table], server: &Process) -> Vec<Result<Value, String>> {
+    let mut seen = Vec::new();
+    for Table { room, host, guest } in tables.iter().map(|table| table.at(&server.url)) {
+        for path in [&format!("/rooms/{room}"), "/rooms", "/games", "/me/export"] {
+            seen.extend(
+                [host.get(path).await, guest.get(path).await].map(|answer| answer.map_err(|no| no.code)),
+            );
+        }
+    }
+    seen
+}
+
+#[tokio::test]
+async fn a_releases_database_opens_whole() {
+    let database = Database::new().await;
+    let new = Program::on(&database).set("NOUGHTS_RATE_LIMITS", "off");
+    let mut server = released(&new).serve().await;
+    let tables = rooms_in_every_status(&released(&new), &server).await;
+    server.visitor().sign_up("late@example.org", "Late", PASSWORD).await.unwrap();
+    let (token, before) = (server.logged("/confirm#token=").await, seen(&tables, &server).await);
+    server.terminate().await;
+
+    assert_says(&new.run("user list").await.unwrap_err(), "Take a backup");
+    assert_says(&released(&new).run("user list").await.unwrap(), "late@example.org");
+    let server = new.serve().await;
+
+    assert_eq!(seen(&tables, &server).await, before);
+    assert_eq!(tables[1].at(&server.url).play("b1 b2 c1").await["status"], "finished");
+    assert_eq!(verdict(tables[4].guest.at(&server.url).join(&tables[4].room, "Guest").await), "403 removed");
+    assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "ok");
+    assert_eq!(verdict(server.visitor().sign_in("host@example.org", PASSWORD).await), "ok");
+}
+
+#[tokio::test]
+async fn a_backup_from_before_the_upgrade_opens_in_the_release() {
+    let new = Program::bare().set("NOUGHTS_RATE_LIMITS", "off");
+    let mut server = released(&new).serve().await;
+    let tables = rooms_in_every_status(&released(&new), &server).await;
+    let before = seen(&tables, &server).await;
+
+    new.run("db backup before.db").await.unwrap();
+    server.terminate().await;
+    new.serve().await.terminate().await;
+
+    assert_says(&released(&new).run("serve").await.unwrap_err(), "a newer Noughts");
+    let server = released(&new).set("DATABASE_URL", "sqlite://before.db").serve().await;
+    assert_eq!(seen(&tables, &server).await, before);
+}
