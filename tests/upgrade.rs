@@ -32,16 +32,17 @@ async fn rooms_in_every_status(program: &Program, server: &Process) -> Vec<Table
 }
 
 /// All that each player can read.
-async fn seen(tables: &[Table], server: &Process) -> Vec<Result<Value, String>> {
+async fn seen(tables: &[Table], server: &Process) -> Value {
     let mut seen = Vec::new();
     for Table { room, host, guest } in tables.iter().map(|table| table.at(&server.url)) {
         for path in [&format!("/rooms/{room}"), "/rooms", "/games", "/me/export"] {
             seen.extend(
-                [host.get(path).await, guest.get(path).await].map(|answer| answer.map_err(|no| no.code)),
+                [host.get(path).await, guest.get(path).await]
+                    .map(|answer| answer.unwrap_or_else(|no| no.code.into())),
             );
         }
     }
-    seen
+    seen.into()
 }
 
 #[tokio::test]
@@ -58,7 +59,7 @@ async fn a_releases_database_opens_whole() {
     assert_says(&released(&new).run("user list").await.unwrap(), "late@example.org");
     let server = new.serve().await;
 
-    assert_eq!(seen(&tables, &server).await, before);
+    assert_keeps(&seen(&tables, &server).await, &before);
     assert_eq!(tables[1].at(&server.url).play("b1 b2 c1").await["status"], "finished");
     assert_eq!(verdict(tables[4].guest.at(&server.url).join(&tables[4].room, "Guest").await), "403 removed");
     assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "ok");

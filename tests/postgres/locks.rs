@@ -40,6 +40,41 @@ async fn a_room_that_stays_locked_is_unavailable_and_the_log_says_why() {
 }
 
 #[tokio::test]
+async fn a_locked_table_of_games_holds_up_only_a_rounds_end_and_is_not_ready() {
+    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let ending = site.table(3).await;
+    let (other, mut loser) = (Table::new(&ending.host, 3).await, ending.guest_socket().await);
+    let lock = site.database.hold("LOCK games IN SHARE MODE").await;
+    assert_eq!(verdict(site.visitor().text("/readyz").await), "503 unavailable");
+    loser.send(json!({"type": "resign", "id": 1})).await;
+
+    assert_eq!(other.play("a1 a2").await["version"], 4);
+
+    assert_eq!(loser.reply().now_or_never(), None);
+    drop(lock);
+    assert_eq!(loser.reply().await["type"], "ok");
+}
+
+#[tokio::test]
+async fn a_room_that_is_locked_for_a_moment_is_closed_by_the_time_a_deletion_is_answered() {
+    let site = Site::on(Database::postgres().await, |_| {}).await;
+    site.clock.hold();
+    let table = site.table(3).await;
+    table.finish(X_WINS).await;
+    let lock = site.database.hold("SELECT FROM rooms FOR UPDATE").await;
+
+    let (deleted, ()) = tokio::join!(table.host.delete_account(), async {
+        eventually("the room to be passed over", async || {
+            site.database.count("games WHERE host_id IS NULL").await == 1
+        })
+        .await;
+        drop(lock);
+    });
+
+    assert_eq!([verdict(deleted), verdict(table.guest.look(&table.room).await)], ["ok", "410 room_closed"]);
+}
+
+#[tokio::test]
 async fn a_locked_account_that_joins_a_room_holds_up_no_other() {
     let site = Site::on(Database::postgres().await, |_| {}).await;
     let (other, guest) = (site.table(3).await, site.member("Guest").await);

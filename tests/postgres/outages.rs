@@ -86,3 +86,27 @@ async fn a_full_disk_is_named_in_the_log() {
     stage.database.texts("DROP TRIGGER full_disk ON rooms").await;
     stage.assert_recovers().await;
 }
+
+#[tokio::test]
+async fn a_pool_of_silently_dead_connections_is_not_tried_one_timeout_at_a_time() {
+    let database = Database::postgres().await;
+    let relay = Relay::to(&database).await;
+    let site = Site::on(database, |settings| settings.database_url = Some(relay.url.clone())).await;
+    site.clock.hold();
+    let table = site.table(3).await;
+    eventually("a full pool", async || {
+        futures_util::future::join_all((0..30).map(|_| table.host.get("/games"))).await;
+        relay.connections() >= 11
+    })
+    .await;
+    // A connection is checked before use only if it has been idle.
+    tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+
+    relay.silence();
+
+    let mut failures = 0;
+    while table.guest.look(&table.room).await.is_err() {
+        failures += 1;
+        assert!(failures <= 3, "each dead connection costs a request");
+    }
+}

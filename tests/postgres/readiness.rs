@@ -76,6 +76,19 @@ async fn a_server_keeps_within_a_limit_that_is_below_its_setting() {
 }
 
 #[tokio::test]
+async fn when_others_have_taken_the_rest_of_the_connections_requests_share_those_that_are_open() {
+    let database = Database::postgres().await;
+    let server = limited(&database, 20).await.serve().await;
+    let table = Table::new(&Program::on(&database).member(&server, "Host").await, 3).await;
+    database.texts(&format!("ALTER ROLE {} CONNECTION LIMIT 0", database.name())).await;
+
+    let answers = join_all((0..30).map(async |_| verdict(table.host.get("/rooms").await))).await;
+
+    assert_eq!(answers, ["ok"; 30]);
+    drop_role(&database, server).await;
+}
+
+#[tokio::test]
 async fn a_writer_that_has_lost_its_place_takes_one_from_the_pool() {
     let database = Database::postgres().await;
     let server = limited(&database, 20).await.serve().await;

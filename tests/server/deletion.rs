@@ -95,6 +95,24 @@ async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
     }
 }
 
+/// Only SQLite stores text that is not UTF-8, or text where a number belongs.
+#[tokio::test]
+async fn a_column_that_cannot_be_decoded_spoils_only_its_room() {
+    for damage in ["play = CAST(x'7bff' AS TEXT)", "version = 'two'"] {
+        let site = Site::on(Database::sqlite(), |_| {}).await;
+        let leaver = site.member("Leaver").await;
+        let (broken, sound) = (leaver.create_room(3).await, leaver.create_room(3).await);
+        site.database.texts(&format!("UPDATE rooms SET {damage} WHERE code = '{broken}'")).await;
+        assert_eq!(verdict(leaver.look(&broken).await), "500 unreadable");
+        assert_eq!(leaver.get("/rooms").await.unwrap()["rooms"].as_array().unwrap().len(), 1);
+
+        leaver.delete_account().await.unwrap();
+
+        assert!(!site.database.dump().await.contains("Leaver"));
+        assert_eq!(verdict(leaver.look(&sound).await), "410 room_closed");
+    }
+}
+
 #[tokio::test]
 async fn a_room_that_cannot_be_read_does_not_stop_its_owners_deletion() {
     let site = Site::start().await;

@@ -63,3 +63,34 @@ async fn a_newer_releases_database_is_refused_but_can_be_backed_up() {
     }
     assert_says(&program.run("db backup copy.db").await.unwrap(), "Wrote");
 }
+
+#[tokio::test]
+async fn rooms_in_every_status_read_as_the_first_release_exported_them() {
+    let database = Database::new().await;
+    database.fill(1, include_str!("data/first-release-rooms.sql")).await;
+    let server = Program::on(&database).serve().await;
+    let owner = server.visitor().sending("cookie", "noughts_session=Qy42xbDt62lOWfYFiltBnpo5AfY41dS0");
+    let guest = server.visitor().sending("cookie", "noughts_guest=2zWpQzkF9Uf8BUpO5RaMrE4ZkrNpBIH8");
+
+    let export = owner.get("/me/export").await.unwrap();
+
+    assert_keeps(&export, &serde_json::from_str(include_str!("data/first-release-export.json")).unwrap());
+    let playing =
+        Room(guest.get("/rooms").await.unwrap()["rooms"][0]["room"]["code"].as_str().unwrap().into());
+    assert_eq!(owner.play(&playing, "d4").await.unwrap()["room"]["moves"], json!(["b2", "c3", "a1", "d4"]));
+}
+
+#[tokio::test]
+async fn the_first_releases_rooms_expire_when_they_would_have() {
+    let database = Database::new().await;
+    database.fill(1, include_str!("data/first-release-rooms.sql")).await;
+    let six_days_ago = noughts::server::Clock::default().now() - 6 * DAY;
+    database.texts(&format!("UPDATE rooms SET changed_at = {}", six_days_ago.0)).await;
+    let site = Site::on(database, |_| {}).await;
+
+    site.clock.advance(DAY + HOUR);
+    eventually("the open rooms to close", async || site.database.count("rooms WHERE closed").await == 4)
+        .await;
+    site.clock.advance(23 * DAY);
+    eventually("the closed one to go", async || site.database.count("rooms").await == 3).await;
+}

@@ -56,3 +56,17 @@ pub fn verdict<T>(answer: Result<T, Refusal>) -> String {
 pub fn assert_says(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }
+
+/// `new` has every value of `old`, and perhaps more fields.
+#[track_caller]
+pub fn assert_keeps(new: &Value, old: &Value) {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().for_each(|(key, old)| assert_keeps(&new[key], old))
+        }
+        (Value::Array(new), Value::Array(old)) if new.len() == old.len() => {
+            new.iter().zip(old).for_each(|(new, old)| assert_keeps(new, old));
+        }
+        _ => assert_eq!(new, old),
+    }
+}

@@ -16,6 +16,7 @@ use super::Database;
 #[derive(Clone, Copy, Default)]
 struct Weather {
     cuts: u64,
+    silences: u64,
     down: bool,
     requests_stall: bool,
     replies_stall: bool,
@@ -79,6 +80,11 @@ impl Relay {
         self.weather.send_modify(|weather| weather.cuts += 1);
     }
 
+    /// The connections that are open now never answer again, as when a firewall forgets them.
+    pub fn silence(&self) {
+        self.weather.send_modify(|weather| weather.silences += 1);
+    }
+
     pub fn go_down(&self) {
         self.weather.send_modify(|weather| weather.down = true);
     }
@@ -97,7 +103,9 @@ impl Relay {
     }
 
     pub fn mend(&self) {
-        self.weather.send_modify(|weather| *weather = Weather { cuts: weather.cuts, ..Weather::default() });
+        self.weather.send_modify(|weather| {
+            *weather = Weather { cuts: weather.cuts, silences: weather.silences, ..Weather::default() }
+        });
     }
 }
 
@@ -107,7 +115,7 @@ async fn carry(
     mut weather: watch::Receiver<Weather>,
     counts: Arc<Counts>,
 ) -> io::Result<()> {
-    let cuts = weather.borrow().cuts;
+    let Weather { cuts, silences, .. } = *weather.borrow();
     let mut server = TcpStream::connect(target).await?;
     client.set_nodelay(true).and(server.set_nodelay(true))?;
     let mut greeting = [0; 512];
@@ -117,7 +125,8 @@ async fn carry(
     let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
     let up = pump(from_client, to_server, weather.clone(), |now| now.requests_stall, |_| Duration::ZERO);
     let current = weather.clone();
-    let stalls = |now: &Weather| now.replies_stall || listens && now.listeners_stall;
+    let stalls =
+        |now: &Weather| now.replies_stall || now.silences != silences || listens && now.listeners_stall;
     let down = pump(from_server, to_client, weather.clone(), stalls, |bytes| {
         let answers = bytes.windows(READY_FOR_QUERY.len()).filter(|&bytes| bytes == READY_FOR_QUERY);
         counts.round_trips.fetch_add(if listens { 0 } else { answers.count() }, Ordering::Relaxed);

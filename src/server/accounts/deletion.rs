@@ -11,6 +11,9 @@ use crate::server::store::{Account, AccountId, StoreResult};
 
 /// How long a game that no account holds any more is kept, for a guest who has its link.
 pub const ORPHANED_GAME_LIFE: Duration = DAY.saturating_mul(90);
+/// A room that is skipped for its lock is usually free again in a moment, as after a move.
+const ATTEMPTS: usize = 10;
+const PAUSE: Duration = Duration::from_millis(200);
 
 impl Accounts {
     /// Ends the account for good, and starts to remove the rest.
@@ -32,11 +35,17 @@ impl Accounts {
     fn finish_deletion(&self, id: AccountId) -> impl Future<Output = bool> + use<> {
         let (store, now) = (self.store.clone(), self.clock.now());
         async move {
-            let finished = store.finish_deletion(&id, now, |room| forget_account(room, &id, now)).await;
-            finished.unwrap_or_else(|error| {
-                tracing::warn!("cannot finish deleting an account yet: {error}");
-                false
-            })
+            for _ in 0..ATTEMPTS {
+                match store.finish_deletion(&id, now, |room| forget_account(room, &id, now)).await {
+                    Ok(true) => return true,
+                    Ok(false) => tokio::time::sleep(PAUSE).await,
+                    Err(error) => {
+                        tracing::warn!("cannot finish deleting an account yet: {error}");
+                        break;
+                    }
+                }
+            }
+            false
         }
     }
 }

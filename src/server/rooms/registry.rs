@@ -189,13 +189,13 @@ pub(super) async fn read(
     let read_at = Instant::now();
     let rows = store.load_rooms(codes).await?;
     let reading = |row| restore(row).map(|room| Reading { room, elsewhere: row.elsewhere, read_at });
-    Ok(rows.iter().map(|row| (row.room.row.code, reading(row))).collect())
+    Ok(rows.iter().map(|row| (row.room.code, reading(row))).collect())
 }
 
 fn restore(row: &RoomWithPresence) -> Result<Room, RoomError> {
-    Room::restore(&row.room).map_err(|error| {
+    row.room.stored().and_then(Room::restore).map_err(|error| {
         // Nobody can enter this room, so its code is no longer a secret.
-        tracing::error!(room = %row.room.row.code, "{error}");
+        tracing::error!(room = %row.room.code, "{error}");
         RoomError::Unreadable
     })
 }

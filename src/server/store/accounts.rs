@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
 use super::db::Db;
-use super::{Link, Mail, Save, Store, StoreResult, StoredRoom};
+use super::{FoundRoom, Link, Mail, Save, Store, StoreResult, StoredRoom};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
 use crate::server::token::{Hash, new_id};
@@ -99,9 +99,10 @@ impl Store {
             self.rooms_of_account(),
             self.row_lock("FOR UPDATE")
         );
-        let rooms: Vec<StoredRoom> = tx.all(sql!(query, id)).await?;
+        let rooms: Vec<FoundRoom> = tx.all(sql!(query, id)).await?;
         // A room that cannot be read shows no name.
-        let saves: Vec<_> = rooms.iter().filter_map(|room| rewrite(room).ok()?).collect();
+        let saves: Vec<_> =
+            rooms.iter().filter_map(|found| found.stored().and_then(&rewrite).ok()?).collect();
         self.commit_with_rooms(tx, &saves).await.map(drop)
     }
 
@@ -121,7 +122,7 @@ impl Store {
     }
 
     pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
-        let mut tx = self.begin().await?;
+        let mut tx = self.begin_for(id).await?;
         let insert = format!(
             "INSERT INTO reset_links (token_hash, account_id, expires_at)
              SELECT $1, id, $3 FROM accounts WHERE id = $2 AND NOT disabled {}",

@@ -2,7 +2,7 @@
 //! games. Its row is the record of that work, so any server can carry on after a crash.
 
 use super::sql::ToParam;
-use super::{Account, AccountId, Save, Store, StoreResult, StoredRoom};
+use super::{Account, AccountId, FoundRoom, Save, Store, StoreResult, StoredRoom};
 use crate::server::clock::Timestamp;
 
 impl Store {
@@ -70,14 +70,14 @@ impl Store {
             self.rooms_of_account(),
             self.row_lock("FOR UPDATE SKIP LOCKED")
         );
-        let rooms: Vec<StoredRoom> = tx.all(sql!(query, id, limit)).await?;
+        let rooms: Vec<FoundRoom> = tx.all(sql!(query, id, limit)).await?;
 
         let (mut saves, mut unreadable) = (Vec::new(), Vec::new());
-        for room in &rooms {
-            match rewrite(room) {
+        for found in &rooms {
+            match found.stored().and_then(&rewrite) {
                 Ok(Some(save)) => saves.push(save),
                 // Nobody can play there, and there is no other way to get the name out of it.
-                Ok(None) | Err(_) => unreadable.push(room.row.code),
+                Ok(None) | Err(_) => unreadable.push(found.code),
             }
         }
         if !unreadable.is_empty() {

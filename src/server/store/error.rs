@@ -45,6 +45,12 @@ impl StoreError {
         }
     }
 
+    /// Whether Postgres gave up waiting for a lock, so that nothing was written.
+    pub(super) fn is_lock_timeout(&self) -> bool {
+        const LOCK_NOT_AVAILABLE: &str = "55P03";
+        matches!(self, Self::Other(error) if code_of(error).as_deref() == Some(LOCK_NOT_AVAILABLE))
+    }
+
     pub(super) fn is_wrong_password(&self) -> bool {
         const WRONG_PASSWORD: &str = "28P01";
         matches!(self, Self::Other(error) if code_of(error).as_deref() == Some(WRONG_PASSWORD))
@@ -72,6 +78,7 @@ impl From<sqlx::Error> for StoreError {
         const POSTGRES_TOO_MANY_CONNECTIONS: &str = "53300";
         match (&error, code_of(&error).as_deref()) {
             (sqlx::Error::PoolTimedOut, _) => Self::Timeout,
+            (sqlx::Error::ColumnDecode { .. }, _) => Self::Corrupt(error.to_string()),
             (_, Some(SQLITE_FULL | POSTGRES_DISK_FULL)) => Self::DiskFull(error.into()),
             (_, Some(SQLITE_READ_ONLY | POSTGRES_READ_ONLY)) => Self::ReadOnly(error.into()),
             (_, Some(POSTGRES_TOO_MANY_CONNECTIONS)) => Self::TooManyConnections(error.into()),

@@ -44,7 +44,7 @@ pub use loader::{KEYS_PER_READ, Loader};
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
 pub use readiness::Readiness;
-pub use rooms::{Created, RoomRow, RoomWithPresence, SeatsRow, StoredRoom};
+pub use rooms::{Created, FoundRoom, RoomRow, RoomWithPresence, SeatsRow, StoredRoom};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
 pub use tallies::Tally;
@@ -120,9 +120,13 @@ impl Store {
         self.db().await?.begin().await
     }
 
-    /// Begins a transaction that will lock the account's row.
+    /// A connection for work that will lock the account's row.
+    async fn db_for(&self, account: &AccountId) -> StoreResult<Db> {
+        self.pool.acquire_with(self.gate.enter_for(account).await?).await
+    }
+
     async fn begin_for(&self, account: &AccountId) -> StoreResult<Db> {
-        self.pool.acquire_with(self.gate.enter_for(account).await?).await?.begin().await
+        self.db_for(account).await?.begin().await
     }
 
     /// Does long work in short transactions, and gives the number of rows that it dealt with.

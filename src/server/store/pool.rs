@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use sqlx::pool::PoolOptions;
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use sqlx::pool::{PoolConnection, PoolOptions};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool};
@@ -14,6 +15,7 @@ use super::gate::Pass;
 use super::{Database, StoreError, StoreResult};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const HEDGE_AFTER: Duration = Duration::from_millis(250);
 const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(1);
 
 const SESSION_SETTINGS: [(&str, &str); 7] = [
@@ -87,12 +89,7 @@ impl Pool {
 
     pub async fn acquire_with(&self, pass: Pass) -> StoreResult<Db> {
         let connection = match self {
-            Self::Postgres(pool) => match pool.acquire().await {
-                Err(sqlx::Error::PoolTimedOut) if pool.size() < pool.options().get_max_connections() => {
-                    return Err(why_no_connection(pool).await);
-                }
-                acquired => Connection::Postgres(acquired?),
-            },
+            Self::Postgres(pool) => Connection::Postgres(acquire_hedged(pool).await?),
             Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
         };
         Ok(Db::new(connection, pass))
@@ -121,6 +118,31 @@ pub fn pool_of<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
 
 fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {
     options.clone().options(SESSION_SETTINGS).application_name("noughts").disable_statement_logging()
+}
+
+/// One attempt can be stuck while the pool has a connection to give: on one that has died silently,
+/// or on opening one more than Postgres allows. So while it waits, further attempts are made.
+async fn acquire_hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> {
+    let size = pool.options().get_max_connections();
+    let mut attempts = FuturesUnordered::new();
+    let first = loop {
+        if attempts.len() < size as usize {
+            attempts.push(pool.acquire());
+        }
+        if let Ok(Some(first)) = timeout(HEDGE_AFTER, attempts.next()).await {
+            break first;
+        }
+    };
+    if first.is_err() {
+        attempts.clear();
+    } else if !attempts.is_empty() {
+        // To drop an attempt would close the connection that it is opening or checking.
+        tokio::spawn(attempts.count());
+    }
+    match first {
+        Err(sqlx::Error::PoolTimedOut) if pool.size() < size => Err(why_no_connection(pool).await),
+        first => Ok(first?),
+    }
 }
 
 /// A pool retries a refusal such as "too many connections" until its time is up, and reports only that.

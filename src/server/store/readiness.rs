@@ -12,7 +12,10 @@ impl Readiness {
         let (store, writer) = (store.clone(), writer.clone());
         Self(Loader::start(move |_| {
             let (store, writer) = (store.clone(), writer.clone());
-            async move { tokio::try_join!(store.probe(), writer.check()).map(|_| HashMap::new()) }
+            async move {
+                let (probed, checked) = tokio::join!(store.probe(), writer.check());
+                probed.and(checked).map(|()| HashMap::new())
+            }
         }))
     }
 

@@ -2,7 +2,7 @@
 
 use sqlx::FromRow;
 
-use super::db::Db;
+use super::db::{Db, Decoded};
 use super::sql::{Sql, ToParam};
 use super::{AccountId, Notice, Presence, RoomLife, Save, Store, StoreResult, batch};
 use crate::server::clock::Timestamp;
@@ -37,11 +37,26 @@ pub struct StoredRoom {
     pub seating: String,
 }
 
-/// A stored room, and who is connected to it.
+/// A room that exists, though it may be damaged.
+#[derive(FromRow)]
+pub struct FoundRoom {
+    #[sqlx(try_from = "String")]
+    pub code: Code,
+    #[sqlx(flatten)]
+    stored: Decoded<StoredRoom>,
+}
+
+impl FoundRoom {
+    pub fn stored(&self) -> StoreResult<&StoredRoom> {
+        self.stored.0.as_ref().map_err(Clone::clone)
+    }
+}
+
+/// A room, and who is connected to it.
 #[derive(FromRow)]
 pub struct RoomWithPresence {
     #[sqlx(flatten)]
-    pub room: StoredRoom,
+    pub room: FoundRoom,
     /// The sockets that other servers have open to the room.
     #[sqlx(flatten)]
     pub elsewhere: Presence,

@@ -1,6 +1,6 @@
 use sqlx::FromRow;
 
-use super::db::Db;
+use super::db::{Db, Decoded};
 use super::sql::ToParam;
 use super::{Account, AccountId, Notice, Store, StoreResult};
 use crate::server::clock::Timestamp;
@@ -25,7 +25,8 @@ impl Store {
              SELECT $1, id, $2, $2 FROM accounts WHERE id = $3 AND password_hash = $4 AND NOT disabled {}",
             self.row_lock("FOR SHARE")
         );
-        Ok(self.db().await?.execute(sql!(insert, token, now, account.id, account.password_hash)).await? > 0)
+        let mut db = self.db_for(&account.id).await?;
+        Ok(db.execute(sql!(insert, token, now, account.id, account.password_hash)).await? > 0)
     }
 
     /// Those of `tokens` that are signed in. This goes ahead of visitors' own queries.
@@ -33,7 +34,9 @@ impl Store {
         let query =
             "SELECT token_hash, accounts.*, used_at FROM sign_ins JOIN accounts ON accounts.id = account_id
                      WHERE token_hash IN ({list})";
-        self.priority_db().await?.all(sql!(query).list(tokens.iter().map(Hash::to_param))).await
+        let rows = self.priority_db().await?.all(sql!(query).list(tokens.iter().map(Hash::to_param))).await?;
+        let readable = |Decoded(row)| row.inspect_err(|error| tracing::error!("a sign-in: {error}")).ok();
+        Ok(rows.into_iter().filter_map(readable).collect())
     }
 
     /// Records a use of each sign-in, and gives those for which it could.

@@ -22,10 +22,16 @@ pub struct Save {
     pub game: Option<Box<GameRow>>,
 }
 
+impl Save {
+    fn writes_other_tables(&self) -> bool {
+        self.seats.is_some() || self.game.is_some()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Saved {
     Committed,
-    /// Someone else wrote that version first, or has the room locked. Nothing was written.
+    /// Someone else wrote that version first, or holds a lock that it needs. Nothing was written.
     Conflict,
     /// It may have been committed, may yet be, or may never be.
     Unknown,
@@ -56,7 +62,7 @@ impl Writer {
         outcome.await.unwrap_or(Saved::Unknown)
     }
 
-    /// Whether the next batch succeeds, even if it has to be an empty one.
+    /// Whether an empty batch succeeds.
     pub(super) async fn check(&self) -> StoreResult<()> {
         let (reply, outcome) = oneshot::channel();
         _ = self.0.send(Job::Check(reply));
@@ -84,46 +90,76 @@ impl Task {
                     Job::Check(reply) => checks.push(reply),
                 }
             }
-            // A room's task that died in a save can be followed by another in the same batch.
-            saves.sort_unstable_by_key(|(save, _)| save.room.code);
-            saves.dedup_by_key(|(save, _)| save.room.code);
-            let (saves, replies): (Vec<_>, Vec<_>) = saves.into_iter().unzip();
-
-            let started = Instant::now();
-            let outcomes = self.commit(&saves).await;
             if !saves.is_empty() {
-                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
-                self.metrics.batch_size.observe(saves.len() as f64);
+                self.save(saves).await;
             }
             for reply in checks {
-                _ = reply.send(outcomes.as_ref().map(drop).map_err(Clone::clone));
-            }
-            for (reply, outcome) in replies.into_iter().zip(or_unknown(outcomes, &saves)) {
-                _ = reply.send(outcome);
+                _ = reply.send(self.check().await);
             }
             // Players hear of this batch first. Under load, that also makes the next one larger.
             tokio::task::yield_now().await;
         }
     }
 
-    async fn commit(&mut self, saves: &[Save]) -> StoreResult<Vec<Saved>> {
+    async fn save(&mut self, mut jobs: Vec<(Save, oneshot::Sender<Saved>)>) {
+        // A room's task that died in a save can be followed by another in the same batch.
+        jobs.sort_unstable_by_key(|(save, _)| save.room.code);
+        jobs.dedup_by_key(|(save, _)| save.room.code);
+        jobs.sort_by_key(|(save, _)| save.writes_other_tables());
+        let (saves, replies): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
+
+        let started = Instant::now();
+        let outcomes = self.commit(&saves).await;
+        self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+        self.metrics.batch_size.observe(saves.len() as f64);
+
+        for (reply, outcome) in replies.into_iter().zip(outcomes) {
+            _ = reply.send(outcome);
+        }
+    }
+
+    async fn check(&mut self) -> StoreResult<()> {
+        let was_connected = self.db.is_some();
+        match self.write(&[]).await {
+            Err(StoreError::Other(_)) if was_connected && self.db.is_none() => {
+                self.write(&[]).await.map(drop)
+            }
+            written => written.map(drop),
+        }
+    }
+
+    /// The saves that write other tables than `rooms` must come last.
+    async fn commit(&mut self, saves: &[Save]) -> Vec<Saved> {
         let was_connected = self.db.is_some();
         match self.write(saves).await {
-            Ok(written) => Ok(outcomes(saves, &written, Saved::Conflict)),
+            Ok(written) => outcomes(saves, &written, Saved::Conflict),
+            // A whole table is locked, as while an index is built. It may be one that plain moves do not need.
+            Err(error) if error.is_lock_timeout() => {
+                let plain = saves.partition_point(|save| !save.writes_other_tables());
+                let mut outcomes = Vec::new();
+                if (1..saves.len()).contains(&plain) {
+                    outcomes = Box::pin(self.commit(&saves[..plain])).await;
+                }
+                outcomes.resize(saves.len(), Saved::Conflict);
+                outcomes
+            }
             // One room's bad row must not fail the others, nor cost each of them a round trip.
             Err(error) if error.broke_a_constraint() && saves.len() > 1 => {
                 let mut outcomes = Vec::new();
                 for half in saves.chunks(saves.len().div_ceil(2)) {
-                    outcomes.extend(or_unknown(Box::pin(self.commit(half)).await, half));
+                    outcomes.extend(Box::pin(self.commit(half)).await);
                 }
-                Ok(outcomes)
+                outcomes
             }
             // The connection may have died while idle, so try a new one. If the first try was
             // committed after all, the second looks like a conflict, which therefore proves nothing.
             Err(StoreError::Other(_)) if was_connected && self.db.is_none() => {
-                Ok(outcomes(saves, &self.write(saves).await?, Saved::Unknown))
+                match self.write(saves).await {
+                    Ok(written) => outcomes(saves, &written, Saved::Unknown),
+                    Err(error) => failed(saves, &error),
+                }
             }
-            Err(error) => Err(error),
+            Err(error) => failed(saves, &error),
         }
     }
 
@@ -143,7 +179,11 @@ impl Task {
         let mark = self.store.feed.own_mark();
         if self.store.is_shared() {
             let written = batch::write(&mut db, saves, &mark).await;
-            if written.as_ref().err().is_none_or(StoreError::broke_a_constraint) {
+            if written
+                .as_ref()
+                .err()
+                .is_none_or(|error| error.broke_a_constraint() || error.is_lock_timeout())
+            {
                 self.db = Some(db);
             }
             return written;
@@ -166,8 +206,9 @@ impl Task {
         };
         db.discard();
         if self.store.is_shared() {
-            // A batch that we have given up on should not wait on for a table's lock.
+            // Every room waits while a batch does, and one that we have given up on should not run on.
             let settings = "SELECT set_config('application_name', 'noughts writer', FALSE),
+                                   set_config('lock_timeout', '100ms', FALSE),
                                    set_config('statement_timeout', '5s', FALSE)";
             db.execute(sql!(settings)).await?;
         }
@@ -182,9 +223,7 @@ fn outcomes(saves: &[Save], written: &HashSet<Code>, otherwise: Saved) -> Vec<Sa
         .collect()
 }
 
-fn or_unknown(outcomes: StoreResult<Vec<Saved>>, saves: &[Save]) -> Vec<Saved> {
-    outcomes.unwrap_or_else(|error| {
-        tracing::error!(rooms = saves.len(), "cannot save: {error}");
-        vec![Saved::Unknown; saves.len()]
-    })
+fn failed(saves: &[Save], error: &StoreError) -> Vec<Saved> {
+    tracing::error!(rooms = saves.len(), "cannot save: {error}");
+    vec![Saved::Unknown; saves.len()]
 }

@@ -75,8 +75,8 @@ impl Limits {
         *warned_until = until;
         tracing::warn!(
             %address,
-            "an address has met its limit on {limit}. If it is a proxy, add it to NOUGHTS_TRUSTED_PROXIES; \
-             if many people share it, to NOUGHTS_SHARED_NETWORKS"
+            "an address has met its limit on {limit}. If it is a proxy, add it to NOUGHTS_TRUSTED_PROXIES. \
+             If many people share it, NOUGHTS_SHARED_NETWORKS raises every limit but that on wrong passwords"
         );
     }
 }

@@ -61,8 +61,11 @@ pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) ->
 
     // Postgres pays to start each part, even one that has no rows. It accepts the values that a missing
     // part leaves unused, because sqlx declares their types.
-    let (lock_seats, set_seats) = if seats.is_empty() { ("", "") } else { (LOCK_SEATS, SET_SEATS) };
-    let record_games = if games.is_empty() { "" } else { RECORD_GAMES };
+    // An empty batch is a readiness check, and has them all.
+    let is_check = saves.is_empty();
+    let (lock_seats, set_seats) =
+        if is_check || !seats.is_empty() { (LOCK_SEATS, SET_SEATS) } else { ("", "") };
+    let record_games = if is_check || !games.is_empty() { RECORD_GAMES } else { "" };
     let statement = [LOCK_ROOMS, lock_seats, SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
