@@ -75,6 +75,27 @@ async fn a_room_that_is_locked_for_a_moment_is_closed_by_the_time_a_deletion_is_
 }
 
 #[tokio::test]
+async fn a_join_in_the_middle_of_a_deletion_does_not_fail_it() {
+    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let (leaver, database) = (site.table(3).await, &site.database);
+    leaver.finish(X_WINS).await;
+    let room = site.member("Other").await.create_room(3).await;
+    let lock = database.hold("SELECT FROM games FOR UPDATE").await;
+    let blocked = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+
+    let (deleted, ()) = tokio::join!(leaver.host.delete_account(), async {
+        let has_begun =
+            async || database.count(blocked).await + database.count("rooms WHERE closed").await > 0;
+        eventually("the deletion to reach the game", has_begun).await;
+        _ = leaver.host.post(&format!("/rooms/{room}/join"), json!({})).await;
+        drop(lock);
+    });
+
+    assert_eq!(verdict(deleted), "ok");
+    assert_eq!(database.count("seats WHERE guest_id IS NOT NULL").await, 0);
+}
+
+#[tokio::test]
 async fn a_locked_account_that_joins_a_room_holds_up_no_other() {
     let site = Site::on(Database::postgres().await, |_| {}).await;
     let (other, guest) = (site.table(3).await, site.member("Guest").await);

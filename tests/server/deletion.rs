@@ -74,6 +74,20 @@ async fn the_address_of_an_unfinished_deletion_makes_a_new_account_that_inherits
 }
 
 #[tokio::test]
+async fn a_join_that_was_let_in_before_a_deletion_takes_no_seat_after_it() {
+    let site = Site::start().await;
+    let (room, leaver) = (site.confirmed_host().await.create_room(3).await, site.member("Leaver").await);
+    // As the account is after the deletion's first commit, for a request that has already been signed in.
+    site.database.add_games(1, "Leaver").await;
+    site.database.protect("games", "host_name = 'Leaver'").await;
+    site.database.texts("UPDATE accounts SET deleted_at = 1 WHERE name = 'Leaver'").await;
+
+    assert_eq!(verdict(leaver.join(&room, "Leaver").await), "503 unavailable");
+
+    assert_eq!(site.visitor().join(&room, "Guest").await.unwrap()["you"], "guest");
+}
+
+#[tokio::test]
 async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
     let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
     let host = site.confirmed_host().await;
@@ -87,9 +101,8 @@ async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
         };
 
         let joining = futures_util::future::join_all((0..8).map(|_| keep_joining()));
-        let (_, deleted) = tokio::join!(joining, leaver.delete_account());
+        tokio::join!(joining, async { assert_eq!(verdict(leaver.delete_account().await), "ok") });
 
-        assert_eq!(verdict(deleted), "ok");
         assert_eq!(site.database.count("accounts").await, 1);
         assert!(!site.database.dump().await.contains("Leaver"));
     }

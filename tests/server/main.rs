@@ -7,6 +7,7 @@ mod support;
 
 mod access;
 mod account;
+mod address_limits;
 mod commands;
 mod deletion;
 mod durability;

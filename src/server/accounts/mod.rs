@@ -98,6 +98,6 @@ impl Accounts {
     async fn within_hourly(&self, limit: i64, kind: &str, email: &Email) -> StoreResult<bool> {
         let key = Hash::of(&format!("{kind} {}", email.key()));
         let tally = Tally { key, limit, window: Duration::from_hours(1) };
-        Ok(!self.has_limits || self.store.count(&tally, self.clock.now()).await?.is_ok())
+        Ok(!self.has_limits || self.store.add_to_tally(&tally, self.clock.now()).await?.is_ok())
     }
 }

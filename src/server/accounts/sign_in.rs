@@ -79,11 +79,11 @@ impl Accounts {
         if !self.has_limits {
             return self.hasher.find(password, hashes).await;
         }
-        self.store.check(guesses, self.clock.now()).await?.map_err(AccountError::TooManyAttempts)?;
+        self.store.check_tally(guesses, self.clock.now()).await?.map_err(AccountError::TooManyAttempts)?;
         let found = self.hasher.find(password, hashes).await?;
         let allowed = match found {
-            Some(_) => self.store.check(guesses, self.clock.now()).await?,
-            None => self.store.count(guesses, self.clock.now()).await?,
+            Some(_) => self.store.check_tally(guesses, self.clock.now()).await?,
+            None => self.store.add_to_tally(guesses, self.clock.now()).await?,
         };
         allowed.map(|()| found).map_err(AccountError::TooManyAttempts)
     }

@@ -59,9 +59,9 @@ use sql::Sql;
 
 /// A handle to the database, cheap to clone.
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store(Arc<Inner>);
 
-pub struct Shared {
+pub struct Inner {
     /// The connection that was opened first. A server's writer keeps it, and a command does its long work there.
     primary: Pool,
     pool: Pool,
@@ -75,9 +75,9 @@ pub struct Shared {
 }
 
 impl Deref for Store {
-    type Target = Shared;
+    type Target = Inner;
 
-    fn deref(&self) -> &Shared {
+    fn deref(&self) -> &Inner {
         &self.0
     }
 }

@@ -10,7 +10,7 @@ use super::db::{Connection, Db};
 use super::gate::Gate;
 use super::pool::Pool;
 use super::schema::Schema;
-use super::{Database, OpenError, Shared, Store, StoreResult};
+use super::{Database, Inner, OpenError, Store, StoreResult};
 use crate::server::token::new_id;
 
 /// How long a server waits for Postgres, which may be starting alongside it.
@@ -61,7 +61,7 @@ impl Store {
     }
 
     fn new(database: &Database, primary: Pool, shared_connections: u32) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(Inner {
             primary,
             pool: Pool::shared(database, shared_connections),
             // One is kept back for the reads that serve everyone.

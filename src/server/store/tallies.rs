@@ -22,7 +22,7 @@ type Allowed = Result<(), Duration>;
 
 impl Store {
     /// Counts one, unless that would pass the limit.
-    pub async fn count(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
+    pub async fn add_to_tally(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
         let mut db = self.db().await?;
         let count = "INSERT INTO tallies (key_hash, total, expires_at) VALUES ($1, 1, $3)
                      ON CONFLICT (key_hash) DO UPDATE SET
@@ -36,7 +36,7 @@ impl Store {
     }
 
     /// Whether one more could be counted.
-    pub async fn check(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
+    pub async fn check_tally(&self, tally: &Tally, now: Timestamp) -> StoreResult<Allowed> {
         Ok(self.db().await?.wait_for(tally, now).await?.map_or(Ok(()), Err))
     }
 }
