@@ -4,17 +4,21 @@ use crate::contestant::{Contestant, Noughts, Peer, store_games};
 use crate::measure::{self, MEMORY_COLUMNS, PACED_COLUMNS, SATURATED_COLUMNS};
 use crate::plot;
 use crate::summary::Summary;
-use crate::support::Database;
+use crate::support::{Database, Program};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Entry {
-    Postgres { servers: usize },
+    Postgres {
+        servers: usize,
+    },
     MillionGames,
     Sqlite,
+    /// The binary that `RELEASED_NOUGHTS` names, on Postgres.
+    Released,
     Peer(Peer),
 }
 
-const ENTRIES: [(&str, Entry); 7] = [
+const ENTRIES: [(&str, Entry); 8] = [
     ("Noughts, Postgres", Entry::Postgres { servers: 1 }),
     ("Noughts, SQLite", Entry::Sqlite),
     ("Colyseus", Entry::Peer(Peer::Colyseus)),
@@ -22,11 +26,16 @@ const ENTRIES: [(&str, Entry); 7] = [
     ("Bare relay", Entry::Peer(Peer::Relay)),
     ("Noughts, a million games stored", Entry::MillionGames),
     ("Noughts, two servers", Entry::Postgres { servers: 2 }),
+    ("The last release", Entry::Released),
 ];
 
 impl Entry {
     async fn fresh_database(self) -> Database {
-        if let Self::Postgres { .. } = self { Database::postgres().await } else { Database::sqlite() }
+        if let Self::Postgres { .. } | Self::Released = self {
+            Database::postgres().await
+        } else {
+            Database::sqlite()
+        }
     }
 
     async fn start<'a>(self, fresh: &'a Database, million: &'a Database) -> Contestant<'a> {
@@ -37,6 +46,10 @@ impl Entry {
             Self::Postgres { servers } => Noughts::start(fresh, servers).await,
             Self::MillionGames => Noughts::start(million, 1).await,
             Self::Sqlite => Noughts::start(fresh, 1).await,
+            Self::Released => {
+                let program = Program::on(fresh).with_binary(std::env::var("RELEASED_NOUGHTS").unwrap());
+                Noughts::start_as(&program, fresh, 1).await
+            }
         };
         Contestant::Noughts(noughts.into())
     }
@@ -45,8 +58,11 @@ impl Entry {
 pub async fn run() {
     let runs = std::env::var("RUNS").map_or(5, |runs| runs.parse().unwrap());
     let only = std::env::var("ONLY").unwrap_or_default();
-    let (names, entries): (Vec<_>, Vec<_>) =
-        ENTRIES.into_iter().filter(|(name, _)| only.split(',').any(|part| name.contains(part))).unzip();
+    let (names, entries): (Vec<_>, Vec<_>) = ENTRIES
+        .into_iter()
+        .filter(|&(_, entry)| entry != Entry::Released || std::env::var("RELEASED_NOUGHTS").is_ok())
+        .filter(|(name, _)| only.split(',').any(|part| name.contains(part)))
+        .unzip();
     let million = Database::postgres().await;
     if entries.contains(&Entry::MillionGames) {
         drop(Noughts::start(&million, 1).await);

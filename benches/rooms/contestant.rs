@@ -36,15 +36,11 @@ pub struct Noughts<'a> {
 
 impl<'a> Noughts<'a> {
     pub async fn start(database: &'a Database, count: usize) -> Self {
-        Self::start_through(database, &database.url, count).await
+        Self::start_as(&Program::on(database), database, count).await
     }
 
-    /// The servers reach the database at `url`.
-    pub async fn start_through(database: &'a Database, url: &str, count: usize) -> Self {
-        let mut program = Program::bare().set("DATABASE_URL", url).set("NOUGHTS_RATE_LIMITS", "off");
-        if let Ok(binary) = std::env::var("NOUGHTS") {
-            program = program.with_binary(binary);
-        }
+    pub async fn start_as(program: &Program, database: &'a Database, count: usize) -> Self {
+        let program = program.set("NOUGHTS_RATE_LIMITS", "off");
         let servers = Self::serve(&program, count).await;
         let name = format!("Host{}", database.count("accounts").await);
         Self { host: program.member(&servers[0], &name).await, program, servers, database }

@@ -18,7 +18,8 @@ pub async fn run() {
     for latency in [20, 50].map(Duration::from_millis) {
         let database = Database::postgres().await;
         let relay = Relay::to(&database).await;
-        let mut noughts = Noughts::start_through(&database, &relay.url, 1).await;
+        let program = Program::bare().set("DATABASE_URL", &relay.url);
+        let mut noughts = Noughts::start_as(&program, &database, 1).await;
         print!("Postgres {latency:?} away: ");
         restart(&mut noughts, &relay, latency).await;
         print!("Postgres {latency:?} away: ");
