@@ -66,8 +66,14 @@ impl<'a> Noughts<'a> {
 
     /// The sockets come last, because nothing answers their pings until they play.
     pub async fn open(&self, rooms: usize) -> Vec<Game> {
-        let tables = stream::iter(0..rooms).map(|_| Table::new(&self.host, 3)).buffer_unordered(AT_ONCE);
-        let tables: Vec<_> = tables.collect().await;
+        self.connect_all(self.tables(rooms).await).await
+    }
+
+    pub async fn tables(&self, rooms: usize) -> Vec<Table> {
+        stream::iter(0..rooms).map(|_| Table::new(&self.host, 3)).buffer_unordered(AT_ONCE).collect().await
+    }
+
+    pub async fn connect_all(&self, tables: impl IntoIterator<Item = Table>) -> Vec<Game> {
         stream::iter(tables).map(|table| self.connect(table)).buffer_unordered(AT_ONCE).collect().await
     }
 

@@ -16,8 +16,10 @@ pub async fn run() {
     let mut noughts = Noughts::start(&database, 1).await;
     let (ids, mut games) = (noughts.ids(), Vec::new());
     let at_rest = meter::resident_kib(&ids);
+    // All are made first, because nothing answers a socket's pings until it plays.
+    let mut tables = noughts.tables(ROOMS).await.into_iter();
     for rooms in [ROOMS / 10, ROOMS] {
-        games.extend(noughts.open(rooms - games.len()).await);
+        games.extend(noughts.connect_all(tables.by_ref().take(rooms - games.len())).await);
         println!("{rooms} rooms: {:.1} KiB each", (meter::resident_kib(&ids) - at_rest) / rooms as f64);
     }
 
