@@ -16,7 +16,7 @@
 
 mod engine;
 #[doc(hidden)]
-pub mod requests;
+pub mod engine_rpc;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

@@ -28,7 +28,7 @@ extern "C" fn push(byte: u32) {
 #[unsafe(no_mangle)]
 extern "C" fn run() -> usize {
     ENGINE.with_borrow_mut(|Engine { solver, request, answer }| {
-        *answer = crate::requests::answer(&String::from_utf8_lossy(&std::mem::take(request)), solver);
+        *answer = crate::engine_rpc::answer(&String::from_utf8_lossy(&std::mem::take(request)), solver);
         answer.len()
     })
 }

@@ -1,7 +1,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use super::Outcome;
-use crate::{Position, Solver, Value, Values, requests};
+use crate::{Position, Solver, Value, Values, engine_rpc};
 
 /// Many times the longest position, and small enough that a file with no line breaks costs nothing.
 const LONGEST_LINE: usize = 1024;
@@ -22,7 +22,7 @@ pub fn run(Arguments { json, position }: Arguments) -> Outcome {
         writeln!(
             out,
             "{}",
-            if json { requests::solution(position, &values) } else { drawing(position, &values) }
+            if json { engine_rpc::solution(position, &values) } else { drawing(position, &values) }
         )
     };
     if !position.is_empty() {
@@ -78,7 +78,7 @@ fn parse(line: &[u8]) -> Outcome<Option<Position>> {
 
 /// A position, or the end of a game as the analysis board's address gives it.
 fn position_of(text: &str) -> Result<Position, String> {
-    requests::end_of_line(&text.replace('_', " "))
+    engine_rpc::end_of_line(&text.replace('_', " "))
 }
 
 fn drawing(position: Position, values: &Values) -> String {

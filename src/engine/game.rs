@@ -5,6 +5,14 @@ use super::{IllegalMove, Mark, Position, Size, Square};
 /// A position together with the moves that led to it from the empty board.
 ///
 /// It is written as the board's width, the mark that opened, and the moves: `3x-b2-a1`.
+///
+/// ```
+/// use noughts::{Game, Mark, Size};
+///
+/// let game = Game::new(Size::Four, Mark::O).play("b2".parse()?)?;
+/// assert_eq!(game.to_string(), "4o-b2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Game {
     first: Mark,

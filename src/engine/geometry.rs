@@ -1,19 +1,21 @@
 //! Which squares are in which lines, as tables.
-//!
-//! A set of lines is a `u32` with one bit for each of [`Size::lines`], and a set of squares is the
-//! bits of a [`Squares`](super::Squares).
 
 use std::sync::OnceLock;
 
-use super::Size;
+use super::bit_set::{LineSet, SquareSet};
+use super::{Size, Square};
+
+/// The tables take a set of lines in chunks of this many.
+const CHUNK: usize = 7;
+const SUBSETS: usize = 1 << CHUNK;
 
 /// A number for each square, a byte each, which add eight at a time.
 #[derive(Clone, Copy, Default)]
 pub struct Counts([u64; 4]);
 
 impl Counts {
-    pub fn get(&self, square: u32) -> u32 {
-        u32::from((self.0[square as usize / 8 % 4] >> (square % 8 * 8)) as u8)
+    pub fn get(&self, square: Square) -> u32 {
+        u32::from((self.0[square.index() / 8 % 4] >> (square.index() % 8 * 8)) as u8)
     }
 
     /// These, plus `others` so many times. No sum may pass 255.
@@ -22,39 +24,46 @@ impl Counts {
     }
 }
 
-/// What is asked about a set of lines, worked out for each subset of seven of them.
+/// What is asked about a set of lines, worked out for each subset of one chunk.
 #[derive(Clone, Copy)]
-struct Group {
-    counts: [Counts; 128],
-    in_any: [u32; 128],
-    in_all: [u32; 128],
+struct Chunk {
+    counts: [Counts; SUBSETS],
+    in_any: [SquareSet; SUBSETS],
+    in_all: [SquareSet; SUBSETS],
 }
 
 /// Which squares are in which lines on one board.
 pub struct Geometry {
-    groups: [Group; 4],
-    /// The lines through each square.
-    through: [u32; 32],
-    pub all: u32,
+    chunks: [Chunk; 4],
+    through: [LineSet; 32],
+    pub all: LineSet,
 }
 
 impl Geometry {
     pub fn of(size: Size) -> &'static Self {
         static BOARDS: [OnceLock<Box<Geometry>>; 3] = [const { OnceLock::new() }; 3];
-        BOARDS[usize::from(size.width()) - 3].get_or_init(|| Self::new(size.line_bits()))
+        BOARDS[usize::from(size.width()) - 3].get_or_init(|| Self::new(size.line_sets()))
     }
 
-    fn new(lines: &[u32]) -> Box<Self> {
-        let group = Group { counts: [Counts::default(); 128], in_any: [0; 128], in_all: [u32::MAX; 128] };
-        let mut geometry =
-            Box::new(Self { groups: [group; 4], through: [0; 32], all: (1 << lines.len()) - 1 });
+    fn new(lines: &[SquareSet]) -> Box<Self> {
+        let chunk = Chunk {
+            counts: [Counts::default(); SUBSETS],
+            in_any: [SquareSet::EMPTY; SUBSETS],
+            in_all: [SquareSet::FULL; SUBSETS],
+        };
+        let all = LineSet::from_bits((1 << lines.len()) - 1);
+        let mut geometry = Box::new(Self { chunks: [chunk; 4], through: [LineSet::EMPTY; 32], all });
         for (line, &squares) in lines.iter().enumerate() {
-            bits(squares).for_each(|square| geometry.through[square as usize] |= 1 << line);
-            let group = &mut geometry.groups[line / 7];
-            for subset in (0..128).filter(|subset| subset >> (line % 7) & 1 == 1) {
-                bits(squares).for_each(|at| group.counts[subset].0[at as usize / 8] += 1 << (at % 8 * 8));
-                group.in_any[subset] |= squares;
-                group.in_all[subset] &= squares;
+            let mut counts = Counts::default();
+            for square in squares.iter().map(Square::index) {
+                geometry.through[square] = geometry.through[square] | LineSet::from_bits(1 << line);
+                counts.0[square / 8] += 1 << (square % 8 * 8);
+            }
+            let chunk = &mut geometry.chunks[line / CHUNK];
+            for subset in (0..SUBSETS).filter(|subset| subset >> (line % CHUNK) & 1 == 1) {
+                chunk.counts[subset] = chunk.counts[subset].plus(1, counts);
+                chunk.in_any[subset] = chunk.in_any[subset] | squares;
+                chunk.in_all[subset] = chunk.in_all[subset] & squares;
             }
         }
         geometry
@@ -62,41 +71,30 @@ impl Geometry {
 
     /// A number below 32 that differs for each board.
     pub fn id(&self) -> u32 {
-        self.all.ilog2()
+        self.all.bits().ilog2()
     }
 
-    pub fn through(&self, square: u32) -> u32 {
-        self.through[square as usize % 32]
+    pub fn through(&self, square: Square) -> LineSet {
+        self.through[square.index() % 32]
     }
 
     /// The squares that are in any of `lines`.
-    pub fn in_any(&self, lines: u32) -> u32 {
-        self.subsets(lines).fold(0, |squares, (group, subset)| squares | group.in_any[subset])
+    pub fn in_any(&self, lines: LineSet) -> SquareSet {
+        self.subsets(lines).fold(SquareSet::EMPTY, |squares, (chunk, subset)| squares | chunk.in_any[subset])
     }
 
     /// The squares that are in all of `lines`.
-    pub fn in_all(&self, lines: u32) -> u32 {
-        self.subsets(lines).fold(u32::MAX, |squares, (group, subset)| squares & group.in_all[subset])
+    pub fn in_all(&self, lines: LineSet) -> SquareSet {
+        self.subsets(lines).fold(SquareSet::FULL, |squares, (chunk, subset)| squares & chunk.in_all[subset])
     }
 
     /// How many of `lines` pass through each square.
-    pub fn counts(&self, lines: u32) -> Counts {
-        self.subsets(lines).fold(Counts::default(), |sum, (group, subset)| sum.plus(1, group.counts[subset]))
+    pub fn counts(&self, lines: LineSet) -> Counts {
+        self.subsets(lines).fold(Counts::default(), |sum, (chunk, subset)| sum.plus(1, chunk.counts[subset]))
     }
 
-    fn subsets(&self, lines: u32) -> impl Iterator<Item = (&Group, usize)> {
-        self.groups
-            .iter()
-            .enumerate()
-            .map(move |(place, group)| (group, (lines >> (7 * place)) as usize % 128))
+    fn subsets(&self, lines: LineSet) -> impl Iterator<Item = (&Chunk, usize)> {
+        let subset = move |place: usize| (lines.bits() >> (CHUNK * place)) as usize % SUBSETS;
+        self.chunks.iter().enumerate().map(move |(place, chunk)| (chunk, subset(place)))
     }
-}
-
-/// The numbers of the bits that are set, from the lowest.
-pub fn bits(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }

@@ -1,9 +1,10 @@
 //! The rules of the game, its solver and its opponents, shared by the server and the browser.
 
+mod bit_set;
 mod game;
 mod geometry;
-mod lines;
 mod mark;
+mod node;
 mod notation;
 mod opponents;
 mod position;

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::{Game, IllegalMove, Mark, Position, Size, Square, Squares};
+use super::bit_set::SquareSet;
+use super::{Game, IllegalMove, Mark, Position, Size, Square};
 
 /// Why some text is not a square, a position or a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +80,8 @@ impl FromStr for Position {
         let count = rows.split('/').count();
         let size = u8::try_from(count).ok().and_then(Size::new).ok_or(ParseError::RowCount(count))?;
 
-        let (mut x, mut o) = (Squares::default(), Squares::default());
+        let mut x = SquareSet::EMPTY;
+        let mut o = SquareSet::EMPTY;
         for (row, cells) in (0..).zip(rows.split('/')) {
             if let Some(stray) = cells.chars().find(|&cell| cell != '.' && Mark::from_letter(cell).is_none())
             {
@@ -90,8 +92,8 @@ impl FromStr for Position {
             }
             for (column, cell) in (0..).zip(cells.chars()) {
                 match Mark::from_letter(cell) {
-                    Some(Mark::X) => x.0 |= Square::at(column, row).bit(),
-                    Some(Mark::O) => o.0 |= Square::at(column, row).bit(),
+                    Some(Mark::X) => x = x | SquareSet::of(Square::at(column, row)),
+                    Some(Mark::O) => o = o | SquareSet::of(Square::at(column, row)),
                     None => {}
                 }
             }
@@ -102,7 +104,7 @@ impl FromStr for Position {
             "" => Mark::X,
             side => side.parse().ok().and_then(Mark::from_letter).ok_or(ParseError::Side)?,
         };
-        Self::from_marks(size, x, o, turn)
+        Self::from_marks(size, x.iter(), o.iter(), turn)
     }
 }
 

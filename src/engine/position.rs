@@ -1,19 +1,30 @@
 use std::error::Error;
 use std::fmt;
+use std::ops::{BitAnd, BitOr};
 
+use super::bit_set::SquareSet;
 use super::{Mark, ParseError, Size, Square, Squares};
 
 /// The marks on a board, and the side to move. Some game reaches every value of this type.
 ///
 /// It is written as its rows from the top, then the side to move: `x.o/.x./... o`.
+///
+/// ```
+/// use noughts::{IllegalMove, Mark, Position};
+///
+/// let position: Position = "x.o/.x./... o".parse()?;
+/// assert_eq!(position.play("c3".parse()?)?.turn(), Mark::X);
+/// assert_eq!(position.play("a1".parse()?), Err(IllegalMove::Taken));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     size: Size,
     turn: Mark,
     /// The squares of the side to move.
-    mover: u32,
+    us: SquareSet,
     /// The squares of the side that moved last, the only one that can have a line.
-    waiter: u32,
+    them: SquareSet,
 }
 
 /// How a game ended.
@@ -39,25 +50,25 @@ pub enum IllegalMove {
 impl Position {
     /// The empty board, with `first` to move.
     pub const fn new(size: Size, first: Mark) -> Self {
-        Self { size, turn: first, mover: 0, waiter: 0 }
+        Self { size, turn: first, us: SquareSet::EMPTY, them: SquareSet::EMPTY }
     }
 
     /// The position with these marks, which must be on the board and apart, if a game can reach it.
-    pub(crate) fn from_marks(size: Size, x: Squares, o: Squares, turn: Mark) -> Result<Self, ParseError> {
-        let (mover, waiter) = if turn == Mark::X { (x, o) } else { (o, x) };
+    pub(super) fn from_marks(size: Size, x: Squares, o: Squares, turn: Mark) -> Result<Self, ParseError> {
+        let (us, them) = if turn == Mark::X { (x, o) } else { (o, x) };
         if x.len().abs_diff(o.len()) > 1 {
             return Err(ParseError::Unbalanced { x: x.len(), o: o.len() });
         }
-        if mover.len() > waiter.len() {
+        if us.len() > them.len() {
             return Err(ParseError::WrongTurn(turn));
         }
-        let position = Self { size, turn, mover: mover.0, waiter: waiter.0 };
-        if lines_within(size, mover.0).next().is_some() {
+        let position = Self { size, turn, us: us.0, them: them.0 };
+        if lines_within(size, us.0).next().is_some() {
             let both = position.is_won();
             return Err(if both { ParseError::TwoWinners } else { ParseError::PlayedOn(turn) });
         }
         // The last move made every line, so they all share its square.
-        if lines_within(size, waiter.0).fold(u32::MAX, |shared, line| shared & line) == 0 {
+        if lines_within(size, them.0).fold(SquareSet::FULL, SquareSet::bitand).is_empty() {
             return Err(ParseError::SeparateLines(!turn));
         }
         Ok(position)
@@ -75,7 +86,7 @@ impl Position {
 
     /// The squares that hold `mark`.
     pub fn marks(self, mark: Mark) -> Squares {
-        Squares(if mark == self.turn { self.mover } else { self.waiter })
+        Squares(if mark == self.turn { self.us } else { self.them })
     }
 
     /// The mark on `square`, if any.
@@ -85,7 +96,7 @@ impl Position {
 
     /// The squares with no mark.
     pub const fn empty_squares(self) -> Squares {
-        Squares(self.size.squares().0 & !(self.mover | self.waiter))
+        SquareSet::from_bits(self.size.squares().0.bits() & !(self.us.bits() | self.them.bits())).iter()
     }
 
     /// The squares that can be played: the empty ones, or none once the game has ended.
@@ -104,7 +115,7 @@ impl Position {
 
     /// Every square of every completed line. One move can complete several.
     pub fn winning_squares(self) -> Squares {
-        Squares(lines_within(self.size, self.waiter).fold(0, |all, line| all | line))
+        lines_within(self.size, self.them).fold(SquareSet::EMPTY, SquareSet::bitor).iter()
     }
 
     /// Plays `square` for the side to move.
@@ -127,16 +138,16 @@ impl Position {
     /// Plays one of [`Self::legal_moves`].
     pub(crate) fn after(self, square: Square) -> Self {
         debug_assert!(self.legal_moves().contains(square));
-        Self { size: self.size, turn: !self.turn, mover: self.waiter, waiter: self.mover | square.bit() }
+        Self { size: self.size, turn: !self.turn, us: self.them, them: self.us | SquareSet::of(square) }
     }
 
     fn is_won(self) -> bool {
-        lines_within(self.size, self.waiter).next().is_some()
+        lines_within(self.size, self.them).next().is_some()
     }
 }
 
-fn lines_within(size: Size, marks: u32) -> impl Iterator<Item = u32> {
-    size.line_bits().iter().copied().filter(move |line| line & !marks == 0)
+fn lines_within(size: Size, marks: SquareSet) -> impl Iterator<Item = SquareSet> {
+    size.line_sets().iter().copied().filter(move |&line| (line - marks).is_empty())
 }
 
 impl fmt::Debug for Position {

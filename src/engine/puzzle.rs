@@ -1,8 +1,8 @@
 //! Puzzles, found in games between careless players and proved by the solver.
 
-use super::lines::Lines;
+use super::node::Node;
 use super::random::Random;
-use super::{Game, Mark, Opponent, Position, Size, Solver, Squares, Value};
+use super::{Game, Mark, Opponent, Position, Size, Solver, Value};
 
 /// Every goal in [`Goal::all`] turns up in far fewer games than this.
 const GAMES_TO_TRY: usize = 20_000;
@@ -26,6 +26,14 @@ impl Goal {
 }
 
 /// A position in which the goal can be reached, though not by most moves.
+///
+/// ```
+/// use noughts::{Goal, Puzzle, Size, Solver, Value};
+///
+/// let mut solver = Solver::new();
+/// let puzzle = Puzzle::generate(Size::Three, Goal::WinIn(2), 7, &mut solver).unwrap();
+/// assert_eq!(solver.solve(puzzle.game.position()).best(), Some(Value::Win(3)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Puzzle {
@@ -42,7 +50,7 @@ impl Puzzle {
         let mut random = Random(seed);
         (0..GAMES_TO_TRY).find_map(|_| {
             let game = careless_game(size, &mut random, solver)?;
-            poses(game.position(), goal, solver).then_some(Self { game, goal })
+            is_puzzle(game.position(), goal, solver).then_some(Self { game, goal })
         })
     }
 
@@ -62,18 +70,18 @@ fn careless_game(size: Size, random: &mut Random, solver: &mut Solver) -> Option
     })
 }
 
-fn poses(position: Position, goal: Goal, solver: &mut Solver) -> bool {
+fn is_puzzle(position: Position, goal: Goal, solver: &mut Solver) -> bool {
     // A move that is plainly forced is no puzzle.
-    let at = Lines::new(position);
-    if position.outcome().is_some() || at.wins() | at.threats() != 0 {
+    let node = Node::new(position);
+    if position.outcome().is_some() || !(node.wins() | node.threats()).is_empty() {
         return false;
     }
     let values = solver.solve(position);
-    let answers = values.best_moves().len();
+    let answers = values.best_moves().0.len();
     match goal {
         Goal::WinIn(moves) => {
-            values.best() == Some(Value::Win(2 * moves - 1)) && 2 * answers <= Squares(at.empty).len()
+            values.best() == Some(Value::Win(2 * moves - 1)) && 2 * answers <= node.empty.len()
         }
-        Goal::Hold => values.best() == Some(Value::Draw) && answers == 1 && Squares(at.empty).len() > 2,
+        Goal::Hold => values.best() == Some(Value::Draw) && answers == 1 && node.empty.len() > 2,
     }
 }

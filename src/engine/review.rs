@@ -16,8 +16,18 @@ pub struct Mistake {
 
 impl Solver {
     /// The mistakes among `moves`, played from `start`. It stops at a move that cannot be played.
+    ///
+    /// ```
+    /// use noughts::{Game, Mark, Position, Size, Solver};
+    ///
+    /// let game: Game = "3x-b2-b1".parse()?;
+    /// let mistakes = Solver::new().review(Position::new(Size::Three, Mark::X), game.moves());
+    /// assert_eq!(mistakes[0].ply, 1);
+    /// # Ok::<(), noughts::ParseError>(())
+    /// ```
     pub fn review(&mut self, start: Position, moves: &[Square]) -> Vec<Mistake> {
-        let (mut position, mut mistakes) = (start, Vec::new());
+        let mut position = start;
+        let mut mistakes = Vec::new();
         for (ply, &square) in moves.iter().enumerate() {
             let values = self.solve(position);
             let (Some(played), Some(best), Some(better)) =

@@ -1,8 +1,14 @@
 use std::fmt;
 
+use super::bit_set::SquareSet;
 use super::{Square, Squares};
 
 /// One of the three boards. The size fixes how many in a row win.
+///
+/// ```
+/// assert_eq!(noughts::Size::Five.win_length(), 4);
+/// assert_eq!(noughts::Size::Five.lines().len(), 28);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Size {
     /// 3×3, three in a row.
@@ -42,19 +48,19 @@ impl Size {
 
     /// Every square of the board.
     pub const fn squares(self) -> Squares {
-        Squares(match self {
+        Squares(SquareSet::from_bits(match self {
             Self::Three => 0b00111_00111_00111,
             Self::Four => 0b01111_01111_01111_01111,
             Self::Five => 0b11111_11111_11111_11111_11111,
-        })
+        }))
     }
 
     /// Every line that wins on the board.
     pub fn lines(self) -> impl ExactSizeIterator<Item = Squares> {
-        self.line_bits().iter().map(|&line| Squares(line))
+        self.line_sets().iter().map(|line| line.iter())
     }
 
-    pub(crate) const fn line_bits(self) -> &'static [u32] {
+    pub(super) const fn line_sets(self) -> &'static [SquareSet] {
         match self {
             Self::Three => &const { find_lines::<8>(Self::Three) },
             Self::Four => &const { find_lines::<10>(Self::Four) },
@@ -64,10 +70,10 @@ impl Size {
 }
 
 /// Walks from every square in every direction, and keeps the walks that stay on the board.
-const fn find_lines<const COUNT: usize>(size: Size) -> [u32; COUNT] {
+const fn find_lines<const COUNT: usize>(size: Size) -> [SquareSet; COUNT] {
     const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     let (width, length) = (size.width() as i8, size.win_length() as i8);
-    let mut lines = [0; COUNT];
+    let mut lines = [SquareSet::EMPTY; COUNT];
     let mut found = 0;
     let mut walk = 0;
     while walk < width * width * 4 {
@@ -77,7 +83,8 @@ const fn find_lines<const COUNT: usize>(size: Size) -> [u32; COUNT] {
         if 0 <= last_column && last_column < width && last_row < width {
             let mut step = 0;
             while step < length {
-                lines[found] |= Square::at((column + across * step) as u8, (row + down * step) as u8).bit();
+                let square = Square::at((column + across * step) as u8, (row + down * step) as u8);
+                lines[found] = SquareSet::from_bits(lines[found].bits() | SquareSet::of(square).bits());
                 step += 1;
             }
             found += 1;

@@ -1,4 +1,4 @@
-//! Squares, and sets of them as bits.
+//! Squares, and their numbers.
 //!
 //! Every board sits in the top left corner of one 5×5 layout, so a square means the same on all three:
 //!
@@ -13,11 +13,17 @@
 
 use std::fmt;
 
+use super::bit_set::SquareSet;
+
 const STRIDE: u8 = 5;
 
 /// A square, written as its column's letter and its row's number from the top: `a1` is top left.
 ///
 /// Squares sort in reading order.
+///
+/// ```
+/// assert_eq!("c1".parse().ok(), noughts::Square::new(2, 0));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Square(u8);
 
@@ -41,13 +47,12 @@ impl Square {
         Self(row * STRIDE + column)
     }
 
-    /// The number of the square's bit.
-    pub(crate) const fn index(self) -> u32 {
-        self.0 as u32
+    pub(crate) const fn from_index(index: usize) -> Self {
+        Self(index as u8)
     }
 
-    pub(crate) const fn bit(self) -> u32 {
-        1 << self.0
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
     }
 }
 
@@ -59,17 +64,17 @@ impl fmt::Debug for Square {
 
 /// A set of squares, which iterates in reading order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Squares(pub(crate) u32);
+pub struct Squares(pub(super) SquareSet);
 
 impl Squares {
     /// Whether `square` is in the set.
     pub const fn contains(self, square: Square) -> bool {
-        self.0 & square.bit() != 0
+        self.0.contains(square)
     }
 
     /// Whether the set has no squares.
     pub const fn is_empty(self) -> bool {
-        self.0 == 0
+        self.0.is_empty()
     }
 }
 
@@ -77,16 +82,13 @@ impl Iterator for Squares {
     type Item = Square;
 
     fn next(&mut self) -> Option<Square> {
-        if self.0 == 0 {
-            return None;
-        }
-        let first = Square(self.0.trailing_zeros() as u8);
-        self.0 &= self.0 - 1;
-        Some(first)
+        let bits = self.0.bits();
+        self.0 = SquareSet::from_bits(bits & bits.checked_sub(1)?);
+        Some(Square(bits.trailing_zeros() as u8))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.0.count_ones() as usize;
+        let count = self.0.len() as usize;
         (count, Some(count))
     }
 }
@@ -95,7 +97,7 @@ impl ExactSizeIterator for Squares {}
 
 impl FromIterator<Square> for Squares {
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
-        Self(squares.into_iter().fold(0, |bits, square| bits | square.bit()))
+        Self(squares.into_iter().fold(SquareSet::EMPTY, |set, square| set | SquareSet::of(square)))
     }
 }
 

@@ -5,6 +5,12 @@ use std::fmt;
 ///
 /// The number counts the plies to the end, this move included. A better value compares greater.
 /// It is written `W5`, `D` or `L4`.
+///
+/// ```
+/// use noughts::Value::{Draw, Loss, Win};
+///
+/// assert!([Loss(2), Loss(4), Draw, Win(5), Win(1)].is_sorted());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// The mover wins. `Win(1)` completes a line.

@@ -1,6 +1,6 @@
 //! The `static/engine.wasm` that browsers get, under an interpreter.
 
-use noughts::{Solver, requests};
+use noughts::{Solver, engine_rpc};
 use serde_json::{Value, json};
 use wasmi::{Engine, Instance, Linker, Module, Store};
 
@@ -59,7 +59,7 @@ fn it_answers_as_the_native_engine_does() {
 
     let (mut shipped, mut solver) = (Shipped::load(), Solver::new());
     for request in requests {
-        let native = requests::answer(&request, &mut solver);
+        let native = engine_rpc::answer(&request, &mut solver);
         assert_eq!(shipped.json(&request), serde_json::from_str::<Value>(&native).unwrap(), "{request}");
     }
 }

@@ -2,11 +2,20 @@
 
 mod lookahead;
 
-use super::lines::Lines;
+use super::bit_set::SquareSet;
+use super::node::Node;
 use super::random::Random;
 use super::{Position, Solver, Square, Squares};
 
 /// A way of choosing moves.
+///
+/// ```
+/// use noughts::{Opponent, Solver};
+///
+/// let block = Opponent::Perfect.choose("xx./.o./... o".parse()?, 1, &mut Solver::new());
+/// assert_eq!(block, Some("c1".parse()?));
+/// # Ok::<(), noughts::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Opponent {
@@ -31,40 +40,40 @@ impl Opponent {
         if position.outcome().is_some() {
             return None;
         }
-        let (at, mut random) = (Lines::new(position), Random(seed));
+        let node = Node::new(position);
+        let mut random = Random(seed);
         let choices = match self {
-            Self::Alden => return alden(position, &at).next(),
-            Self::Easy => easy(&at, &mut random),
-            Self::Medium => medium(&at, &mut random),
-            Self::Hard => lookahead::best_moves(&at),
+            Self::Alden => return alden(position, &node).next(),
+            Self::Easy => easy(&node, &mut random),
+            Self::Medium => medium(&node, &mut random),
+            Self::Hard => lookahead::best_moves(&node).iter(),
             Self::Perfect => solver.solve(position).best_moves(),
         };
         random.pick(choices)
     }
 }
 
-fn alden(position: Position, at: &Lines) -> Squares {
-    let width = position.size().width();
-    let centre = Square::at(width / 2, width / 2).bit();
-    let corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
-        .map(|(right, low)| Square::at(right * (width - 1), low * (width - 1)));
-    first_of(at, [at.wins(), at.threats(), centre, Squares::from_iter(corners).0])
+fn alden(position: Position, node: &Node) -> Squares {
+    let last = position.size().width() - 1;
+    let centre = SquareSet::of(Square::at(last.div_ceil(2), last.div_ceil(2)));
+    let corners = [(0, 0), (last, 0), (0, last), (last, last)].map(|(column, row)| Square::at(column, row));
+    first_of(node, [node.wins(), node.threats(), centre, Squares::from_iter(corners).0])
 }
 
-fn easy(at: &Lines, random: &mut Random) -> Squares {
-    let wins = if random.percent(85) { at.wins() } else { 0 };
-    let blocks = if random.percent(40) { at.threats() } else { 0 };
-    first_of(at, [wins, blocks])
+fn easy(node: &Node, random: &mut Random) -> Squares {
+    let wins = if random.percent(85) { node.wins() } else { SquareSet::EMPTY };
+    let blocks = if random.percent(40) { node.threats() } else { SquareSet::EMPTY };
+    first_of(node, [wins, blocks])
 }
 
-fn medium(at: &Lines, random: &mut Random) -> Squares {
-    let is_fork = |square: &Square| at.after(square.index()).threats().count_ones() > 1;
-    let forks: Squares = Squares(at.empty).filter(is_fork).collect();
-    let liked = Squares(at.empty).max_by_key(|square| at.promise(square.index()) + random.below(6) as u32);
-    first_of(at, [at.wins(), at.threats(), forks.0, liked.map_or(0, Square::bit)])
+fn medium(node: &Node, random: &mut Random) -> Squares {
+    let forks: Squares = node.empty.iter().filter(|&square| node.is_fork(square)).collect();
+    let liked = node.empty.iter().max_by_key(|&square| node.gain(square) + random.below(6) as u32);
+    first_of(node, [node.wins(), node.threats(), forks.0, Squares::from_iter(liked).0])
 }
 
 /// The empty squares of the first set that has any, or else all the empty squares.
-fn first_of<const STEPS: usize>(at: &Lines, steps: [u32; STEPS]) -> Squares {
-    Squares(steps.into_iter().map(|step| step & at.empty).find(|&step| step != 0).unwrap_or(at.empty))
+fn first_of<const STEPS: usize>(node: &Node, steps: [SquareSet; STEPS]) -> Squares {
+    let choices = steps.into_iter().map(|step| step & node.empty).find(|step| !step.is_empty());
+    choices.unwrap_or(node.empty).iter()
 }

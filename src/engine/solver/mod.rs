@@ -5,7 +5,7 @@ mod table;
 
 use std::fmt;
 
-use super::lines::Lines;
+use super::node::Node;
 use super::{Position, Square, Squares, Value};
 use search::{Search, UNLIMITED};
 
@@ -37,22 +37,22 @@ impl Solver {
     /// Values every legal move.
     pub fn solve(&mut self, position: Position) -> Values {
         let mut values = Values([None; 25]);
-        let at = Lines::new(position);
+        let node = Node::new(position);
         for square in position.legal_moves() {
             let known = mirror_images(position, square).find_map(|image| values.get(image));
-            values.0[square.index() as usize] = Some(known.unwrap_or_else(|| self.value(&at, square)));
+            values.0[square.index()] = Some(known.unwrap_or_else(|| self.value(&node, square)));
         }
         values
     }
 
-    fn value(&mut self, at: &Lines, square: Square) -> Value {
-        if Squares(at.wins()).contains(square) {
+    fn value(&mut self, node: &Node, square: Square) -> Value {
+        if node.wins().contains(square) {
             return Value::Win(1);
         }
-        let next = at.after(square.index());
-        if let Some(moves) = fewest(|moves| self.0.mover_wins(&next, moves)) {
+        let next = node.after(square);
+        if let Some(moves) = fewest(|moves| self.0.we_win(&next, moves)) {
             Value::Loss(2 * moves)
-        } else if let Some(moves) = fewest(|moves| self.0.waiter_wins(&next, moves)) {
+        } else if let Some(moves) = fewest(|moves| self.0.they_win(&next, moves)) {
             Value::Win(2 * moves + 1)
         } else {
             Value::Draw
@@ -98,7 +98,7 @@ impl fmt::Debug for Solver {
 impl Values {
     /// The value of playing `square`, if that is legal.
     pub fn get(&self, square: Square) -> Option<Value> {
-        self.0[square.index() as usize]
+        self.0[square.index()]
     }
 
     /// Each legal move and its value, in reading order.

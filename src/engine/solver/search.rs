@@ -13,8 +13,10 @@
 //! Both sides try their threats first. The ranks only order moves, and were tuned on the slowest openings.
 
 use super::table::{Bounds, Key, Table};
-use crate::engine::geometry::{Counts, bits};
-use crate::engine::lines::{Lines, Side};
+use crate::engine::Square;
+use crate::engine::bit_set::SquareSet;
+use crate::engine::geometry::Counts;
+use crate::engine::node::{Node, OpenLines};
 
 /// More moves than any side has in a game.
 pub const UNLIMITED: u8 = 13;
@@ -31,73 +33,71 @@ impl Search {
     }
 
     /// Whether the side to move can force a line within `moves`.
-    pub fn mover_wins(&mut self, at: &Lines, moves: u8) -> bool {
-        if at.mover.one != 0 || moves < 2 {
-            return at.mover.one != 0 && moves > 0;
+    pub fn we_win(&mut self, node: &Node, moves: u8) -> bool {
+        if !node.us.within_1.is_empty() || moves < 2 {
+            return !node.us.within_1.is_empty() && moves > 0;
         }
-        let attacker = at.mover.within(moves);
+        let attacker = node.us.within(moves);
         if attacker.weight() < DANGEROUS {
             return false;
         }
-        if at.waiter.one != 0 {
-            let threats = at.threats();
-            return threats.is_power_of_two() && self.waiter_wins(&at.after(threats.ilog2()), moves - 1);
+        if !node.them.within_1.is_empty() {
+            return node.threats().single().is_some_and(|block| self.they_win(&node.after(block), moves - 1));
         }
         if moves == 2 {
-            return bits(at.empty_in(at.mover.two)).any(|square| at.after(square).threats().count_ones() > 1);
+            return node.empty_in(node.us.within_2).iter().any(|square| node.is_fork(square));
         }
-        if unpaired(at, attacker).weight() < DANGEROUS {
+        if unpaired(node, attacker).weight() < DANGEROUS {
             return false;
         }
-        self.remember(at, moves, true, |search, useful| {
-            let ranks = at.rate([(attacker.three, 3), (attacker.two, 23), (at.waiter.four, 2)]);
-            Choices::new(at, useful, ranks).any(|square| search.waiter_wins(&at.after(square), moves - 1))
+        self.cached(node, moves, true, |search, useful| {
+            let ranks = node.scores([(attacker.within_3, 3), (attacker.within_2, 23), (node.them.all, 2)]);
+            MovePicker::new(node, useful, ranks).any(|square| search.they_win(&node.after(square), moves - 1))
         })
     }
 
     /// Whether the side that has just moved can force a line within `moves` more.
-    pub fn waiter_wins(&mut self, at: &Lines, moves: u8) -> bool {
-        if at.mover.one != 0 || moves == 0 {
+    pub fn they_win(&mut self, node: &Node, moves: u8) -> bool {
+        if !node.us.within_1.is_empty() || moves == 0 {
             return false;
         }
-        if at.waiter.one != 0 {
-            let threats = at.threats();
-            return !threats.is_power_of_two() || self.mover_wins(&at.after(threats.ilog2()), moves);
+        if !node.them.within_1.is_empty() {
+            return node.threats().single().is_none_or(|block| self.we_win(&node.after(block), moves));
         }
-        let attacker = unpaired(at, at.waiter.within(moves));
+        let attacker = unpaired(node, node.them.within(moves));
         let weight = attacker.weight();
-        let taken = at.rate([(attacker.four, 1), (attacker.three, 1), (attacker.two, 2)]);
-        if weight < DANGEROUS || bits(at.empty).any(|square| weight - taken.get(square) < DANGEROUS) {
+        let taken = node.scores([(attacker.all, 1), (attacker.within_3, 1), (attacker.within_2, 2)]);
+        if weight < DANGEROUS || node.empty.iter().any(|square| weight - taken.get(square) < DANGEROUS) {
             return false;
         }
-        self.remember(at, moves, false, |search, useful| {
-            let (own, theirs) = (at.mover, attacker);
-            let blocks = [(theirs.four, 5), (theirs.three, 2), (theirs.two, 2)];
-            let ranks = at.rate(blocks).plus(1, at.rate([(own.four, 1), (own.three, 3), (own.two, 27)]));
-            Choices::new(at, useful, ranks).all(|square| search.mover_wins(&at.after(square), moves))
+        self.cached(node, moves, false, |search, useful| {
+            let blocks = node.scores([(attacker.all, 5), (attacker.within_3, 2), (attacker.within_2, 2)]);
+            let attacks = node.scores([(node.us.all, 1), (node.us.within_3, 3), (node.us.within_2, 27)]);
+            let ranks = blocks.plus(1, attacks);
+            MovePicker::new(node, useful, ranks).all(|square| search.we_win(&node.after(square), moves))
         })
     }
 
     /// Gives what the table knows, or else what `decide` finds among the squares in open lines.
-    fn remember(
+    fn cached(
         &mut self,
-        at: &Lines,
+        node: &Node,
         moves: u8,
-        attacker_moves: bool,
-        decide: impl FnOnce(&mut Self, u32) -> bool,
+        we_attack: bool,
+        decide: impl FnOnce(&mut Self, SquareSet) -> bool,
     ) -> bool {
         // Squares in no open line are left out, so that games which differ only there share an entry.
-        let useful = at.empty_in(at.mover.four | at.waiter.four);
+        let useful = node.empty_in(node.us.all | node.them.all);
         let key = Key {
-            lines: u64::from(at.mover.four) << 32 | u64::from(at.waiter.four),
-            squares: useful | u32::from(attacker_moves) << 25 | at.geometry.id() << 26,
+            lines: u64::from(node.us.all.bits()) << 32 | u64::from(node.them.all.bits()),
+            squares: useful.bits() | u32::from(we_attack) << 25 | node.geometry.id() << 26,
         };
         let known = self.table.get(key);
         if moves <= known.too_few || moves >= known.enough {
             return moves >= known.enough;
         }
         let wins = decide(self, useful);
-        let had_time = 2 * u32::from(moves) > useful.count_ones();
+        let had_time = 2 * u32::from(moves) > useful.len();
         let too_few = if had_time { UNLIMITED } else { moves };
         self.table
             .set(key, if wins { Bounds { enough: moves, ..known } } else { Bounds { too_few, ..known } });
@@ -106,53 +106,54 @@ impl Search {
 }
 
 /// The attacker's lines that no pair of squares guards.
-fn unpaired(at: &Lines, mut attacker: Side) -> Side {
+fn unpaired(node: &Node, mut attacker: OpenLines) -> OpenLines {
     loop {
-        let before = attacker.four;
-        for square in bits(at.empty_in(attacker.four)) {
-            let lines = at.geometry.through(square) & attacker.four;
-            let mut others = bits(at.geometry.in_all(lines) & at.empty & !(1 << square));
-            if lines != 0 && others.any(|other| at.geometry.through(other) & attacker.four == lines) {
-                attacker = attacker.among(!lines);
+        let before = attacker.all;
+        for square in node.empty_in(attacker.all).iter() {
+            let lines = node.geometry.through(square) & attacker.all;
+            let others = (node.geometry.in_all(lines) & node.empty) - SquareSet::of(square);
+            let is_pair = |other| node.geometry.through(other) & attacker.all == lines;
+            if !lines.is_empty() && others.iter().any(is_pair) {
+                attacker = attacker.without(lines);
             }
         }
-        if attacker.four == before {
+        if attacker.all == before {
             return attacker;
         }
     }
 }
 
 /// The squares worth trying, best first. They are sorted as they are asked for: the first often decides.
-struct Choices<'a> {
-    at: &'a Lines,
-    /// Each square's rank, above its number.
+struct MovePicker<'a> {
+    node: &'a Node,
+    /// Each square's rank, above the five bits of its index.
     ranked: [u16; 25],
     left: usize,
-    given: u32,
+    given: SquareSet,
 }
 
-impl<'a> Choices<'a> {
-    fn new(at: &'a Lines, squares: u32, ranks: Counts) -> Self {
+impl<'a> MovePicker<'a> {
+    fn new(node: &'a Node, squares: SquareSet, ranks: Counts) -> Self {
         let mut ranked = [0; 25];
-        for (place, square) in ranked.iter_mut().zip(bits(squares)) {
-            *place = (ranks.get(square) << 5 | square) as u16;
+        for (place, square) in ranked.iter_mut().zip(squares.iter()) {
+            *place = (ranks.get(square) << 5) as u16 | square.index() as u16;
         }
-        Self { at, ranked, left: squares.count_ones() as usize, given: 0 }
+        Self { node, ranked, left: squares.len() as usize, given: SquareSet::EMPTY }
     }
 }
 
-impl Iterator for Choices<'_> {
-    type Item = u32;
+impl Iterator for MovePicker<'_> {
+    type Item = Square;
 
-    fn next(&mut self) -> Option<u32> {
-        let Lines { geometry, mover, waiter, .. } = self.at;
+    fn next(&mut self) -> Option<Square> {
+        let Node { geometry, us, them, .. } = self.node;
         loop {
             let (place, &best) = self.ranked[..self.left].iter().enumerate().max_by_key(|&(_, rank)| rank)?;
             self.left -= 1;
             self.ranked[place] = self.ranked[self.left];
-            let square = u32::from(best) % 32;
-            if geometry.in_all(geometry.through(square) & (mover.four | waiter.four)) & self.given == 0 {
-                self.given |= 1 << square;
+            let square = Square::from_index(usize::from(best) % 32);
+            if (geometry.in_all(geometry.through(square) & (us.all | them.all)) & self.given).is_empty() {
+                self.given = self.given | SquareSet::of(square);
                 return Some(square);
             }
         }
