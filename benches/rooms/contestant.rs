@@ -211,8 +211,11 @@ async fn open_on(peer: Peer, url: &str, number: usize) -> [Player; 2] {
 
 /// Stores `count` finished games for the host that `host` selects.
 pub async fn store_games(database: &Database, count: usize, host: &str) {
-    let target = "games (id, host_id, host_name, guest_name, starter, notation, finished_at)";
-    let values = format!("{}, {host}, 'Host', 'Guest', 'host', '3x-a1-a2-b1-b2-c1', n", database.new_id());
+    let target = "games (id, host_id, host_name, guest_name, starter, notation, winner, cause, finished_at)";
+    let values = format!(
+        "{}, {host}, 'Host', 'Guest', 'host', '3x-a1-a2-b1-b2-c1', 'x', 'line', n",
+        database.new_id()
+    );
     database.add_rows(count, target, &values).await;
     database.texts("ANALYZE").await;
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use super::{Outcome, existing_store};
+use super::{CliResult, existing_store};
 use crate::server::Config;
 use crate::server::store::{Database, Store, TransferError};
 
@@ -32,8 +32,8 @@ pub enum GameCommand {
     },
 }
 
-pub async fn run(command: Command, config: &Config) -> Outcome {
-    let store = Store::open_as_it_is(config.database.must_exist()?).await?;
+pub async fn run(command: Command, config: &Config) -> CliResult {
+    let store = Store::open_unchanged(config.database.must_exist()?).await?;
     match command {
         Command::Backup { file } => {
             store.back_up(&file).await?;
@@ -47,7 +47,7 @@ pub async fn run(command: Command, config: &Config) -> Outcome {
             }
             let _no_server = config
                 .database
-                .claim()
+                .lock()
                 .map_err(|_| "the server is running. Stop it, so that no move is made after the copy")?;
             store.copy_into(&Store::open(&target).await?, show_progress).await?;
             println!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.");
@@ -65,7 +65,7 @@ fn show_progress(table: &str, copied: i64, total: i64) {
     }
 }
 
-pub async fn run_game(GameCommand::Delete { id }: GameCommand, config: &Config) -> Outcome {
+pub async fn run_game(GameCommand::Delete { id }: GameCommand, config: &Config) -> CliResult {
     let id = id.rsplit('/').next().unwrap_or_default();
     if !existing_store(config).await?.delete_game(id).await? {
         return Err(format!("no game has the id {id:?}").into());

@@ -9,14 +9,15 @@ mod user;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
+use crate::server::config::is_bad_setting;
 use crate::server::store::Store;
 use crate::server::{Config, Settings};
 
 /// An error's text is all that the user is told, so each says what to do.
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type CliResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// A tic-tac-toe site that anyone can host. With no command, it serves.
 #[derive(Parser)]
@@ -58,12 +59,20 @@ enum SiteCommand {
 }
 
 pub fn run() -> ExitCode {
-    let Arguments { command, settings } = Arguments::parse();
-    let outcome = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
-        Command::Site(command) => dispatch(command, &settings),
+    let Arguments { command, settings } = match parse_arguments() {
+        Ok(arguments) => arguments,
+        // Only a mistake in usage exits with 2.
+        Err(error) if is_bad_setting(&error) => {
+            _ = error.print();
+            return ExitCode::FAILURE;
+        }
+        Err(error) => error.exit(),
+    };
+    let result = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
+        Command::Site(command) => dispatch(command, settings),
         Command::Solve(arguments) => solve::run(arguments),
     };
-    match outcome {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has seen enough.
         Err(error)
@@ -80,10 +89,19 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: SiteCommand, settings: &Settings) -> Outcome {
+fn parse_arguments() -> Result<Arguments, clap::Error> {
+    let mut command = Arguments::command();
+    if std::env::args_os().nth(1).is_some_and(|name| name == "solve") {
+        // It uses no setting, so a bad one must not stop it.
+        command = command.mut_args(|arg| arg.env(None));
+    }
+    Arguments::from_arg_matches(&command.try_get_matches()?)
+}
+
+fn dispatch(command: SiteCommand, settings: Settings) -> CliResult {
     let config = Config::new(settings)?;
     let runtime = runtime()?;
-    let outcome = runtime.block_on(async {
+    let result = runtime.block_on(async {
         match command {
             SiteCommand::Serve => serve::run(config).await,
             SiteCommand::User(command) => user::run(command, &config).await,
@@ -95,7 +113,7 @@ fn dispatch(command: SiteCommand, settings: &Settings) -> Outcome {
     });
     // What is left, such as a name look-up that hangs, is not worth waiting for.
     runtime.shutdown_background();
-    outcome
+    result
 }
 
 /// With one core there is no work to share out, and the scheduler that cannot share it costs less.
@@ -108,6 +126,6 @@ fn runtime() -> io::Result<Runtime> {
 }
 
 /// The database that a server has already made.
-async fn existing_store(config: &Config) -> Outcome<Store> {
+async fn existing_store(config: &Config) -> CliResult<Store> {
     Ok(Store::open(config.database.must_exist()?).await?)
 }

@@ -8,10 +8,10 @@ use clap::Subcommand;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-use super::Outcome;
+use super::CliResult;
 use crate::server::Config;
 use crate::server::input::Email;
-use crate::server::mail::letters;
+use crate::server::mail::messages;
 
 #[derive(Subcommand)]
 pub enum MailCommand {
@@ -22,17 +22,17 @@ pub enum MailCommand {
     },
 }
 
-pub async fn test_mail(MailCommand::Test { address }: MailCommand, config: &Config) -> Outcome {
+pub async fn test_mail(MailCommand::Test { address }: MailCommand, config: &Config) -> CliResult {
     let smtp = config
         .smtp
         .as_ref()
         .ok_or("NOUGHTS_SMTP_HOST is not set, so mail is only printed in the server's log")?;
-    smtp.send(&letters::test(&address, &config.site_url())).await?;
+    smtp.send(&messages::test(&address, &config.site_url())).await?;
     println!("The mail to {address} was accepted by {smtp}.");
     Ok(())
 }
 
-pub async fn check_health(config: &Config) -> Outcome {
+pub async fn check_health(config: &Config) -> CliResult {
     let address = match config.listen {
         SocketAddr::V4(any) if any.ip().is_unspecified() => (Ipv4Addr::LOCALHOST, any.port()).into(),
         SocketAddr::V6(any) if any.ip().is_unspecified() => (Ipv6Addr::LOCALHOST, any.port()).into(),

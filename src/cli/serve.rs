@@ -1,17 +1,17 @@
 use std::io;
 
-use super::Outcome;
+use super::CliResult;
 use crate::server::log::Log;
 use crate::server::{Clock, Config, Server};
 
-pub async fn run(config: Config) -> Outcome {
+pub async fn run(config: Config) -> CliResult {
     let mut log = Log::start(&config);
-    let outcome = serve(config, &mut log).await;
+    let result = serve(config, &mut log).await;
     log.finish().await;
-    outcome
+    result
 }
 
-async fn serve(config: Config, log: &mut Log) -> Outcome {
+async fn serve(config: Config, log: &mut Log) -> CliResult {
     // Listen for signals first: as a container's first process, we get none that we do not handle.
     let mut stop = Box::pin(stop_signal()?);
     let server = tokio::select! {

@@ -1,6 +1,6 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use super::Outcome;
+use super::CliResult;
 use crate::{Position, Solver, Value, Values, engine_rpc};
 
 /// Many times the longest position, and small enough that a file with no line breaks costs nothing.
@@ -15,7 +15,7 @@ pub struct Arguments {
     position: Vec<String>,
 }
 
-pub fn run(Arguments { json, position }: Arguments) -> Outcome {
+pub fn run(Arguments { json, position }: Arguments) -> CliResult {
     let (mut solver, mut out) = (Solver::new(), io::stdout().lock());
     let mut print = |position: Position| {
         let values = solver.solve(position);
@@ -66,7 +66,7 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// A blank line holds no position.
-fn parse(line: &[u8]) -> Outcome<Option<Position>> {
+fn parse(line: &[u8]) -> CliResult<Option<Position>> {
     if line.len() > LONGEST_LINE {
         return Err("this is far too long to be a position".into());
     }

@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use clap::{Args, Subcommand};
 
-use super::{Outcome, existing_store};
+use super::{CliResult, existing_store};
 use crate::server::accounts::{AccountError, Accounts};
+use crate::server::cascade::Cascade;
 use crate::server::input::{Email, Name, Password};
 use crate::server::mail::Outbox;
 use crate::server::store::{Account, Store};
@@ -65,7 +66,7 @@ pub struct NewPassword {
 
 impl NewPassword {
     /// The password, and a line that tells it if we made it up.
-    fn get(&self) -> Outcome<(Password, String)> {
+    fn get(&self) -> CliResult<(Password, String)> {
         if !self.password_stdin {
             let made_up = new_id();
             return Ok((Password::choose(&made_up)?, format!("\nPassword: {made_up}")));
@@ -75,7 +76,7 @@ impl NewPassword {
     }
 }
 
-pub async fn run(command: Command, config: &Config) -> Outcome {
+pub async fn run(command: Command, config: &Config) -> CliResult {
     let store = match command {
         // The first account may come before the first start.
         Command::Create { .. } => {
@@ -88,12 +89,12 @@ pub async fn run(command: Command, config: &Config) -> Outcome {
     };
     let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
     let accounts = Accounts::new(store.clone(), Clock::default(), outbox, config);
-    let report = carry_out(command, &store, &accounts).await;
+    let report = execute(command, &store, &accounts).await;
     store.close().await;
     Ok(writeln!(io::stdout(), "{}", report?)?)
 }
 
-async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outcome<String> {
+async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliResult<String> {
     Ok(match command {
         Command::Create { email, name, password } => {
             let (password, told) = password.get()?;
@@ -105,7 +106,8 @@ async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outc
         Command::List => list(store).await?,
         Command::Confirm { email } => confirm(&email, store, accounts).await?,
         Command::ResetPassword { email, password } => {
-            let (account, (password, told)) = (find(&email, store).await?, password.get()?);
+            let account = find(&email, store).await?;
+            let (password, told) = password.get()?;
             accounts.set_password(account, &password).await?;
             format!("Changed the password of {email}, and ended its sign-ins.{told}")
         }
@@ -120,7 +122,8 @@ async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outc
         Command::Delete { email } => {
             let was_a_sign_up =
                 store.account(&email).await?.is_none() && store.delete_sign_ups_for(&email).await? > 0;
-            if was_a_sign_up || accounts.delete(&find(&email, store).await?).await?.await? {
+            let cascade = Cascade::new(store.clone(), Clock::default());
+            if was_a_sign_up || cascade.delete(&find(&email, store).await?).await?.await? {
                 format!("Deleted {email}.")
             } else {
                 format!(
@@ -131,14 +134,14 @@ async fn carry_out(command: Command, store: &Store, accounts: &Accounts) -> Outc
     })
 }
 
-async fn find(email: &Email, store: &Store) -> Outcome<Account> {
+async fn find(email: &Email, store: &Store) -> CliResult<Account> {
     Ok(store
         .account(email)
         .await?
         .ok_or_else(|| format!("{email} has no account. `noughts user list` shows them all"))?)
 }
 
-async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> Outcome<String> {
+async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> CliResult<String> {
     if store.account(email).await?.is_some() {
         return Err(format!("{email} is confirmed already").into());
     }
@@ -155,7 +158,7 @@ async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> Outcome<S
     Ok(format!("Confirmed {email}."))
 }
 
-async fn list(store: &Store) -> Outcome<String> {
+async fn list(store: &Store) -> CliResult<String> {
     let accounts = store.accounts().await?.into_iter().map(|account| {
         (
             account.email,

@@ -3,23 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Services;
-use super::store::{Notice, StoreResult};
+use super::store::{Feed, Notice, Store, StoreResult};
+use super::{Services, rooms};
 
-const SWEEP_EVERY: Duration = Duration::from_mins(5);
-const RESUME_DELETIONS_EVERY: Duration = Duration::from_secs(30);
+const SWEEP_INTERVAL: Duration = Duration::from_mins(5);
+const RESUME_DELETIONS_INTERVAL: Duration = Duration::from_secs(30);
 /// Counting reads the whole queue, so it is done by the clock, and not for each mail.
-const COUNT_MAIL_EVERY: Duration = Duration::from_secs(5);
+const COUNT_MAIL_INTERVAL: Duration = Duration::from_secs(5);
 
-pub fn start(services: &Arc<Services>) {
-    until_stopped(services, follow_changes(services.clone()));
-    until_stopped(services, sweep(services.clone()));
+pub fn start(services: &Arc<Services>, store: &Store) {
+    until_stopped(services, follow_changes(services.clone(), store.feed()));
+    until_stopped(services, sweep(services.clone(), store.clone()));
     until_stopped(services, resume_deletions(services.clone()));
     if services.config.metrics_listen.is_some() {
-        until_stopped(services, count_mail(services.clone()));
+        until_stopped(services, count_mail(services.clone(), store.clone()));
     }
-    let rooms = services.rooms.clone();
-    until_stopped(services, async move { rooms.share_presence().await });
+    let presence = services.rooms.presence.clone();
+    until_stopped(services, async move { presence.run().await });
     services.tasks.spawn(send_mail(services.clone()));
 }
 
@@ -34,21 +34,21 @@ async fn send_mail(services: Arc<Services>) {
     }
 }
 
-async fn count_mail(services: Arc<Services>) {
+async fn count_mail(services: Arc<Services>, store: Store) {
     loop {
-        if let Ok(waiting) = services.store.count_mail().await {
+        if let Ok(waiting) = store.count_mail().await {
             services.metrics.mail_queue.set(waiting);
         }
-        services.clock.sleep(COUNT_MAIL_EVERY).await;
+        services.clock.sleep(COUNT_MAIL_INTERVAL).await;
     }
 }
 
-async fn sweep(services: Arc<Services>) {
+async fn sweep(services: Arc<Services>, store: Store) {
     loop {
-        let pause = services.clock.sleep(SWEEP_EVERY);
-        let mut parts =
-            vec![("mail", services.outbox.expire().await), ("rooms", services.rooms.expire().await)];
+        let pause = services.clock.sleep(SWEEP_INTERVAL);
+        let mut parts = vec![("mail", services.outbox.expire().await)];
         parts.extend(services.accounts.expire().await);
+        parts.extend(rooms::expire(&store, services.clock.now()).await);
         for (part, swept) in parts {
             match swept {
                 Ok(rows) => tracing::debug!(rows, "swept {part}"),
@@ -61,8 +61,8 @@ async fn sweep(services: Arc<Services>) {
 
 async fn resume_deletions(services: Arc<Services>) {
     loop {
-        let pause = services.clock.sleep(RESUME_DELETIONS_EVERY);
-        if let Err(error) = services.accounts.resume_deletions().await {
+        let pause = services.clock.sleep(RESUME_DELETIONS_INTERVAL);
+        if let Err(error) = services.cascade.resume_deletions().await {
             tracing::warn!("cannot look for unfinished deletions: {error}");
         }
         pause.await;
@@ -70,8 +70,7 @@ async fn resume_deletions(services: Arc<Services>) {
 }
 
 /// Applies what other servers and the command line have changed.
-async fn follow_changes(services: Arc<Services>) {
-    let mut feed = services.store.feed();
+async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
     loop {
         let mut notices = feed.next().await;
         while let Err(error) = apply(&services, notices).await {
@@ -83,15 +82,20 @@ async fn follow_changes(services: Arc<Services>) {
 }
 
 async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
-    let mut rooms = Vec::new();
+    let mut changed = Vec::new();
     for notice in notices {
         match notice {
-            Notice::Room(code) => rooms.push(code),
-            Notice::SignInEnded(token) => services.sign_ins.end(&token),
+            Notice::Changed(code) => changed.push(code),
+            Notice::SignInEnded(token) => services.revocations.revoke(&token),
             Notice::Anything => {
-                return services.rooms.refresh_all().await.and(services.sign_ins.recheck_all().await);
+                return services
+                    .rooms
+                    .registry
+                    .refresh_all()
+                    .await
+                    .and(services.revocations.recheck_all().await);
             }
         }
     }
-    services.rooms.refresh(rooms).await
+    services.rooms.registry.refresh(changed).await
 }

@@ -129,6 +129,11 @@ impl Clock {
         }
     }
 
+    /// Waits for as long as the time of day now is from `time`.
+    pub fn sleep_until(&self, time: Timestamp) -> impl Future<Output = ()> + use<> {
+        self.sleep(time.since(self.now()))
+    }
+
     fn adjustment(&self) -> Adjustment {
         self.0.as_ref().map(|adjustment| *adjustment.borrow()).unwrap_or_default()
     }

@@ -1,17 +1,21 @@
-//! The site. Dependencies point one way: `web` → `rooms`, `accounts` → `store` → the engine.
+//! The site. Dependencies point one way: `web` → `cascade` → `rooms`, `accounts` → `live` → `store` → the engine.
 //!
 //! Only our binary and tests use this module, and it may change in any release.
 
 pub(crate) mod accounts;
 mod background;
+pub(crate) mod cascade;
 mod clock;
 pub(crate) mod config;
+mod identity;
 pub(crate) mod input;
+mod live;
 pub(crate) mod log;
 pub(crate) mod mail;
 mod metrics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+mod readiness;
 mod rooms;
 pub(crate) mod store;
 pub(crate) mod token;
@@ -30,15 +34,17 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use accounts::{Accounts, SignInWatch};
+use accounts::{Accounts, Revocations};
+use cascade::Cascade;
 use mail::Outbox;
 use metrics::Metrics;
-use rooms::Rooms;
-use store::{OpenError, Readiness, Store, Writer};
+use readiness::Readiness;
+use rooms::{History, Rooms};
+use store::{OpenError, Store, StoreError, Writer};
 
-/// A stop takes under five seconds: this long for the work in flight, then the rest to tidy up.
-const DRAIN: Duration = Duration::from_secs(4);
-const TIDY: Duration = Duration::from_millis(500);
+/// A stop takes under five seconds: this long for the work in flight, then the rest to clean up.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(4);
+const CLEAN_UP_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -48,17 +54,18 @@ pub enum StartError {
     Database(#[from] OpenError),
 }
 
-/// Everything that a request or a background job may need.
+/// All that a request may use. The store is not among them.
 struct Services {
     config: Config,
     clock: Clock,
-    store: Store,
     readiness: Readiness,
     metrics: Arc<Metrics>,
     outbox: Arc<Outbox>,
     accounts: Accounts,
-    sign_ins: Arc<SignInWatch>,
-    rooms: Arc<Rooms>,
+    revocations: Arc<Revocations>,
+    rooms: Rooms,
+    history: History,
+    cascade: Cascade,
     stopping: CancellationToken,
     /// The work that a stop waits for.
     tasks: TaskTracker,
@@ -67,6 +74,7 @@ struct Services {
 /// A server that has its ports and its database, and is ready to run.
 pub struct Server {
     services: Arc<Services>,
+    store: Store,
     listener: TcpListener,
     metrics_listener: Option<TcpListener>,
     _database_lock: Option<File>,
@@ -74,7 +82,7 @@ pub struct Server {
 
 impl Server {
     pub async fn start(mut config: Config, clock: Clock) -> Result<Self, StartError> {
-        let database_lock = config.database.claim()?;
+        let database_lock = config.database.lock()?;
         let listener = listen("NOUGHTS_LISTEN", &mut config.listen)?;
         let metrics_listener = config
             .metrics_listen
@@ -83,14 +91,17 @@ impl Server {
             .transpose()?;
         let store = Store::open_to_serve(&config.database, config.database_connections).await?;
 
-        let (metrics, stopping, tasks) =
-            (Arc::<Metrics>::default(), CancellationToken::new(), TaskTracker::new());
+        let metrics = Arc::<Metrics>::default();
+        let stopping = CancellationToken::new();
+        let tasks = TaskTracker::new();
         let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
         let accounts = Accounts::new(store.clone(), clock.clone(), outbox.clone(), &config);
         let writer = Writer::start(&store, metrics.clone());
         let services = Services {
             readiness: Readiness::start(&store, &writer),
-            sign_ins: SignInWatch::new(&accounts, stopping.clone()),
+            history: History(store.clone()),
+            cascade: Cascade::new(store.clone(), clock.clone()),
+            revocations: Revocations::new(&accounts, stopping.clone()),
             accounts,
             rooms: Rooms::new(
                 store.clone(),
@@ -102,13 +113,18 @@ impl Server {
             ),
             config,
             clock,
-            store,
             metrics,
             outbox,
             stopping,
             tasks,
         };
-        Ok(Self { services: Arc::new(services), listener, metrics_listener, _database_lock: database_lock })
+        Ok(Self {
+            services: Arc::new(services),
+            store,
+            listener,
+            metrics_listener,
+            _database_lock: database_lock,
+        })
     }
 
     /// The settings, with the real port in place of any that was 0.
@@ -119,20 +135,20 @@ impl Server {
     /// Serves until `stop` completes. Then it closes the sockets and finishes the saves in flight.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let services = self.services;
-        background::start(&services);
+        background::start(&services, &self.store);
         web::start(&services, self.listener, self.metrics_listener);
 
         stop.await;
         services.stopping.cancel();
         services.tasks.close();
-        if timeout(DRAIN, services.tasks.wait()).await.is_err() {
+        if timeout(DRAIN_TIMEOUT, services.tasks.wait()).await.is_err() {
             tracing::warn!(tasks = services.tasks.len(), "stopping with work unfinished");
         }
-        let tidy = async {
-            _ = services.rooms.withdraw_presence().await;
-            services.store.close().await;
+        let clean_up = async {
+            _ = services.rooms.presence.withdraw().await;
+            self.store.close().await;
         };
-        _ = timeout(TIDY, tidy).await;
+        _ = timeout(CLEAN_UP_TIMEOUT, clean_up).await;
     }
 }
 

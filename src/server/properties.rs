@@ -6,8 +6,8 @@ use unicode_normalization::is_nfc;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::input::{Code, Name};
-use super::rooms::Envelope;
-use super::web::client_of;
+use super::rooms::Command;
+use super::web::{Envelope, client_of};
 use crate::{Game, Mark, Position, Square};
 
 pub fn square(text: &str) {
@@ -52,15 +52,17 @@ pub fn name(text: &str) {
 }
 
 pub fn command(bytes: &[u8]) {
-    let Envelope { id, command } = Envelope::parse(bytes);
+    let Envelope { id, command } = Envelope::<Command>::parse(bytes);
     assert!(id.is_none_or(|id| id.is_i64() || id.is_u64()));
     assert!(command.is_err() || bytes.trim_ascii_start().starts_with(b"{"));
 }
 
 /// Nothing that a client writes in `X-Forwarded-For` changes who it is taken to be.
 pub fn forwarded(written: &[u8]) {
-    let (proxy, client) = (IpAddr::from([10, 0, 0, 1]), IpAddr::from([192, 0, 2, 1]));
-    let (trusted, added) = ([proxy.into()], b"192.0.2.1".as_slice());
+    let proxy = IpAddr::from([10, 0, 0, 1]);
+    let client = IpAddr::from([192, 0, 2, 1]);
+    let trusted = [proxy.into()];
+    let added = b"192.0.2.1".as_slice();
     let appended = [written, b", ", added].concat();
     assert_eq!(client_of(proxy, [appended.as_slice()].into_iter(), &trusted), client);
     assert_eq!(client_of(proxy, [written, added].into_iter(), &trusted), client);

@@ -13,12 +13,9 @@ const LATENCY: Duration = Duration::from_millis(100);
 async fn relayed_site(connections: &str) -> (Site, Relay) {
     let database = Database::postgres().await;
     let relay = Relay::to(&database).await;
-    let site = Site::on(database, |settings| {
-        settings.database_url = Some(relay.url.clone());
-        settings.database_connections = Some(connections.into());
-        settings.rate_limits = Some("off".into());
-    })
-    .await;
+    let url = format!("--database-url={}", relay.url);
+    let connections = format!("--database-connections={connections}");
+    let site = Site::on(database, &[&url, &connections, "--rate-limits=off"]).await;
     site.clock.hold();
     (site, relay)
 }

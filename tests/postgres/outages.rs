@@ -91,7 +91,7 @@ async fn a_full_disk_is_named_in_the_log() {
 async fn a_pool_of_silently_dead_connections_is_not_tried_one_timeout_at_a_time() {
     let database = Database::postgres().await;
     let relay = Relay::to(&database).await;
-    let site = Site::on(database, |settings| settings.database_url = Some(relay.url.clone())).await;
+    let site = Site::on(database, &[&format!("--database-url={}", relay.url)]).await;
     site.clock.hold();
     let table = site.table(3).await;
     eventually("a full pool", async || {

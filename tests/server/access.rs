@@ -56,7 +56,7 @@ struct Cast {
 
 impl Cast {
     async fn new() -> Self {
-        let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+        let site = Site::with(&["--rate-limits=off"]).await;
         let (host, other, disabled) =
             (site.confirmed_host().await, site.member("Other").await, site.member("Disabled").await);
         other.create_room(3).await;

@@ -66,7 +66,7 @@ async fn each_rate_for_one_address_holds_at_its_figure() {
 #[tokio::test]
 async fn an_address_has_2000_connections() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    let site = Site::with(&["--trusted-proxies=none"]).await;
     site.clock.hold();
     let mut held = Vec::new();
     for _ in 0..1_999 {
@@ -83,7 +83,7 @@ async fn an_address_has_2000_connections() {
 
 #[tokio::test]
 async fn a_class_of_40_behind_one_address_gets_in() {
-    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    let site = Site::with(&["--trusted-proxies=none"]).await;
     site.clock.hold();
 
     let games = join_all((0..40).map(async |pupil| {
@@ -99,7 +99,7 @@ async fn a_class_of_40_behind_one_address_gets_in() {
 #[tokio::test]
 async fn two_hundred_players_behind_one_address_play_with_two_sockets_each() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let site = Site::with(|settings| settings.trusted_proxies = None).await;
+    let site = Site::with(&["--trusted-proxies=none"]).await;
     site.clock.hold();
     let mut sockets = Vec::new();
 
@@ -120,8 +120,7 @@ async fn two_hundred_players_behind_one_address_play_with_two_sockets_each() {
 #[tokio::test]
 async fn a_shared_network_gets_ten_times_the_limits_but_no_more_guesses_at_a_password() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let site =
-        Site::with(|settings| settings.shared_networks = Some("192.0.2.0/24, 2001:db8::7".into())).await;
+    let site = Site::with(&["--shared-networks=192.0.2.0/24, 2001:db8::7"]).await;
     site.clock.hold();
     let host = site.confirmed_host().await;
     for (address, allowed) in [("192.0.2.9", 600), ("2001:db8::7", 600), ("198.51.100.1", 60)] {

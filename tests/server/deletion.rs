@@ -89,7 +89,7 @@ async fn a_join_that_was_let_in_before_a_deletion_takes_no_seat_after_it() {
 
 #[tokio::test]
 async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
-    let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+    let site = Site::with(&["--rate-limits=off"]).await;
     let host = site.confirmed_host().await;
     for attempt in 0..3 {
         let leaver = site.member(&format!("Leaver{attempt}")).await;
@@ -112,7 +112,7 @@ async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
 #[tokio::test]
 async fn a_column_that_cannot_be_decoded_spoils_only_its_room() {
     for damage in ["play = CAST(x'7bff' AS TEXT)", "version = 'two'"] {
-        let site = Site::on(Database::sqlite(), |_| {}).await;
+        let site = Site::on(Database::sqlite(), &[]).await;
         let leaver = site.member("Leaver").await;
         let (broken, sound) = (leaver.create_room(3).await, leaver.create_room(3).await);
         site.database.texts(&format!("UPDATE rooms SET {damage} WHERE code = '{broken}'")).await;

@@ -86,7 +86,7 @@ async fn the_first_releases_rooms_expire_when_they_would_have() {
     database.fill(1, include_str!("data/first-release-rooms.sql")).await;
     let six_days_ago = noughts::server::Clock::default().now() - 6 * DAY;
     database.texts(&format!("UPDATE rooms SET changed_at = {}", six_days_ago.0)).await;
-    let site = Site::on(database, |_| {}).await;
+    let site = Site::on(database, &[]).await;
 
     site.clock.advance(DAY + HOUR);
     eventually("the open rooms to close", async || site.database.count("rooms WHERE closed").await == 4)

@@ -27,8 +27,7 @@ async fn a_foreign_origin_can_neither_write_nor_connect_and_is_logged() {
 
 #[tokio::test]
 async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says() {
-    let site =
-        Site::with(|settings| settings.public_url = Some("https://example.org/games/ttt/".into())).await;
+    let site = Site::with(&["--public-url=https://example.org/games/ttt/"]).await;
     let visitor = site.visitor().at(&format!("{}/games/ttt", site.url));
     let forged = visitor.sending("host", "evil.example").sending("x-forwarded-host", "evil.example");
 
@@ -57,8 +56,7 @@ async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says(
 #[tokio::test]
 async fn a_prefix_that_is_also_one_of_our_routes_works_whether_or_not_the_proxy_strips_it() {
     for prefix in ["/games", "/play", "/r", "/api", "/assets"] {
-        let site =
-            Site::with(|settings| settings.public_url = Some(format!("http://example.org{prefix}"))).await;
+        let site = Site::with(&[&format!("--public-url=http://example.org{prefix}")]).await;
         for visitor in [site.visitor(), site.visitor().at(&format!("{}{prefix}", site.url))] {
             for (path, script) in
                 [("/", "home"), ("/games/x", "replay"), ("/play", "play"), ("/r/x?a=b", "room")]

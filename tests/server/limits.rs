@@ -93,7 +93,8 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
                  INSERT INTO rooms SELECT CAST(n AS TEXT), closed, 1, changed_at - n, play FROM numbers, rooms";
     site.database.texts(older).await;
-    let seats = "INSERT INTO seats (code, host_id, seating) SELECT rooms.code, host_id, seating FROM rooms, seats WHERE version = 1";
+    let seats = "INSERT INTO seats (code, owner_id, host_id, seating)
+                 SELECT rooms.code, owner_id, host_id, seating FROM rooms, seats WHERE version = 1";
     site.database.texts(seats).await;
 
     host.create_room(3).await;
@@ -119,7 +120,7 @@ async fn an_address_gets_five_mails_an_hour_and_the_reply_never_changes() {
 
 #[tokio::test]
 async fn a_game_goes_on_while_sign_ins_wait_their_turn() {
-    let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+    let site = Site::with(&["--rate-limits=off"]).await;
     let table = site.table(3).await;
     let mut sockets = [table.host.socket(&table.room).await, table.guest_socket().await];
     let flooder = site.visitor();

@@ -119,7 +119,7 @@ async fn each_bad_field_is_named() {
 
 #[tokio::test]
 async fn closed_sign_up_is_refused_and_advertised() {
-    let site = Site::with(|settings| settings.signup = Some("closed".into())).await;
+    let site = Site::with(&["--signup=closed"]).await;
 
     assert_eq!(verdict(site.visitor().sign_up(EMAIL, "Owner", PASSWORD).await), "403 signup_closed");
     let about = site.visitor().get("/site").await.unwrap();

@@ -128,7 +128,7 @@ async fn a_quiet_socket_is_pinged_and_stays_up_while_a_dead_one_is_dropped() {
 
 #[tokio::test]
 async fn a_client_that_stops_reading_delays_nobody_and_is_dropped() {
-    let site = Site::with(|settings| settings.rate_limits = Some("off".into())).await;
+    let site = Site::with(&["--rate-limits=off"]).await;
     let table = site.table(3).await;
     table.play(DRAW).await;
     let (mut stuck, mut host) =

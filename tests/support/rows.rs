@@ -16,12 +16,13 @@ impl Database {
 
     /// Adds games of the account named `host` against a guest. Game `n` finished at the time `n`.
     pub async fn add_games(&self, count: usize, host: &str) {
-        let target = "games (id, host_id, host_name, guest_name, starter, notation, finished_at)";
+        let target =
+            "games (id, host_id, host_name, guest_name, starter, notation, winner, cause, finished_at)";
         let host = format!("(SELECT id FROM accounts WHERE name = '{host}'), '{host}'");
         self.add_rows(
             count,
             target,
-            &format!("{}, {host}, 'Guest', 'host', '3x-a1-a2-b1-b2-c1', n", self.new_id()),
+            &format!("{}, {host}, 'Guest', 'host', '3x-a1-a2-b1-b2-c1', 'x', 'line', n", self.new_id()),
         )
         .await;
     }
@@ -35,9 +36,14 @@ impl Database {
         self.add_rows(count, "rooms", &format!("{code}, {closed}, 1, {at}, '{play}'")).await;
         let id = self.texts(&format!("SELECT id FROM accounts WHERE name = '{host}'")).await.concat();
         let seating = format!(
-            r#"{{"starter":"host","host":{{"is":{{"account":"{id}"}},"name":"{host}"}},"guest":null}}"#
+            r#"{{"owner":"{id}","starter":"host","host":{{"is":{{"account":"{id}"}},"name":"{host}"}},"guest":null}}"#
         );
-        self.add_rows(count, "seats (code, host_id, seating)", &format!("{code}, '{id}', '{seating}'")).await;
+        self.add_rows(
+            count,
+            "seats (code, owner_id, host_id, seating)",
+            &format!("{code}, '{id}', '{id}', '{seating}'"),
+        )
+        .await;
     }
 
     /// Adds rows of each kind that the sweep deletes, but for rooms and games, all with the time `at`.

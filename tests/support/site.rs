@@ -1,3 +1,4 @@
+use clap::{Args, Command, FromArgMatches};
 use noughts::server::{Clock, Config, Server, Settings};
 
 use super::{Database, MailServer, PASSWORD, Table, Tls, Visitor};
@@ -13,27 +14,30 @@ pub struct Site {
 
 impl Site {
     pub async fn start() -> Self {
-        Self::with(|_| {}).await
+        Self::with(&[]).await
     }
 
-    pub async fn with(change: impl FnOnce(&mut Settings)) -> Self {
-        Self::on(Database::new().await, change).await
+    /// Each of `changes` is a flag, such as `--signup=closed`.
+    pub async fn with(changes: &[&str]) -> Self {
+        Self::on(Database::new().await, changes).await
     }
 
-    pub async fn on(database: Database, change: impl FnOnce(&mut Settings)) -> Self {
+    pub async fn on(database: Database, changes: &[&str]) -> Self {
         let (mail, clock) = (MailServer::start(Tls::None).await, Clock::adjustable());
-        let mut settings = Settings {
-            listen: Some("127.0.0.1:0".into()),
-            metrics_listen: Some("127.0.0.1:0".into()),
-            database_url: Some(database.url.clone()),
-            smtp_host: Some("127.0.0.1".into()),
-            smtp_port: Some(mail.port.to_string()),
-            smtp_tls: Some("none".into()),
-            trusted_proxies: Some("127.0.0.1".into()),
-            ..Settings::default()
-        };
-        change(&mut settings);
-        let server = Server::start(Config::new(&settings).unwrap(), clock.clone()).await.unwrap();
+        let usual = [
+            "--listen=127.0.0.1:0",
+            "--metrics-listen=127.0.0.1:0",
+            &format!("--database-url={}", database.url),
+            "--smtp-host=127.0.0.1",
+            &format!("--smtp-port={}", mail.port),
+            "--smtp-tls=none",
+            "--trusted-proxies=127.0.0.1",
+        ];
+        let command =
+            Settings::augment_args(Command::new("noughts").no_binary_name(true).args_override_self(true));
+        let flags = command.mut_args(|arg| arg.env(None)).get_matches_from(usual.iter().chain(changes));
+        let settings = Settings::from_arg_matches(&flags).unwrap();
+        let server = Server::start(Config::new(settings).unwrap(), clock.clone()).await.unwrap();
         let url = format!("http://{}", server.config().listen);
         let metrics_url = format!("http://{}", server.config().metrics_listen.unwrap());
         tokio::spawn(server.run(std::future::pending()));

@@ -3,15 +3,14 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::sign_in::wrong_passwords;
+use super::sign_in::{Holder, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
-use crate::server::input::{Email, Name, Password};
-use crate::server::mail::letters;
-use crate::server::rooms::rename_account;
+use crate::server::input::{Email, Password};
+use crate::server::mail::messages;
 use crate::server::store::{Account, Link, StoreResult};
 use crate::server::token::Token;
 
-const RESET_LINK_LIFE: Duration = Duration::from_hours(1);
+const RESET_LINK_LIFETIME: Duration = Duration::from_hours(1);
 
 impl Accounts {
     /// Mails a reset link, if the address has an account that may sign in.
@@ -20,8 +19,9 @@ impl Accounts {
             return Ok(());
         };
         if self.may_mail(email).await? {
-            let (token, expires_at) = (Token::generate(), self.clock.now() + RESET_LINK_LIFE);
-            let mail = letters::reset(&account.email, &self.public_url, &token, expires_at);
+            let token = Token::generate();
+            let expires_at = self.clock.now() + RESET_LINK_LIFETIME;
+            let mail = messages::reset(&account.email, &self.public_url, &token, expires_at);
             self.store.add_reset_link(&account.id, &Link { token: token.hash(), expires_at }, &mail).await?;
             self.outbox.wake();
         }
@@ -45,7 +45,7 @@ impl Accounts {
         from: IpAddr,
     ) -> AccountResult<()> {
         let guesses = wrong_passwords(from, &account.email, Some(account));
-        let found = self.check_password(&guesses, password, &[&account.password_hash]).await?;
+        let found = self.check_password(&guesses, password, &[Holder::Account(account)]).await?;
         found.map(drop).ok_or(AccountError::BadCredentials)
     }
 
@@ -54,10 +54,5 @@ impl Accounts {
         let password_hash = self.hasher.hash(password, None).await?;
         let was_set = self.store.set_password(&account, &password_hash).await?;
         if was_set { Ok(Account { password_hash, ..account }) } else { Err(AccountError::BadCredentials) }
-    }
-
-    /// Open rooms follow the new name. Finished games keep the one that they were played under.
-    pub async fn rename(&self, account: &Account, name: &Name) -> StoreResult<()> {
-        self.store.rename_account(&account.id, name, |room| rename_account(room, &account.id, name)).await
     }
 }

@@ -1,27 +1,27 @@
 //! Sign-ups, accounts and sign-ins.
 
-mod deletion;
 mod hasher;
 mod manage;
+mod revocation;
 mod sign_in;
 mod sign_up;
-mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use sign_in::{SIGN_IN_LIFE, SignIn};
-pub use watch::{SignInWatch, Watched};
+pub use super::store::Account;
+pub use revocation::Revocations;
+pub use sign_in::{SIGN_IN_LIFETIME, SignIn};
 
 use super::clock::Clock;
 use super::config::{Config, PublicUrl};
 use super::input::Email;
 use super::mail::Outbox;
-use super::store::{Expiring, Loader, SignInRow, Store, StoreError, StoreResult, Tally};
+use super::store::{Expiring, Loader, RateCounter, SignInRow, Store, StoreError, StoreResult};
 use super::token::Hash;
 use hasher::Hasher;
 
-const MAILS_AN_HOUR: i64 = 5;
+const MAILS_PER_HOUR: i64 = 5;
 
 #[derive(Debug, thiserror::Error)]
 pub enum AccountError {
@@ -77,27 +77,27 @@ impl Accounts {
 
     /// Deletes what has run out. Each kind is tried, whatever became of the others.
     pub async fn expire(&self) -> Vec<(&'static str, StoreResult<u64>)> {
-        let (store, now) = (&self.store, self.clock.now());
+        let store = &self.store;
+        let now = self.clock.now();
         // A link is kept for a while after its end, so that a second try can be told that it is done.
-        let week_ago = now - sign_up::SIGN_UP_LIFE;
+        let week_ago = now - sign_up::SIGN_UP_LIFETIME;
         vec![
             ("sign-ups", store.expire(Expiring::SignUps, week_ago).await),
             ("confirmation links", store.expire(Expiring::ConfirmLinks, week_ago).await),
             ("reset links", store.expire(Expiring::ResetLinks, week_ago).await),
-            ("sign-ins", store.expire_sign_ins(now - SIGN_IN_LIFE).await),
-            ("counts", store.expire(Expiring::Tallies, now).await),
-            ("games", store.expire(Expiring::Games, now - deletion::ORPHANED_GAME_LIFE).await),
+            ("sign-ins", store.expire_sign_ins(now - SIGN_IN_LIFETIME).await),
+            ("counts", store.expire(Expiring::RateCounters, now).await),
         ]
     }
 
     /// Counts a mail to the address, if it has not had its share.
     async fn may_mail(&self, email: &Email) -> StoreResult<bool> {
-        self.within_hourly(MAILS_AN_HOUR, "mail", email).await
+        self.count_hourly(MAILS_PER_HOUR, "mail", email).await
     }
 
-    async fn within_hourly(&self, limit: i64, kind: &str, email: &Email) -> StoreResult<bool> {
+    async fn count_hourly(&self, limit: i64, kind: &str, email: &Email) -> StoreResult<bool> {
         let key = Hash::of(&format!("{kind} {}", email.key()));
-        let tally = Tally { key, limit, window: Duration::from_hours(1) };
-        Ok(!self.has_limits || self.store.add_to_tally(&tally, self.clock.now()).await?.is_ok())
+        let counter = RateCounter { key, limit, window: Duration::from_hours(1) };
+        Ok(!self.has_limits || self.store.increment_counter(&counter, self.clock.now()).await?.is_ok())
     }
 }

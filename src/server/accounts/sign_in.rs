@@ -4,15 +4,15 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use super::{AccountError, AccountResult, Accounts};
-use crate::server::clock::{Clock, DAY};
+use crate::server::clock::{Clock, DAY, Timestamp};
 use crate::server::input::{Email, Password};
-use crate::server::store::{Account, Loader, SignInRow, Store, StoreResult, Tally};
+use crate::server::store::{Account, AccountId, Loader, RateCounter, SignInRow, SignUp, Store, StoreResult};
 use crate::server::token::{Hash, Token};
 
 /// From its last use.
-pub const SIGN_IN_LIFE: Duration = DAY.saturating_mul(30);
+pub const SIGN_IN_LIFETIME: Duration = DAY.saturating_mul(30);
 /// A use is written down at most this often.
-const RENEW_EVERY: Duration = Duration::from_hours(1);
+const RENEW_INTERVAL: Duration = Duration::from_hours(1);
 const WRONG_PASSWORDS: i64 = 10;
 const WRONG_PASSWORDS_WINDOW: Duration = Duration::from_mins(15);
 
@@ -22,6 +22,22 @@ pub struct SignIn {
     pub token: Hash,
     /// Whether this use pushed back its end, so that the cookie's should follow.
     pub renewed: bool,
+}
+
+/// Whose password one may be.
+#[derive(Clone, Copy)]
+pub(super) enum Holder<'a> {
+    Account(&'a Account),
+    SignUp(&'a SignUp),
+}
+
+impl<'a> Holder<'a> {
+    pub fn password_hash(self) -> &'a str {
+        match self {
+            Self::Account(account) => &account.password_hash,
+            Self::SignUp(sign_up) => &sign_up.password_hash,
+        }
+    }
 }
 
 impl Accounts {
@@ -34,11 +50,11 @@ impl Accounts {
     ) -> AccountResult<Account> {
         let claims = self.claims(email).await?;
         let guesses = wrong_passwords(from, email, claims.account.as_ref());
-        match (self.check_password(&guesses, password, &claims.hashes()).await?, claims.account) {
-            (Some(0), Some(account)) if account.disabled => Err(AccountError::Disabled),
-            (Some(0), Some(account)) => Ok(account),
-            (Some(_), _) => Err(AccountError::Unconfirmed),
-            (None, _) => Err(AccountError::BadCredentials),
+        match self.check_password(&guesses, password, &claims.holders()).await? {
+            Some(Holder::Account(account)) if account.disabled => Err(AccountError::Disabled),
+            Some(Holder::Account(account)) => Ok(account.clone()),
+            Some(Holder::SignUp(_)) => Err(AccountError::Unconfirmed),
+            None => Err(AccountError::BadCredentials),
         }
     }
 
@@ -50,15 +66,18 @@ impl Accounts {
 
     /// The sign-in that a cookie holds, if it has not ended.
     pub async fn resume(&self, token: &Token) -> StoreResult<Option<SignIn>> {
-        let (token, now) = (token.hash(), self.clock.now());
+        let token = token.hash();
+        let now = self.clock.now();
         let found = self.sign_ins.load(token.clone()).await?;
-        let Some(SignInRow { account, used_at, .. }) = found.filter(|row| row.used_at > now - SIGN_IN_LIFE)
+        let Some(SignInRow { account, used_at, .. }) =
+            found.filter(|row| row.used_at > now - SIGN_IN_LIFETIME)
         else {
             return Ok(None);
         };
         // A renewal that fails is tried again at the next use.
-        let renewed = now.since(used_at) >= RENEW_EVERY
-            && matches!(self.renewals.load(token.clone()).await, Ok(Some(())));
+        let warn = |error: &_| tracing::warn!("cannot renew a sign-in: {error}");
+        let renewed = now.since(used_at) >= RENEW_INTERVAL
+            && matches!(self.renewals.load(token.clone()).await.inspect_err(warn), Ok(Some(())));
         Ok(Some(SignIn { account, token, renewed }))
     }
 
@@ -66,55 +85,51 @@ impl Accounts {
         self.store.end_sign_in(&sign_in.token).await
     }
 
-    /// The first of `hashes` that `password` matches.
+    /// When each of the account's sign-ins began, and when it was last used.
+    pub async fn sign_in_times(&self, id: &AccountId) -> StoreResult<Vec<(Timestamp, Timestamp)>> {
+        self.store.sign_in_times(id).await
+    }
+
+    /// The first of `holders` who has this password.
     ///
     /// Only a wrong password is counted. Past the limit, a right one is refused just as a wrong one
     /// is, even if the limit was reached while it waited, so guesses sent together gain nothing.
-    pub(super) async fn check_password(
+    pub(super) async fn check_password<'a>(
         &self,
-        guesses: &Tally,
+        guesses: &RateCounter,
         password: &Password,
-        hashes: &[&str],
-    ) -> AccountResult<Option<usize>> {
+        holders: &[Holder<'a>],
+    ) -> AccountResult<Option<Holder<'a>>> {
+        let hashes: Vec<_> = holders.iter().map(|holder| holder.password_hash()).collect();
+        let find = async { Ok(self.hasher.find(password, &hashes).await?.map(|index| holders[index])) };
         if !self.has_limits {
-            return self.hasher.find(password, hashes).await;
+            return find.await;
         }
-        self.store.check_tally(guesses, self.clock.now()).await?.map_err(AccountError::TooManyAttempts)?;
-        let found = self.hasher.find(password, hashes).await?;
+        self.store.check_counter(guesses, self.clock.now()).await?.map_err(AccountError::TooManyAttempts)?;
+        let found = find.await?;
         let allowed = match found {
-            Some(_) => self.store.check_tally(guesses, self.clock.now()).await?,
-            None => self.store.add_to_tally(guesses, self.clock.now()).await?,
+            Some(_) => self.store.check_counter(guesses, self.clock.now()).await?,
+            None => self.store.increment_counter(guesses, self.clock.now()).await?,
         };
         allowed.map(|()| found).map_err(AccountError::TooManyAttempts)
     }
 }
 
 /// The limit on guesses from one address. They are guesses at one password, so a new one starts afresh.
-pub(super) fn wrong_passwords(from: IpAddr, email: &Email, account: Option<&Account>) -> Tally {
+pub(super) fn wrong_passwords(from: IpAddr, email: &Email, account: Option<&Account>) -> RateCounter {
     let password = account.map_or("", |account| &account.password_hash);
     let key = Hash::of(&format!("password {from} {} {password}", email.key()));
-    Tally { key, limit: WRONG_PASSWORDS, window: WRONG_PASSWORDS_WINDOW }
+    RateCounter { key, limit: WRONG_PASSWORDS, window: WRONG_PASSWORDS_WINDOW }
 }
 
 pub(super) fn loader(store: &Store) -> Loader<Hash, SignInRow> {
-    let store = store.clone();
-    Loader::start(move |tokens| {
-        let store = store.clone();
-        async move {
-            let rows = store.sign_ins(&tokens).await?;
-            Ok(rows.into_iter().map(|row| (row.token_hash.clone(), row)).collect())
-        }
+    Loader::start(store.clone(), |store, tokens| async move {
+        Ok(store.sign_ins(&tokens).await?.into_iter().map(|row| (row.token_hash.clone(), row)).collect())
     })
 }
 
 pub(super) fn renewals(store: &Store, clock: &Clock) -> Loader<Hash, ()> {
-    let (store, clock) = (store.clone(), clock.clone());
-    Loader::start(move |tokens| {
-        let (store, now) = (store.clone(), clock.now());
-        async move {
-            let renewed = store.touch_sign_ins(&tokens, now).await;
-            let renewed = renewed.inspect_err(|error| tracing::warn!("cannot renew sign-ins: {error}"))?;
-            Ok(renewed.into_iter().map(|token| (token, ())).collect())
-        }
+    Loader::start((store.clone(), clock.clone()), |(store, clock), tokens| async move {
+        Ok(store.touch_sign_ins(&tokens, clock.now()).await?.into_iter().map(|token| (token, ())).collect())
     })
 }

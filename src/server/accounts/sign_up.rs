@@ -3,16 +3,16 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::sign_in::wrong_passwords;
+use super::sign_in::{Holder, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::clock::DAY;
 use crate::server::input::{Email, Name, Password};
-use crate::server::mail::letters;
+use crate::server::mail::messages;
 use crate::server::store::{Account, AccountId, ConfirmLink, Link, SignUp, StoreResult};
 use crate::server::token::{Token, new_id};
 
-pub const SIGN_UP_LIFE: Duration = DAY.saturating_mul(7);
-const LINK_LIFE: Duration = DAY;
+pub const SIGN_UP_LIFETIME: Duration = DAY.saturating_mul(7);
+const LINK_LIFETIME: Duration = DAY;
 
 /// What is held for an address: perhaps an account, and any sign-ups, newest first.
 pub(super) struct Claims {
@@ -21,10 +21,9 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    /// The account's first, then the sign-ups'.
-    pub fn hashes(&self) -> Vec<&str> {
-        let account = self.account.iter().map(|account| &*account.password_hash);
-        account.chain(self.sign_ups.iter().map(|sign_up| &*sign_up.password_hash)).collect()
+    /// The account first.
+    pub fn holders(&self) -> Vec<Holder<'_>> {
+        self.account.iter().map(Holder::Account).chain(self.sign_ups.iter().map(Holder::SignUp)).collect()
     }
 }
 
@@ -36,7 +35,8 @@ impl Accounts {
 
     pub async fn sign_up(&self, email: Email, name: Name, password: &Password) -> AccountResult<()> {
         let claims = self.claims(&email).await?;
-        let password_hash = self.hasher.hash(password, claims.hashes().first().copied()).await?;
+        let sibling = claims.holders().first().map(|holder| holder.password_hash());
+        let password_hash = self.hasher.hash(password, sibling).await?;
         let sign_up = SignUp { id: new_id(), email, name, password_hash, created_at: self.clock.now() };
         Ok(self.save_and_mail(&sign_up, claims.account.is_some()).await?)
     }
@@ -44,10 +44,10 @@ impl Accounts {
     /// Mails a new link for the sign-up that has this address and password, if there is one.
     pub async fn resend(&self, email: &Email, password: &Password, from: IpAddr) -> AccountResult<()> {
         let Claims { account, sign_ups } = self.claims(email).await?;
-        let hashes: Vec<_> = sign_ups.iter().map(|sign_up| &*sign_up.password_hash).collect();
+        let holders: Vec<_> = sign_ups.iter().map(Holder::SignUp).collect();
         let guesses = wrong_passwords(from, email, account.as_ref());
-        if let Some(found) = self.check_password(&guesses, password, &hashes).await? {
-            self.save_and_mail(&sign_ups[found], account.is_some()).await?;
+        if let Some(Holder::SignUp(sign_up)) = self.check_password(&guesses, password, &holders).await? {
+            self.save_and_mail(sign_up, account.is_some()).await?;
         }
         Ok(())
     }
@@ -56,13 +56,13 @@ impl Accounts {
     pub async fn confirm(&self, token: &Token, password: &Password, from: IpAddr) -> AccountResult<Account> {
         let now = self.clock.now();
         let sign_up = match self.store.confirm_link(&token.hash(), now).await? {
-            ConfirmLink::Waiting(sign_up) if now < sign_up.created_at + SIGN_UP_LIFE => sign_up,
+            ConfirmLink::Waiting(sign_up) if now < sign_up.created_at + SIGN_UP_LIFETIME => sign_up,
             ConfirmLink::Confirmed => return Err(AccountError::AlreadyConfirmed),
             _ => return Err(AccountError::BadToken),
         };
         self.check_signup_open()?;
         let guesses = wrong_passwords(from, &sign_up.email, None);
-        let found = self.check_password(&guesses, password, &[&sign_up.password_hash]).await?;
+        let found = self.check_password(&guesses, password, &[Holder::SignUp(&sign_up)]).await?;
         found.ok_or(AccountError::BadCredentials)?;
         self.confirm_sign_up(sign_up).await
     }
@@ -96,7 +96,7 @@ impl Accounts {
     }
 
     pub async fn waiting_sign_ups(&self, email: &Email) -> StoreResult<Vec<SignUp>> {
-        self.store.sign_ups_for(email, self.clock.now() - SIGN_UP_LIFE).await
+        self.store.sign_ups_for(email, self.clock.now() - SIGN_UP_LIFETIME).await
     }
 
     pub(super) async fn claims(&self, email: &Email) -> StoreResult<Claims> {
@@ -107,16 +107,17 @@ impl Accounts {
     }
 
     async fn save_and_mail(&self, sign_up: &SignUp, has_account: bool) -> StoreResult<()> {
-        let (to, expires_at) = (&sign_up.email, self.clock.now() + LINK_LIFE);
+        let to = &sign_up.email;
+        let expires_at = self.clock.now() + LINK_LIFETIME;
         // A stranger's sign-ups must not use up the mails that the owner needs for a reset.
-        let was_told = has_account && !self.within_hourly(1, "account exists", to).await?;
+        let was_told = has_account && !self.count_hourly(1, "account exists", to).await?;
         let (link, mail) = if was_told || !self.may_mail(to).await? {
             (None, None)
         } else if has_account {
-            (None, Some(letters::account_exists(to, &self.public_url, expires_at)))
+            (None, Some(messages::account_exists(to, &self.public_url, expires_at)))
         } else {
             let token = Token::generate();
-            let mail = letters::confirm(to, &self.public_url, &token, expires_at);
+            let mail = messages::confirm(to, &self.public_url, &token, expires_at);
             (Some(Link { token: token.hash(), expires_at }), Some(mail))
         };
         self.store.save_sign_up(sign_up, link.as_ref(), mail.as_ref()).await?;

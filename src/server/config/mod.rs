@@ -2,18 +2,19 @@
 
 mod public_url;
 mod settings;
+mod values;
 
 use std::fmt::Display;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::net::{IpAddr, SocketAddr};
 
 use ipnet::IpNet;
-use lettre::message::Mailbox;
 pub use public_url::PublicUrl;
 pub use settings::Settings;
+use settings::{LogFormat, SignUp, Switch};
 use tracing_subscriber::EnvFilter;
+pub use values::is_bad_setting;
 
-use super::mail::{LOG_TARGET, Security, Smtp};
+use super::mail::{LOG_TARGET, Smtp};
 use super::store::Database;
 
 /// A setting that cannot be used. It never quotes a secret.
@@ -24,7 +25,7 @@ pub struct ConfigError {
     problem: String,
 }
 
-type Checked<T> = Result<T, ConfigError>;
+type ConfigResult<T> = Result<T, ConfigError>;
 
 #[derive(Clone)]
 pub struct Config {
@@ -45,53 +46,30 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(settings: &Settings) -> Checked<Self> {
-        let listen = read("NOUGHTS_LISTEN", &settings.listen, address)?;
-        let public_url = read("NOUGHTS_PUBLIC_URL", &settings.public_url, PublicUrl::parse)?;
+    pub fn new(settings: Settings) -> ConfigResult<Self> {
         let from_environment = |name| std::env::var(name).ok();
         let postgres_password =
             secret("PGPASSWORD", &from_environment("PGPASSWORD"), &from_environment("PGPASSWORD_FILE"))?;
         let url = secret("DATABASE_URL", &settings.database_url, &settings.database_url_file)?;
         let database = read("DATABASE_URL", &url, |url| Database::parse(url, postgres_password.as_deref()))?;
-        let data_dir = Path::new(given(&settings.data_dir).unwrap_or("data"));
-        let count =
-            |text: &str| text.parse().ok().filter(|&count| count > 0).ok_or("must be a whole number above 0");
-        let connections = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|count| (4..=10_000).contains(count))
-                .ok_or("must be a whole number from 4 to 10000")
-        };
-        let metrics = |text: &str| if text == "off" { Ok(None) } else { address(text).map(Some) };
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
             .map_err(|error| bad("RUST_LOG", format!("is not a log filter: {error}")))?;
 
         Ok(Self {
-            listen: listen.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
-            database: database.unwrap_or_else(|| Database::Sqlite(data_dir.join("noughts.db"))),
-            database_connections: read(
-                "NOUGHTS_DATABASE_CONNECTIONS",
-                &settings.database_connections,
-                connections,
-            )?
-            .unwrap_or(12),
-            smtp: smtp(settings, public_url.as_ref())?,
-            signup_open: choose("NOUGHTS_SIGNUP", &settings.signup, &[("open", true), ("closed", false)])?,
-            trusted_proxies: read("NOUGHTS_TRUSTED_PROXIES", &settings.trusted_proxies, ranges)?
-                .unwrap_or_default(),
-            shared_networks: read("NOUGHTS_SHARED_NETWORKS", &settings.shared_networks, ranges)?
-                .unwrap_or_default(),
-            rate_limits: choose(
-                "NOUGHTS_RATE_LIMITS",
-                &settings.rate_limits,
-                &[("on", true), ("off", false)],
-            )?,
-            max_sockets: read("NOUGHTS_MAX_SOCKETS", &settings.max_sockets, count)?.unwrap_or(50_000),
-            metrics_listen: read("NOUGHTS_METRICS_LISTEN", &settings.metrics_listen, metrics)?.flatten(),
-            json_log: choose("NOUGHTS_LOG_FORMAT", &settings.log_format, &[("text", false), ("json", true)])?,
+            smtp: smtp(&settings)?,
+            listen: settings.listen,
+            public_url: settings.public_url,
+            database: database.unwrap_or_else(|| Database::Sqlite(settings.data_dir.join("noughts.db"))),
+            database_connections: settings.database_connections,
+            signup_open: settings.signup == SignUp::Open,
+            trusted_proxies: settings.trusted_proxies,
+            shared_networks: settings.shared_networks,
+            rate_limits: settings.rate_limits == Switch::On,
+            max_sockets: settings.max_sockets,
+            metrics_listen: settings.metrics_listen,
+            json_log: settings.log_format == LogFormat::Json,
             log_filter,
-            public_url,
             postgres_password,
         })
     }
@@ -102,15 +80,7 @@ impl Config {
     }
 }
 
-fn smtp(settings: &Settings, public_url: Option<&PublicUrl>) -> Checked<Option<Smtp>> {
-    let modes = [("starttls", Security::StartTls), ("tls", Security::Tls), ("none", Security::None)];
-    let security = choose("NOUGHTS_SMTP_TLS", &settings.smtp_tls, &modes)?;
-    let port =
-        |text: &str| text.parse().ok().filter(|&port| port > 0).ok_or("must be a port from 1 to 65535");
-    let port = read("NOUGHTS_SMTP_PORT", &settings.smtp_port, port)?.unwrap_or(security.usual_port());
-    let sender =
-        |text: &str| text.parse().map_err(|_| "must be an address such as Noughts <noughts@example.org>");
-    let from: Option<Mailbox> = read("NOUGHTS_MAIL_FROM", &settings.mail_from, sender)?;
+fn smtp(settings: &Settings) -> ConfigResult<Option<Smtp>> {
     let username = secret("NOUGHTS_SMTP_USERNAME", &settings.smtp_username, &settings.smtp_username_file)?;
     let password = secret("NOUGHTS_SMTP_PASSWORD", &settings.smtp_password, &settings.smtp_password_file)?;
     let login = match (username, password) {
@@ -136,12 +106,12 @@ fn smtp(settings: &Settings, public_url: Option<&PublicUrl>) -> Checked<Option<S
     if host.parse::<IpAddr>().is_err() && url::Host::parse(host).is_err() {
         return Err(bad("NOUGHTS_SMTP_HOST", "must be a bare host name. The port goes in NOUGHTS_SMTP_PORT"));
     }
-    let from = match from {
-        Some(from) => from,
-        None => sender(&format!("Noughts <noughts@{}>", public_url.map_or("localhost", PublicUrl::host)))
-            .map_err(|problem| bad("NOUGHTS_MAIL_FROM", problem))?,
-    };
-    let smtp = Smtp::new((host, port), security, login, ca.as_deref().map(str::as_bytes), from);
+    let site = settings.public_url.as_ref().map_or("localhost", PublicUrl::host);
+    let from =
+        settings.mail_from.clone().map_or_else(|| values::sender(&format!("Noughts <noughts@{site}>")), Ok);
+    let from = from.map_err(|problem| bad("NOUGHTS_MAIL_FROM", problem))?;
+    let port = settings.smtp_port.unwrap_or(settings.smtp_tls.usual_port());
+    let smtp = Smtp::new((host, port), settings.smtp_tls, login, ca.as_deref().map(str::as_bytes), from);
     smtp.map(Some).map_err(|error| bad("NOUGHTS_SMTP_CA_FILE", format!("cannot be used: {error}")))
 }
 
@@ -157,22 +127,12 @@ fn read<T, E: Display>(
     variable: &str,
     value: &Option<String>,
     parse: impl Fn(&str) -> Result<T, E>,
-) -> Checked<Option<T>> {
+) -> ConfigResult<Option<T>> {
     given(value).map(|text| parse(text).map_err(|problem| bad(variable, problem))).transpose()
 }
 
-/// The first choice is the default.
-fn choose<T: Copy>(variable: &str, value: &Option<String>, choices: &[(&str, T)]) -> Checked<T> {
-    let text = given(value).unwrap_or(choices[0].0);
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    chosen.map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        bad(variable, format!("must be {}, not {text:?}", names.join(" or ")))
-    })
-}
-
 /// A value given directly, exactly as it is, or the first line of a file.
-fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Checked<Option<String>> {
+fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> ConfigResult<Option<String>> {
     let from_file = read(&format!("{variable}_FILE"), file, contents)?;
     let from_file = from_file
         .map(|text| text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default().to_owned());
@@ -187,22 +147,4 @@ fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Chec
 
 fn contents(path: &str) -> Result<String, String> {
     std::fs::read_to_string(path).map_err(|error| format!("names {path}, which cannot be read: {error}"))
-}
-
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let numeric =
-        text.strip_prefix("localhost:").map_or_else(|| text.to_owned(), |port| format!("127.0.0.1:{port}"));
-    numeric
-        .parse()
-        .map_err(|_| format!("must be an IP address and a port, such as 0.0.0.0:8080, not {text:?}"))
-}
-
-fn ranges(text: &str) -> Result<Vec<IpNet>, String> {
-    let parts = text.split([',', ' ']).filter(|part| !part.is_empty() && *part != "none");
-    let range = |part: &str| part.parse().or_else(|_| part.parse::<IpAddr>().map(IpNet::from));
-    parts
-        .map(|part| {
-            range(part).map_err(|_| format!("must list addresses or ranges such as 10.0.0.0/8, not {part:?}"))
-        })
-        .collect()
 }

@@ -1,147 +1,143 @@
-use clap::Args;
+//! Each setting: its flag, its variable, its type and its default.
 
-/// The settings as they were given. [`Config`](super::Config) checks them.
-#[derive(Args, Clone, Default)]
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser};
+use clap::{Args, ValueEnum, value_parser};
+use lettre::message::Mailbox;
+
+use super::PublicUrl;
+use super::values::{Maybe, Ranges, Setting, address, address_or_off, optional, port, ranges, sender};
+use crate::server::mail::Security;
+
+/// [`Config`](super::Config) checks those that are secret, or that depend on each other.
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Settings")]
+#[command(mut_args = |arg| arg.global(true).hide_env_values(true).ignore_case(true))]
 pub struct Settings {
-    /// Address to serve on [default: 127.0.0.1:8080]
-    #[arg(long, env = "NOUGHTS_LISTEN", global = true, hide_env_values = true, value_name = "IP:PORT")]
-    pub listen: Option<String>,
+    /// Address to serve on
+    #[arg(long, env = "NOUGHTS_LISTEN", value_name = "IP:PORT")]
+    #[arg(value_parser = Setting(address), default_value = "127.0.0.1:8080")]
+    pub listen: SocketAddr,
 
     /// Where people reach the site: decides mail links, Secure cookies and the path prefix [default: http://localhost:PORT]
-    #[arg(long, env = "NOUGHTS_PUBLIC_URL", global = true, hide_env_values = true, value_name = "URL")]
+    #[arg(long, env = "NOUGHTS_PUBLIC_URL", value_name = "URL")]
+    #[arg(value_parser = optional(PublicUrl::parse), default_value = "", hide_default_value = true)]
     #[allow(rustdoc::bare_urls, reason = "this is help text")]
-    pub public_url: Option<String>,
+    pub public_url: Maybe<PublicUrl>,
 
     /// A postgres:// or sqlite:// URL. PGPASSWORD and PGPASSWORD_FILE are honoured [default: SQLite in the data folder]
-    #[arg(long, env = "DATABASE_URL", global = true, hide_env_values = true, value_name = "URL")]
+    #[arg(long, env = "DATABASE_URL", value_name = "URL")]
     pub database_url: Option<String>,
 
     /// A file that holds the database URL
-    #[arg(long, env = "DATABASE_URL_FILE", global = true, hide_env_values = true, value_name = "FILE")]
+    #[arg(long, env = "DATABASE_URL_FILE", value_name = "FILE")]
     pub database_url_file: Option<String>,
 
-    /// All the connections that this server opens to Postgres; at least 4 [default: 12]
-    #[arg(
-        long,
-        env = "NOUGHTS_DATABASE_CONNECTIONS",
-        global = true,
-        hide_env_values = true,
-        value_name = "COUNT"
-    )]
-    pub database_connections: Option<String>,
+    /// All the connections that this server opens to Postgres; at least 4
+    #[arg(long, env = "NOUGHTS_DATABASE_CONNECTIONS", value_name = "COUNT")]
+    #[arg(value_parser = Setting(value_parser!(u32).range(4..=10_000)), default_value = "12")]
+    pub database_connections: u32,
 
-    /// Folder for the SQLite database [default: ./data]
-    #[arg(long, env = "NOUGHTS_DATA_DIR", global = true, hide_env_values = true, value_name = "FOLDER")]
-    pub data_dir: Option<String>,
+    /// Folder for the SQLite database
+    #[arg(long, env = "NOUGHTS_DATA_DIR", value_name = "FOLDER")]
+    #[arg(value_parser = Setting(PathBufValueParser::new()), default_value = "data")]
+    pub data_dir: PathBuf,
 
     /// Mail server [default: none, and mail is printed in the log]
-    #[arg(long, env = "NOUGHTS_SMTP_HOST", global = true, hide_env_values = true, value_name = "HOST")]
+    #[arg(long, env = "NOUGHTS_SMTP_HOST", value_name = "HOST")]
     pub smtp_host: Option<String>,
 
     /// Mail server's port [default: 587 for starttls, 465 for tls, 25 for none]
-    #[arg(long, env = "NOUGHTS_SMTP_PORT", global = true, hide_env_values = true, value_name = "PORT")]
-    pub smtp_port: Option<String>,
+    #[arg(long, env = "NOUGHTS_SMTP_PORT", value_name = "PORT")]
+    #[arg(value_parser = optional(port), default_value = "", hide_default_value = true)]
+    pub smtp_port: Maybe<u16>,
 
-    /// How mail is protected on its way [default: starttls]
-    #[arg(
-        long,
-        env = "NOUGHTS_SMTP_TLS",
-        global = true,
-        hide_env_values = true,
-        value_name = "starttls|tls|none"
-    )]
-    pub smtp_tls: Option<String>,
+    /// How mail is protected on its way
+    #[arg(long, env = "NOUGHTS_SMTP_TLS", value_name = "MODE")]
+    #[arg(value_parser = Setting(EnumValueParser::<Security>::new()), default_value = "starttls")]
+    pub smtp_tls: Security,
 
     /// User name for the mail server
-    #[arg(long, env = "NOUGHTS_SMTP_USERNAME", global = true, hide_env_values = true, value_name = "NAME")]
+    #[arg(long, env = "NOUGHTS_SMTP_USERNAME", value_name = "NAME")]
     pub smtp_username: Option<String>,
 
     /// A file that holds the mail server's user name
-    #[arg(
-        long,
-        env = "NOUGHTS_SMTP_USERNAME_FILE",
-        global = true,
-        hide_env_values = true,
-        value_name = "FILE"
-    )]
+    #[arg(long, env = "NOUGHTS_SMTP_USERNAME_FILE", value_name = "FILE")]
     pub smtp_username_file: Option<String>,
 
     /// Password for the mail server
-    #[arg(
-        long,
-        env = "NOUGHTS_SMTP_PASSWORD",
-        global = true,
-        hide_env_values = true,
-        value_name = "PASSWORD"
-    )]
+    #[arg(long, env = "NOUGHTS_SMTP_PASSWORD", value_name = "PASSWORD")]
     pub smtp_password: Option<String>,
 
     /// A file that holds the mail server's password
-    #[arg(
-        long,
-        env = "NOUGHTS_SMTP_PASSWORD_FILE",
-        global = true,
-        hide_env_values = true,
-        value_name = "FILE"
-    )]
+    #[arg(long, env = "NOUGHTS_SMTP_PASSWORD_FILE", value_name = "FILE")]
     pub smtp_password_file: Option<String>,
 
     /// PEM certificate of a private CA that signed the mail server's
-    #[arg(long, env = "NOUGHTS_SMTP_CA_FILE", global = true, hide_env_values = true, value_name = "FILE")]
+    #[arg(long, env = "NOUGHTS_SMTP_CA_FILE", value_name = "FILE")]
     pub smtp_ca_file: Option<String>,
 
     /// Sender of mail [default: noughts@ the public URL's host]
-    #[arg(long, env = "NOUGHTS_MAIL_FROM", global = true, hide_env_values = true, value_name = "ADDRESS")]
-    pub mail_from: Option<String>,
+    #[arg(long, env = "NOUGHTS_MAIL_FROM", value_name = "ADDRESS")]
+    #[arg(value_parser = optional(sender), default_value = "", hide_default_value = true)]
+    pub mail_from: Maybe<Mailbox>,
 
-    /// Whether anyone may sign up [default: open]
-    #[arg(long, env = "NOUGHTS_SIGNUP", global = true, hide_env_values = true, value_name = "open|closed")]
-    pub signup: Option<String>,
+    /// Whether anyone may sign up
+    #[arg(long, env = "NOUGHTS_SIGNUP", value_name = "MODE")]
+    #[arg(value_parser = Setting(EnumValueParser::<SignUp>::new()), default_value = "open")]
+    pub signup: SignUp,
 
-    /// Addresses or ranges whose X-Forwarded-For is believed, separated by commas [default: none]
-    #[arg(
-        long,
-        env = "NOUGHTS_TRUSTED_PROXIES",
-        global = true,
-        hide_env_values = true,
-        value_name = "RANGES"
-    )]
-    pub trusted_proxies: Option<String>,
+    /// Addresses or ranges whose X-Forwarded-For is believed, separated by commas
+    #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "RANGES")]
+    #[arg(value_parser = Setting(ranges), default_value = "none")]
+    pub trusted_proxies: Ranges,
 
-    /// Addresses or ranges, such as a school's, whose limits for one address are ten times higher [default: none]
-    #[arg(
-        long,
-        env = "NOUGHTS_SHARED_NETWORKS",
-        global = true,
-        hide_env_values = true,
-        value_name = "RANGES"
-    )]
-    pub shared_networks: Option<String>,
+    /// Addresses or ranges, such as a school's, whose limits for one address are ten times higher
+    #[arg(long, env = "NOUGHTS_SHARED_NETWORKS", value_name = "RANGES")]
+    #[arg(value_parser = Setting(ranges), default_value = "none")]
+    pub shared_networks: Ranges,
 
-    /// `off` lifts the rates, the room quota and the caps for one address, for load tests [default: on]
-    #[arg(long, env = "NOUGHTS_RATE_LIMITS", global = true, hide_env_values = true, value_name = "on|off")]
-    pub rate_limits: Option<String>,
+    /// `off` lifts the rates, the room quota and the caps for one address, for load tests
+    #[arg(long, env = "NOUGHTS_RATE_LIMITS", value_name = "MODE")]
+    #[arg(value_parser = Setting(EnumValueParser::<Switch>::new()), default_value = "on")]
+    pub rate_limits: Switch,
 
-    /// Most WebSockets at once; lowered to fit the limit on open files [default: 50000]
-    #[arg(long, env = "NOUGHTS_MAX_SOCKETS", global = true, hide_env_values = true, value_name = "COUNT")]
-    pub max_sockets: Option<String>,
+    /// Most WebSockets at once; lowered to fit the limit on open files
+    #[arg(long, env = "NOUGHTS_MAX_SOCKETS", value_name = "COUNT")]
+    #[arg(value_parser = Setting(RangedU64ValueParser::<usize>::new().range(1..)), default_value = "50000")]
+    pub max_sockets: usize,
 
-    /// Address to serve Prometheus metrics on [default: off]
-    #[arg(
-        long,
-        env = "NOUGHTS_METRICS_LISTEN",
-        global = true,
-        hide_env_values = true,
-        value_name = "IP:PORT"
-    )]
-    pub metrics_listen: Option<String>,
+    /// Address to serve Prometheus metrics on
+    #[arg(long, env = "NOUGHTS_METRICS_LISTEN", value_name = "IP:PORT")]
+    #[arg(value_parser = Setting(address_or_off), default_value = "off")]
+    pub metrics_listen: Maybe<SocketAddr>,
 
-    /// Form of the log [default: text]
-    #[arg(long, env = "NOUGHTS_LOG_FORMAT", global = true, hide_env_values = true, value_name = "text|json")]
-    pub log_format: Option<String>,
+    /// Form of the log
+    #[arg(long, env = "NOUGHTS_LOG_FORMAT", value_name = "FORMAT")]
+    #[arg(value_parser = Setting(EnumValueParser::<LogFormat>::new()), default_value = "text")]
+    pub log_format: LogFormat,
 
     /// What to log, such as `warn` or `noughts=debug` [default: info]
-    #[arg(long, env = "RUST_LOG", global = true, hide_env_values = true, value_name = "FILTER")]
+    #[arg(long, env = "RUST_LOG", value_name = "FILTER")]
     pub log: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SignUp {
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }

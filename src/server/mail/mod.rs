@@ -1,6 +1,6 @@
 //! Mail: what it says, the queue that it waits in, and how it leaves.
 
-pub mod letters;
+pub mod messages;
 mod outbox;
 mod smtp;
 

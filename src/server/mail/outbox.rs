@@ -9,10 +9,10 @@ use crate::server::clock::Clock;
 use crate::server::store::{Expiring, Queued, Store, StoreResult};
 
 /// Longer than any one attempt, so that no other server takes a mail that is being sent.
-const CLAIM: Duration = Duration::from_secs(45);
+const LEASE: Duration = Duration::from_secs(45);
 /// How often to look for retries, and for mail left by another server.
-const POLL: Duration = Duration::from_secs(2);
-const LONGEST_WAIT: Duration = Duration::from_mins(2);
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+const MAX_BACKOFF: Duration = Duration::from_mins(2);
 
 pub struct Outbox {
     store: Store,
@@ -34,7 +34,7 @@ impl Outbox {
 
     /// Sends one mail, or waits for one to be due.
     pub async fn step(&self, stopping: impl Future<Output = ()>) {
-        let pause = self.clock.sleep(POLL);
+        let pause = self.clock.sleep(POLL_INTERVAL);
         match self.send_next().await {
             Ok(true) => return,
             Ok(false) => {}
@@ -59,7 +59,7 @@ impl Outbox {
     /// Gives whether there was a mail to try.
     async fn send_next(&self) -> StoreResult<bool> {
         let now = self.clock.now();
-        let Some(Queued { mail, attempts }) = self.store.claim_mail(now, now + CLAIM).await? else {
+        let Some(Queued { mail, attempts }) = self.store.claim_mail(now, now + LEASE).await? else {
             return Ok(false);
         };
 
@@ -76,7 +76,7 @@ impl Outbox {
                 Ok(()) => tracing::info!(id = mail.id, "sent a mail"),
                 // Even a "permanent" refusal is tried again: it is often a setting that will be mended.
                 Err(error) => {
-                    let wait = Duration::from_secs(1 << attempts.min(16)).min(LONGEST_WAIT);
+                    let wait = Duration::from_secs(1 << attempts.min(16)).min(MAX_BACKOFF);
                     tracing::error!(
                         id = mail.id,
                         "cannot send a mail, and will try again in {} s: {error}",

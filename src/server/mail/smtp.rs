@@ -12,10 +12,11 @@ use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use crate::server::store::Mail;
 
 /// For the whole exchange: lettre's own timeout covers only the TCP connect.
-const PATIENCE: Duration = Duration::from_secs(15);
+const SEND_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// How the connection is protected. None of them falls back to a weaker one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "lower")]
 pub enum Security {
     StartTls,
     Tls,
@@ -78,7 +79,7 @@ impl Smtp {
             SendError { cause: format!("{}: {cause}", self.server).replace(char::is_control, " "), advice }
         };
         let message = self.compose(mail).map_err(|error| failed(&error, "Check the address"))?;
-        match tokio::time::timeout(PATIENCE, self.transport.send(message)).await {
+        match tokio::time::timeout(SEND_TIMEOUT, self.transport.send(message)).await {
             Ok(Ok(_)) => Ok(()),
             Ok(Err(error)) => Err(failed(&error, self.advice(&error))),
             Err(_) => Err(failed(

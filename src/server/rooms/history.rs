@@ -6,16 +6,16 @@ use futures_util::stream::{self, Stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Starter;
+use super::state::RoundResult;
 use super::view::{MarkView, Moves, ResultView, Rule};
 use crate::server::clock::Timestamp;
 use crate::server::store::{AccountId, GameRow, Store, StoreError, StoreResult};
 use crate::server::token::is_id;
 use crate::{Game, Mark};
 
-const PAGE: usize = 20;
+const GAMES_PER_PAGE: usize = 20;
 /// About 300 KiB of JSON, which is what an export holds in memory.
-const EXPORT_PAGE: usize = 1_000;
+const GAMES_PER_EXPORT_READ: usize = 1_000;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Game)]
@@ -55,8 +55,6 @@ pub struct GamePage {
 pub struct Cursor(Timestamp, String);
 
 impl Cursor {
-    pub const NEWEST: Self = Self(Timestamp(i64::MAX), String::new());
-
     pub fn parse(text: &str) -> Option<Self> {
         let (time, id) = text.split_once('.').filter(|(_, id)| is_id(id))?;
         Some(Self(Timestamp(time.parse().ok()?), id.to_owned()))
@@ -69,26 +67,27 @@ impl fmt::Display for Cursor {
     }
 }
 
-pub struct History<'a>(pub &'a Store);
+#[derive(Clone)]
+pub struct History(pub Store);
 
-impl History<'_> {
+impl History {
     pub async fn game(&self, id: &str) -> StoreResult<Option<GameView>> {
         let row = if is_id(id) { self.0.game(id).await? } else { None };
         row.map(|row| view(row, None)).transpose()
     }
 
-    pub async fn page(&self, account: &AccountId, before: &Cursor) -> StoreResult<GamePage> {
-        let (games, next) = self.read(account, before, PAGE).await?;
+    pub async fn page(&self, account: &AccountId, before: Option<Cursor>) -> StoreResult<GamePage> {
+        let (games, next) = self.read(account, before, GAMES_PER_PAGE).await?;
         Ok(GamePage { games, next: next.as_ref().map(Cursor::to_string) })
     }
 
     /// Every game of the account, newest first. A page is read only when it is asked for.
     pub fn all(&self, account: &AccountId) -> impl Stream<Item = StoreResult<Vec<GameView>>> + use<> {
-        let start = (self.0.clone(), account.clone(), Some(Cursor::NEWEST));
-        stream::try_unfold(start, |(store, account, before)| async move {
-            let Some(before) = before else { return Ok(None) };
-            let (games, next) = History(&store).read(&account, &before, EXPORT_PAGE).await?;
-            Ok(Some((games, (store, account, next))))
+        let start = Some((self.clone(), account.clone(), None));
+        stream::try_unfold(start, async |position| {
+            let Some((history, account, before)) = position else { return Ok(None) };
+            let (games, next) = history.read(&account, before, GAMES_PER_EXPORT_READ).await?;
+            Ok(Some((games, next.map(|next| (history, account, Some(next))))))
         })
     }
 
@@ -96,25 +95,26 @@ impl History<'_> {
     async fn read(
         &self,
         account: &AccountId,
-        before: &Cursor,
+        before: Option<Cursor>,
         count: usize,
     ) -> StoreResult<(Vec<GameView>, Option<Cursor>)> {
-        let mut rows = self.0.games_of(account, (before.0, &before.1), count as i64 + 1).await?;
+        let before = before.as_ref().map(|Cursor(time, id)| (*time, id.as_str()));
+        let mut rows = self.0.games_of(account, before, count as i64 + 1).await?;
         let has_more = rows.len() > count;
         rows.truncate(count);
         let next = rows.last().filter(|_| has_more).map(|last| Cursor(last.finished_at, last.id.clone()));
-        let games = rows.into_iter().map(|row| view(row, Some(account)));
-        Ok((
-            games.filter_map(|game| game.inspect_err(|error| tracing::error!("{error}")).ok()).collect(),
-            next,
-        ))
+        let readable = |row| view(row, Some(account)).inspect_err(|error| tracing::error!("{error}")).ok();
+        Ok((rows.into_iter().filter_map(readable).collect(), next))
     }
 }
 
 fn view(row: GameRow, reader: Option<&AccountId>) -> StoreResult<GameView> {
-    let parsed = row.notation.parse::<Game>().ok().zip(Starter::parse(&row.starter));
-    let (game, starter) = parsed.ok_or_else(|| StoreError::Corrupt(format!("the game {}", row.id)))?;
-    let resigned = row.resigned.and_then(|mark| Mark::from_letter(mark.chars().next()?));
+    let (Ok(game), Ok(starter), Ok(cause)) =
+        (row.notation.parse::<Game>(), row.starter.parse(), row.cause.parse())
+    else {
+        return Err(StoreError::Corrupt(format!("the game {}", row.id)));
+    };
+    let winner = row.winner.and_then(|mark| Mark::from_letter(mark.parse().ok()?));
     let mark_of = |reader: &AccountId| {
         if row.host_id.as_deref() == Some(reader.as_str()) { MarkView::X } else { MarkView::O }
     };
@@ -125,7 +125,7 @@ fn view(row: GameRow, reader: Option<&AccountId>) -> StoreResult<GameView> {
         guest: Side { name: row.guest_name, mark: MarkView::O },
         first: game.first().into(),
         moves: Moves(game),
-        result: ResultView::new(&game, resigned, row.id.clone()),
+        result: ResultView::new(&game, RoundResult { game_id: row.id.clone(), winner, cause }),
         finished_at: row.finished_at.rfc3339(),
         id: row.id,
     })

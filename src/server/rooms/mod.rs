@@ -1,26 +1,25 @@
-//! Live rooms. Each is a pure state machine ([`state`]) inside a task ([`task`]) that saves a
-//! change before it tells anyone.
+//! Rooms: their rules ([`state`]), how they are stored and shown, and the games played in them.
 
-mod follow;
-mod handle;
+mod by_mark;
+mod expiry;
 mod history;
 mod presence;
 mod protocol;
-mod registry;
 mod seats;
+mod service;
 mod state;
+mod storage;
 mod stored;
-mod task;
 mod view;
 
-pub use handle::{Attachment, RoomError, RoomHandle, Snapshot};
+pub use expiry::expire;
 pub use history::{Cursor, GamePage, GameView, History};
-pub use protocol::{Command, Envelope, Refusal, ServerMessage};
-pub use registry::{CreateError, Rooms};
-pub use seats::{Identity, Seat, Starter};
-pub use state::Action;
+pub use protocol::{Command, Refusal, RoomMessage};
+pub use seats::Starter;
+pub use service::{CreateError, Rooms};
+pub use state::{Action, Room, Status};
 pub use stored::{forget_account, rename_account};
-pub use view::{RoomView, SeatedRoom};
+pub use view::SeatedRoom;
 
 #[cfg(test)]
 mod tests;

@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 
-use super::Rooms;
+use crate::server::clock::Clock;
 use crate::server::input::Code;
-use crate::server::store::{Presence, StoreResult};
+use crate::server::store::{Presence, Store, StoreResult};
 
-/// A dead server's players show as away after at most `LEASE + RENEW_EVERY`.
+/// A dead server's players show as away after at most `LEASE + RENEW_INTERVAL`.
 const LEASE: Duration = Duration::from_secs(15);
-const RENEW_EVERY: Duration = Duration::from_secs(4);
+const RENEW_INTERVAL: Duration = Duration::from_secs(4);
 const ROOMS_PER_WRITE: usize = 512;
 
 pub struct SharedPresence {
-    is_shared: bool,
+    store: Store,
+    clock: Clock,
     rooms: Mutex<Counts>,
     changed: Notify,
 }
@@ -28,8 +29,8 @@ struct Counts {
 }
 
 impl SharedPresence {
-    pub fn new(is_shared: bool) -> Self {
-        Self { is_shared, rooms: Mutex::default(), changed: Notify::new() }
+    pub fn new(store: Store, clock: Clock) -> Self {
+        Self { store, clock, rooms: Mutex::default(), changed: Notify::new() }
     }
 
     pub fn get(&self, code: Code) -> Presence {
@@ -43,7 +44,7 @@ impl SharedPresence {
         } else {
             counts.here.insert(code, here);
         }
-        if self.is_shared {
+        if self.store.is_shared() {
             counts.unwritten.insert(code);
             self.changed.notify_one();
         }
@@ -61,23 +62,21 @@ impl SharedPresence {
     fn counts(&self) -> MutexGuard<'_, Counts> {
         self.rooms.lock().expect("never poisoned")
     }
-}
 
-impl Rooms {
     /// Keeps this server's lease and presence rows current. It never returns while servers can share.
-    pub async fn share_presence(&self) {
-        if !self.presence.is_shared {
+    pub async fn run(&self) {
+        if !self.store.is_shared() {
             return;
         }
         loop {
-            let mut renewal = std::pin::pin!(self.clock.sleep(RENEW_EVERY));
+            let mut renewal = std::pin::pin!(self.clock.sleep(RENEW_INTERVAL));
             let mut written = self.renew_lease().await;
             while written.is_ok() {
-                written = self.write_presence().await;
+                written = self.write().await;
                 tokio::select! {
                     biased;
                     () = &mut renewal => break,
-                    () = self.presence.changed.notified() => {}
+                    () = self.changed.notified() => {}
                 }
             }
             if let Err(error) = written {
@@ -88,29 +87,29 @@ impl Rooms {
     }
 
     /// Shows everyone who was connected here as away, without waiting for the lease to run out.
-    pub async fn withdraw_presence(&self) -> StoreResult<()> {
-        if self.presence.is_shared { self.store.give_up_lease().await } else { Ok(()) }
+    pub async fn withdraw(&self) -> StoreResult<()> {
+        if self.store.is_shared() { self.store.give_up_lease().await } else { Ok(()) }
     }
 
     async fn renew_lease(&self) -> StoreResult<()> {
         let now = self.clock.now();
         let renewed = self.store.renew_lease(now + LEASE).await;
         if !matches!(renewed, Ok(true)) {
-            let Counts { here, unwritten } = &mut *self.presence.counts();
+            let Counts { here, unwritten } = &mut *self.counts();
             unwritten.extend(here.keys());
         }
         renewed?;
         self.store.expire_leases(now).await
     }
 
-    async fn write_presence(&self) -> StoreResult<()> {
-        let rooms = self.presence.take_unwritten();
+    async fn write(&self) -> StoreResult<()> {
+        let rooms = self.take_unwritten();
         if rooms.is_empty() {
             return Ok(());
         }
         let written = self.store.set_presence(&rooms).await;
         if written.is_err() {
-            self.presence.counts().unwritten.extend(rooms.iter().map(|(code, _)| code));
+            self.counts().unwritten.extend(rooms.iter().map(|(code, _)| code));
         }
         written
     }

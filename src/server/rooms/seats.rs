@@ -1,22 +1,26 @@
-//! Who sits where. A seat belongs to an account or a guest cookie, never to a name or a socket.
+//! Who sits where, and who owns the room. Owning it, having an account and playing X are separate facts.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::{AsRefStr, EnumString};
 use utoipa::ToSchema;
 
 use super::Refusal;
+use super::by_mark::ByMark;
 use crate::Mark;
 use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
 use crate::server::input::Name;
 use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
-const SEAT_LINK_LIFE: Duration = Duration::from_mins(10);
+const SEAT_LINK_LIFETIME: Duration = Duration::from_mins(10);
 
 /// Who opens each round. With `alternate`, the host opens the odd ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr, EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Starter {
     Host,
     Guest,
@@ -24,18 +28,6 @@ pub enum Starter {
 }
 
 impl Starter {
-    pub fn parse(text: &str) -> Option<Self> {
-        [Self::Host, Self::Guest, Self::Alternate].into_iter().find(|starter| starter.as_str() == text)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Host => "host",
-            Self::Guest => "guest",
-            Self::Alternate => "alternate",
-        }
-    }
-
     pub(super) fn opener(self, round: u32) -> Mark {
         match (self, round % 2) {
             (Self::Host, _) | (Self::Alternate, 1) => Mark::X,
@@ -44,127 +36,94 @@ impl Starter {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Seat {
-    Host,
-    Guest,
-    Spectator,
-}
-
-impl Seat {
-    pub fn mark(self) -> Option<Mark> {
-        match self {
-            Self::Host => Some(Mark::X),
-            Self::Guest => Some(Mark::O),
-            Self::Spectator => None,
-        }
-    }
-}
-
-/// What a browser's cookies prove.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identity {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub account: Option<AccountId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cookie: Option<Hash>,
-}
-
-impl Identity {
-    /// Whether `visitor` holds a seat that was taken as `self`. An account's seat does not stay
-    /// with the browser that took it.
-    fn admits(&self, visitor: &Self) -> bool {
-        if self.account.is_some() { self.account == visitor.account } else { self.has_cookie_of(visitor) }
-    }
-
-    /// Whether `visitor` is the same account or the same browser.
-    fn resembles(&self, visitor: &Self) -> bool {
-        self.admits(visitor) || self.has_cookie_of(visitor)
-    }
-
-    fn has_cookie_of(&self, visitor: &Self) -> bool {
-        self.cookie.is_some() && self.cookie == visitor.cookie
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
     #[serde(rename = "is")]
     pub identity: Identity,
     pub name: Name,
+    /// A token that moves this seat to another browser, and when it runs out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    link: Option<(Hash, Timestamp)>,
+}
+
+impl Player {
+    pub fn new(identity: Identity, name: Name) -> Self {
+        Self { identity, name, link: None }
+    }
 }
 
 /// The part of a room that play leaves alone. Its JSON is the `seating` column, which every later
 /// version must go on reading.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seating {
+    /// May remove a player and close the room, which counts against this account's quota.
+    pub owner: Option<AccountId>,
     pub starter: Starter,
-    pub host: Player,
-    pub guest: Option<Player>,
-    /// The guest whom the host removed last.
+    #[serde(flatten)]
+    pub players: ByMark<Option<Player>>,
+    /// The player whom the owner removed last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     removed: Option<Identity>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    link: Option<(Hash, Timestamp)>,
 }
 
 impl Seating {
-    pub fn new(starter: Starter, host: AccountId, name: Name) -> Self {
-        let host = Player { identity: Identity { account: Some(host), cookie: None }, name };
-        Self { starter, host, guest: None, removed: None, link: None }
+    pub fn new(owner: Option<AccountId>, starter: Starter, players: ByMark<Option<Player>>) -> Self {
+        Self { owner, starter, players, removed: None }
     }
 
-    pub fn seat_of(&self, visitor: &Identity) -> Seat {
-        if self.host.identity.admits(visitor) {
-            Seat::Host
-        } else if self.guest.as_ref().is_some_and(|guest| guest.identity.admits(visitor)) {
-            Seat::Guest
-        } else {
-            Seat::Spectator
-        }
+    /// `None` for a spectator. An account's seat comes before a cookie's.
+    pub fn mark_of(&self, visitor: &Identity) -> Option<Mark> {
+        let held = |by_account: bool| {
+            let is_held =
+                |holder: &Identity| holder.account.is_some() == by_account && holder.is_held_by(visitor);
+            self.players.find(|player| player.as_ref().is_some_and(|player| is_held(&player.identity)))
+        };
+        held(true).or_else(|| held(false))
+    }
+
+    pub fn is_owner(&self, visitor: &Identity) -> bool {
+        self.owner.is_some() && self.owner == visitor.account
+    }
+
+    pub fn free_seat(&self) -> Option<Mark> {
+        self.players.find(Option::is_none)
     }
 
     pub fn join(&mut self, visitor: &Identity, name: Option<&Name>) -> Result<(), Refusal> {
-        self.check_welcome(visitor)?;
-        if self.guest.is_some() {
-            return Err(Refusal::RoomFull);
-        }
-        self.guest =
-            Some(Player { identity: visitor.clone(), name: name.ok_or(Refusal::NameNeeded)?.clone() });
+        self.check_not_removed(visitor)?;
+        let mark = self.free_seat().ok_or(Refusal::RoomFull)?;
+        self.players[mark] = Some(Player::new(visitor.clone(), name.ok_or(Refusal::NameNeeded)?.clone()));
         Ok(())
     }
 
-    pub fn offer_seat(&mut self, seat: Seat, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        if seat != Seat::Guest || self.guest.as_ref().is_some_and(|guest| guest.identity.account.is_some()) {
-            return Err(Refusal::NotAllowed);
-        }
-        self.link = Some((token.clone(), now + SEAT_LINK_LIFE));
+    pub fn offer_seat(&mut self, mark: Option<Mark>, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
+        let player = mark.and_then(|mark| self.players[mark].as_mut());
+        let guest = player.filter(|player| player.identity.account.is_none()).ok_or(Refusal::NotAllowed)?;
+        guest.link = Some((token.clone(), now + SEAT_LINK_LIFETIME));
         Ok(())
     }
 
     pub fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        self.link
-            .take()
-            .filter(|(offered, ends)| offered == token && now < *ends)
-            .ok_or(Refusal::BadSeatLink)?;
-        self.check_welcome(visitor)?;
-        self.guest.as_mut().ok_or(Refusal::BadSeatLink)?.identity.cookie.clone_from(&visitor.cookie);
+        let is_valid = |(offered, ends): &(Hash, Timestamp)| offered == token && now < *ends;
+        let mark = self.players.find(|player| player.iter().flat_map(|player| &player.link).any(is_valid));
+        let guest = mark.and_then(|mark| self.players[mark].as_mut()).ok_or(Refusal::BadSeatLink)?;
+        guest.identity.cookie.clone_from(&visitor.cookie);
+        guest.link = None;
+        self.check_not_removed(visitor)
+    }
+
+    /// Keeps the player from taking a seat again, as that account or from that browser.
+    pub fn ban(&mut self, mark: Mark) -> Result<(), Refusal> {
+        self.removed = Some(self.players[mark].as_ref().ok_or(Refusal::NotPlaying)?.identity.clone());
         Ok(())
     }
 
-    /// Keeps the guest from taking the seat again.
-    pub fn bar_guest(&mut self) -> Result<(), Refusal> {
-        self.removed = Some(self.guest.as_ref().ok_or(Refusal::NotPlaying)?.identity.clone());
-        Ok(())
-    }
-
-    pub fn free_seat(&mut self) {
-        (self.guest, self.link) = (None, None);
-    }
-
-    fn check_welcome(&self, visitor: &Identity) -> Result<(), Refusal> {
-        let was_removed = self.removed.as_ref().is_some_and(|removed| removed.resembles(visitor));
-        if was_removed { Err(Refusal::Removed) } else { Ok(()) }
+    fn check_not_removed(&self, visitor: &Identity) -> Result<(), Refusal> {
+        match &self.removed {
+            Some(removed) if removed.is_held_by(visitor) || removed.shares_cookie(visitor) => {
+                Err(Refusal::Removed)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -1,14 +1,19 @@
-//! A room's rules, with no I/O: [`Room::apply`] gives the next room or a refusal.
+//! A room's rules, with no I/O: [`Room::step`] gives the next room or a refusal.
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{AsRefStr, EnumString};
 use utoipa::ToSchema;
 
+use super::by_mark::ByMark;
+use super::expiry::ROOM_LIFETIME;
 use super::seats::Seating;
-use super::{Command, Identity, Refusal, Seat};
+use super::{Command, Refusal};
 use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
+use crate::server::live::Event;
 use crate::server::token::Hash;
 use crate::{Game, IllegalMove, Mark, Outcome, Size, Square};
 
@@ -24,9 +29,9 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub enum Action {
     Command(Command),
-    /// Takes the free seat. Someone who has a seat needs no name.
+    /// Takes a free seat. Someone who has a seat needs no name.
     Join(Option<Name>),
-    /// Lets whoever has this token take over the guest's seat.
+    /// Lets whoever has this token take over one's seat.
     OfferSeat(Hash),
     ClaimSeat(Hash),
 }
@@ -41,23 +46,40 @@ pub struct Room {
     pub(super) seating: Arc<Seating>,
     pub(super) round: u32,
     pub(super) game: Game,
-    pub(super) ending: Option<Ending>,
-    /// The host's, then the guest's.
-    pub(super) wins: [u32; 2],
+    pub(super) result: Option<RoundResult>,
+    pub(super) wins: ByMark<u32>,
     pub(super) draws: u32,
-    /// Whether the host, and whether the guest, has asked for another round.
-    pub(super) rematch: [bool; 2],
+    /// Who has asked for another round.
+    pub(super) rematch: ByMark<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
+pub struct RoundResult {
     /// The id under which the round is recorded.
     pub game_id: String,
-    pub resigned: Option<Mark>,
+    pub winner: Option<Mark>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause {
+    Line,
+    Full,
+    Resigned,
+}
+
+/// The winner and the cause, if the game has ended on the board.
+pub fn ending_of(game: &Game) -> Option<(Option<Mark>, Cause)> {
+    game.position().outcome().map(|outcome| match outcome {
+        Outcome::Won(winner) => (Some(winner), Cause::Line),
+        Outcome::Draw => (None, Cause::Full),
+    })
 }
 
 impl Room {
-    pub fn new(code: Code, size: Size, seating: Seating, now: Timestamp) -> Self {
+    pub(super) fn new(code: Code, size: Size, seating: Seating, now: Timestamp) -> Self {
         Self {
             code,
             version: 1,
@@ -66,43 +88,54 @@ impl Room {
             round: 1,
             game: Game::new(size, seating.starter.opener(1)),
             seating: Arc::new(seating),
-            ending: None,
-            wins: [0; 2],
+            result: None,
+            wins: ByMark::default(),
             draws: 0,
-            rematch: [false; 2],
+            rematch: ByMark::default(),
         }
     }
 
     pub fn status(&self) -> Status {
-        match (self.closed, &self.seating.guest, &self.ending) {
-            (true, ..) => Status::Closed,
-            (_, None, _) => Status::Waiting,
-            (_, _, None) => Status::Playing,
-            _ => Status::Finished,
+        match self.result {
+            _ if self.closed => Status::Closed,
+            _ if self.seating.free_seat().is_some() => Status::Waiting,
+            None => Status::Playing,
+            Some(_) => Status::Finished,
         }
     }
 
-    /// The room after `visitor` does `action`, or `None` if that is allowed and changes nothing.
+    /// `None` for a spectator.
+    pub fn mark_of(&self, visitor: &Identity) -> Option<Mark> {
+        self.seating.mark_of(visitor)
+    }
+
+    /// When the room closes, if nothing changes.
+    pub(super) fn closes_at(&self) -> Option<Timestamp> {
+        (!self.closed).then(|| self.changed_at + ROOM_LIFETIME.open)
+    }
+
+    /// The room after `event`, or `None` if that is allowed and changes nothing.
     ///
-    /// `new_id` is called if the action finishes a round.
-    pub fn apply(
+    /// `new_id` is called if the event finishes a round.
+    pub(super) fn step(
         &self,
-        visitor: &Identity,
-        action: &Action,
+        event: &Event<Action>,
         now: Timestamp,
         new_id: fn() -> String,
     ) -> Result<Option<Self>, Refusal> {
         if self.closed {
             return Err(Refusal::RoomClosed);
         }
-        let seat = self.seating.seat_of(visitor);
         let mut next = self.clone();
-        match action {
-            Action::Command(command) => next.obey(seat, command, new_id)?,
-            Action::Join(_) | Action::ClaimSeat(_) if seat != Seat::Spectator => {}
-            Action::Join(name) => next.reseat().join(visitor, name.as_ref())?,
-            Action::OfferSeat(token) => next.reseat().offer_seat(seat, token, now)?,
-            Action::ClaimSeat(token) => next.reseat().claim_seat(visitor, token, now)?,
+        match event {
+            Event::Deadline => next.closed = self.closes_at().is_some_and(|deadline| deadline <= now),
+            Event::Action(visitor, action) => match (action, self.mark_of(visitor)) {
+                (Action::Command(command), mark) => next.execute(command, mark, visitor, new_id)?,
+                (Action::Join(_) | Action::ClaimSeat(_), Some(_)) => return Ok(None),
+                (Action::Join(name), None) => next.seating_mut().join(visitor, name.as_ref())?,
+                (Action::ClaimSeat(token), None) => next.seating_mut().claim_seat(visitor, token, now)?,
+                (Action::OfferSeat(token), mark) => next.seating_mut().offer_seat(mark, token, now)?,
+            },
         }
         Ok(self.followed_by(next, now))
     }
@@ -113,36 +146,43 @@ impl Room {
     }
 
     /// Checks run in the order that the protocol promises: seat, guards, status, turn, square.
-    fn obey(&mut self, seat: Seat, command: &Command, new_id: fn() -> String) -> Result<(), Refusal> {
-        match (command, seat, seat.mark()) {
-            (Command::Ping, ..) => {}
-            (Command::Move { square, round, ply }, _, Some(mark)) => {
+    fn execute(
+        &mut self,
+        command: &Command,
+        mark: Option<Mark>,
+        visitor: &Identity,
+        new_id: fn() -> String,
+    ) -> Result<(), Refusal> {
+        match (command, mark) {
+            (Command::Ping, _) => {}
+            (Command::Move { square, round, ply }, Some(mark)) => {
                 self.check_round(*round)?;
                 self.play(mark, square.parse().ok(), *ply, new_id)?;
             }
-            (Command::Resign { round }, _, Some(mark)) => {
+            (Command::Resign { round }, Some(mark)) => {
                 self.check_round(*round)?;
                 self.check_status(Status::Playing, Refusal::NotPlaying)?;
-                self.finish(Outcome::Won(!mark), Ending { game_id: new_id(), resigned: Some(mark) });
+                self.finish(RoundResult { game_id: new_id(), winner: Some(!mark), cause: Cause::Resigned });
             }
-            (Command::Rematch { round, want }, _, Some(mark)) => {
+            (Command::Rematch { round, want }, Some(mark)) => {
                 self.check_round(*round)?;
                 self.check_status(Status::Finished, Refusal::NotFinished)?;
-                self.rematch[mark as usize] = want.unwrap_or(true);
-                if self.rematch == [true; 2] {
+                self.rematch[mark] = want.unwrap_or(true);
+                if self.rematch.x && self.rematch.o {
                     self.start_round();
                 }
             }
-            (Command::Leave { round }, Seat::Guest, _) => {
+            (Command::Leave { round }, Some(mark)) if !self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
-                self.free_seat();
+                self.vacate(mark);
             }
-            (Command::RemoveGuest { round }, Seat::Host, _) => {
+            (Command::RemoveGuest { round }, _) if self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
-                self.reseat().bar_guest()?;
-                self.free_seat();
+                let guest = mark.map_or(Mark::O, |own| !own);
+                self.seating_mut().ban(guest)?;
+                self.vacate(guest);
             }
-            (Command::Close, Seat::Host, _) => self.closed = true,
+            (Command::Close, _) if self.seating.is_owner(visitor) => self.closed = true,
             _ => return Err(Refusal::NotAllowed),
         }
         Ok(())
@@ -171,8 +211,8 @@ impl Room {
             IllegalMove::OffBoard => Refusal::BadSquare,
             IllegalMove::Taken => Refusal::SquareTaken,
         })?;
-        if let Some(outcome) = self.game.position().outcome() {
-            self.finish(outcome, Ending { game_id: new_id(), resigned: None });
+        if let Some((winner, cause)) = ending_of(&self.game) {
+            self.finish(RoundResult { game_id: new_id(), winner, cause });
         }
         Ok(())
     }
@@ -185,27 +225,30 @@ impl Room {
         if self.status() == needed { Ok(()) } else { Err(otherwise) }
     }
 
-    pub(super) fn reseat(&mut self) -> &mut Seating {
+    pub(super) fn seating_mut(&mut self) -> &mut Seating {
         Arc::make_mut(&mut self.seating)
     }
 
-    fn finish(&mut self, outcome: Outcome, ending: Ending) {
-        match outcome {
-            Outcome::Won(winner) => self.wins[winner as usize] += 1,
-            Outcome::Draw => self.draws += 1,
+    fn finish(&mut self, result: RoundResult) {
+        match result.winner {
+            Some(winner) => self.wins[winner] += 1,
+            None => self.draws += 1,
         }
-        self.ending = Some(ending);
+        self.result = Some(result);
     }
 
     fn start_round(&mut self) {
         self.round += 1;
         self.game = Game::new(self.game.position().size(), self.seating.starter.opener(self.round));
-        (self.ending, self.rematch) = (None, [false; 2]);
+        self.result = None;
+        self.rematch = ByMark::default();
     }
 
-    pub(super) fn free_seat(&mut self) {
-        self.reseat().free_seat();
-        (self.wins, self.draws) = ([0; 2], 0);
+    /// Frees the seat, and clears the board and the score for whoever takes it.
+    pub(super) fn vacate(&mut self, mark: Mark) {
+        self.seating_mut().players[mark] = None;
+        self.wins = ByMark::default();
+        self.draws = 0;
         self.start_round();
     }
 }

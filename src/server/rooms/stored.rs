@@ -1,144 +1,164 @@
 //! A room as the database holds it. Every later version must go on reading this format.
 
-use std::borrow::Cow;
-use std::fmt::Write;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::seats::{Player, Seating};
-use super::state::{Ending, Room};
-use crate::Mark;
+use super::by_mark::ByMark;
+use super::seats::Seating;
+use super::state::{Cause, Room, RoundResult, ending_of};
 use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
 use crate::server::input::Name;
-use crate::server::store::{
-    AccountId, GameRow, RoomRow, Save, SeatsRow, StoreError, StoreResult, StoredRoom,
-};
+use crate::server::store::{AccountId, FoundRoom, GameRow, RoomRow, Save, SeatsRow, StoreError, StoreResult};
+use crate::{Game, Mark};
 
 /// The JSON in a room's `play` column. What a move changes comes first, next to the version,
 /// because Postgres logs only the bytes from a row's first change to its last.
 #[derive(Serialize, Deserialize)]
-struct Play<'a> {
+struct Play {
     game: String,
     round: u32,
-    wins: [u32; 2],
+    wins: (u32, u32),
     draws: u32,
-    rematch: [bool; 2],
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    game_id: Option<Cow<'a, str>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rematch: (bool, bool),
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_id: Option<String>,
+    /// The winner and the cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<(Option<char>, Cause)>,
+    /// Format 1 has no `result`, but only who resigned.
+    #[serde(skip_serializing)]
     resigned: Option<char>,
 }
 
 impl Room {
-    pub fn restore(StoredRoom { row, seating }: &StoredRoom) -> StoreResult<Self> {
-        let corrupt = |error: &dyn std::error::Error| StoreError::Corrupt(format!("a room's state: {error}"));
-        let play: Play = serde_json::from_str(&row.play).map_err(|error| corrupt(&error))?;
-        let resigned = play.resigned.and_then(Mark::from_letter);
+    pub(super) fn restore(found: &FoundRoom) -> StoreResult<Self> {
+        let stored = found.stored.0.as_ref().map_err(ToString::to_string);
+        let room =
+            stored.and_then(|stored| Self::parse(&stored.row, &stored.seating).map_err(|e| e.to_string()));
+        // Nobody can enter this room, so its code is no longer a secret.
+        room.map_err(|error| StoreError::Corrupt(format!("the room {}: {error}", found.code)))
+    }
+
+    pub(super) fn parse(row: &RoomRow, seating: &str) -> Result<Self, Box<dyn std::error::Error>> {
+        let play: Play = serde_json::from_str(&row.play)?;
+        let game: Game = play.game.parse()?;
+        let ending = match (play.result, play.resigned.and_then(Mark::from_letter)) {
+            (Some((winner, cause)), _) => Some((winner.and_then(Mark::from_letter), cause)),
+            (None, Some(loser)) => Some((Some(!loser), Cause::Resigned)),
+            (None, None) => ending_of(&game),
+        };
         Ok(Self {
             code: row.code,
             version: row.version,
             closed: row.closed,
             changed_at: row.changed_at,
-            seating: Arc::new(serde_json::from_str(seating).map_err(|error| corrupt(&error))?),
+            seating: Arc::new(serde_json::from_str(seating)?),
             round: play.round,
-            game: play.game.parse().map_err(|error| corrupt(&error))?,
-            ending: play.game_id.map(|id| Ending { game_id: id.into_owned(), resigned }),
-            wins: play.wins,
+            game,
+            result: play.game_id.zip(ending).map(|(game_id, (winner, cause))| RoundResult {
+                game_id,
+                winner,
+                cause,
+            }),
+            wins: ByMark { x: play.wins.0, o: play.wins.1 },
             draws: play.draws,
-            rematch: play.rematch,
+            rematch: ByMark { x: play.rematch.0, o: play.rematch.1 },
         })
     }
 
-    pub fn to_row(&self) -> RoomRow {
+    pub(super) fn room_row(&self) -> RoomRow {
         let play = Play {
-            game: self.notation(),
+            game: self.game.to_string(),
             round: self.round,
-            wins: self.wins,
+            wins: (self.wins.x, self.wins.o),
             draws: self.draws,
-            rematch: self.rematch,
-            game_id: self.ending.as_ref().map(|ending| Cow::Borrowed(&*ending.game_id)),
-            resigned: self.ending.as_ref().and_then(|ending| ending.resigned).map(Mark::letter),
+            rematch: (self.rematch.x, self.rematch.o),
+            game_id: self.result.as_ref().map(|result| result.game_id.clone()),
+            result: self.result.as_ref().map(|result| (result.winner.map(Mark::letter), result.cause)),
+            resigned: None,
         };
+        let play = serde_json::to_string(&play).expect("plain values serialise");
         RoomRow {
             code: self.code,
             closed: self.closed,
             version: self.version,
             changed_at: self.changed_at,
-            play: serde_json::to_string(&play).expect("plain values serialise"),
+            play,
+        }
+    }
+
+    pub(super) fn seats_row(&self) -> SeatsRow {
+        let [(host_id, host_cookie), (guest_id, guest_cookie)] = self.seating.holders();
+        let owner_id = self.seating.owner.as_ref().map(|id| id.as_str().to_owned());
+        let seating = serde_json::to_string(&self.seating).expect("plain values serialise");
+        SeatsRow { code: self.code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating }
+    }
+
+    fn game_row(&self, result: &RoundResult) -> GameRow {
+        let [(host_id, host_cookie), (guest_id, guest_cookie)] = self.seating.holders();
+        let name = |mark| self.seating.players[mark].as_ref().map(|player| player.name.as_str().to_owned());
+        GameRow {
+            id: result.game_id.clone(),
+            room: Some(self.code.to_string()),
+            host_id,
+            host_cookie,
+            host_name: name(Mark::X),
+            guest_id,
+            guest_cookie,
+            guest_name: name(Mark::O),
+            starter: self.seating.starter.as_ref().to_owned(),
+            notation: self.game.to_string(),
+            winner: result.winner.map(|mark| mark.letter().to_string()),
+            cause: result.cause.as_ref().to_owned(),
+            finished_at: self.changed_at,
         }
     }
 
     /// What must be written to go from `previous` to this room.
-    pub fn save_after(&self, previous: &Self) -> Save {
-        let Seating { starter, host, guest, .. } = &*self.seating;
-        let just_ended = self.ending.as_ref().filter(|_| previous.ending.is_none());
-        let game = just_ended.zip(guest.as_ref()).map(|(ending, guest)| GameRow {
-            id: ending.game_id.clone(),
-            host_id: account_of(host),
-            host_name: Some(host.name.as_str().to_owned()),
-            guest_id: account_of(guest),
-            guest_name: Some(guest.name.as_str().to_owned()),
-            starter: starter.as_str().to_owned(),
-            notation: self.notation(),
-            resigned: ending.resigned.map(|mark| mark.letter().to_string()),
-            finished_at: self.changed_at,
-        });
-        let seats = (self.seating != previous.seating).then(|| self.seating.to_row());
-        Save { room: self.to_row(), seats: seats.map(Box::new), game: game.map(Box::new) }
-    }
-
-    fn notation(&self) -> String {
-        let mut text = String::with_capacity(2 + 3 * self.game.moves().len());
-        write!(text, "{}", self.game).expect("a string takes any write");
-        text
+    pub(super) fn save_after(&self, previous: &Self) -> Save {
+        let just_ended = self.result.as_ref().filter(|_| previous.result.is_none());
+        Save {
+            room: self.room_row(),
+            seats: (self.seating != previous.seating).then(|| Box::new(self.seats_row())),
+            game: just_ended.map(|result| Box::new(self.game_row(result))),
+        }
     }
 }
 
 impl Seating {
-    pub fn to_row(&self) -> SeatsRow {
-        let guest_without_account = self.guest.as_ref().filter(|guest| guest.identity.account.is_none());
-        SeatsRow {
-            host_id: account_of(&self.host),
-            guest_id: self.guest.as_ref().and_then(account_of),
-            guest_cookie: guest_without_account
-                .and_then(|guest| Some(guest.identity.cookie.as_ref()?.as_str().to_owned())),
-            seating: serde_json::to_string(self).expect("plain values serialise"),
-        }
+    /// For X and then O: the account's id or, for a player with none, the guest cookie's hash.
+    fn holders(&self) -> [(Option<String>, Option<String>); 2] {
+        [&self.players.x, &self.players.o].map(|player| {
+            match player.as_ref().map(|player| &player.identity) {
+                Some(Identity { account: Some(id), .. }) => (Some(id.as_str().to_owned()), None),
+                Some(Identity { cookie: Some(hash), .. }) => (None, Some(hash.as_str().to_owned())),
+                _ => (None, None),
+            }
+        })
     }
 }
 
-fn account_of(player: &Player) -> Option<String> {
-    player.identity.account.as_ref().map(|id| id.as_str().to_owned())
-}
-
-/// The save that puts the account's seat under a new name, if that changes it.
-pub fn rename_account(stored: &StoredRoom, id: &AccountId, name: &Name) -> StoreResult<Option<Save>> {
-    // A new name is no sign of life, so it does not put off the room's expiry.
-    edit(stored, stored.row.changed_at, |room| {
-        let Seating { host, guest, .. } = room.reseat();
-        std::iter::once(host)
-            .chain(guest)
-            .filter(|player| player.identity.account.as_ref() == Some(id))
-            .for_each(|player| player.name = name.clone());
-    })
-}
-
-/// The save that takes the account out: it closes a host's room, and frees a guest's seat.
-pub fn forget_account(stored: &StoredRoom, id: &AccountId, now: Timestamp) -> StoreResult<Option<Save>> {
-    edit(stored, if stored.row.closed { stored.row.changed_at } else { now }, |room| {
-        let is_account = |player: &Player| player.identity.account.as_ref() == Some(id);
-        if is_account(&room.seating.host) {
-            (room.reseat().host, room.closed) = (Player::default(), true);
-        } else if room.seating.guest.as_ref().is_some_and(is_account) {
-            room.free_seat();
-        }
-    })
-}
-
-fn edit(stored: &StoredRoom, at: Timestamp, change: impl FnOnce(&mut Room)) -> StoreResult<Option<Save>> {
-    let room = Room::restore(stored)?;
+/// The save that puts the account's seat under a new name. `None` if that changes nothing, or the room cannot be read.
+pub fn rename_account(found: &FoundRoom, id: &AccountId, name: &Name) -> Option<Save> {
+    let room = Room::restore(found).ok()?;
     let mut next = room.clone();
-    change(&mut next);
-    Ok(room.followed_by(next, at).map(|next| next.save_after(&room)))
+    next.seating_mut().players[room.mark_of(&Identity::of_account(id))?].as_mut()?.name = name.clone();
+    // A new name is no sign of life, so it does not put off the room's expiry.
+    Some(room.followed_by(next, room.changed_at)?.save_after(&room))
+}
+
+/// The save that takes the account out: it closes a room that it owns, and leaves any other. `None` likewise.
+pub fn forget_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Option<Save> {
+    let room = Room::restore(found).ok()?;
+    let mut next = room.clone();
+    let mark = room.mark_of(&Identity::of_account(id));
+    if next.seating_mut().owner.take_if(|owner| owner == id).is_some() {
+        next.closed = true;
+        mark.inspect(|&mark| next.seating_mut().players[mark] = None);
+    } else {
+        next.vacate(mark?);
+    }
+    Some(room.followed_by(next, if room.closed { room.changed_at } else { now })?.save_after(&room))
 }

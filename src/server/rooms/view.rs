@@ -3,18 +3,26 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::seats::Player;
-use super::state::{Room, Status};
-use super::{Seat, Starter};
+use super::Starter;
+use super::state::{Cause, Room, RoundResult, Status};
+use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::store::Presence;
-use crate::{Game, Mark, Outcome, Size, Square, Squares};
+use crate::{Game, Mark, Size};
 
 /// A room, and your place in it.
 #[derive(Serialize, ToSchema)]
 pub struct SeatedRoom {
-    pub you: Seat,
-    pub room: RoomView,
+    you: Seat,
+    room: RoomView,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Seat {
+    Host,
+    Guest,
+    Spectator,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -80,12 +88,12 @@ pub struct ResultView {
     winner: Option<MarkView>,
     reason: Reason,
     /// Every square of every completed line.
-    #[schema(value_type = Vec<String>)]
-    line: Line,
+    line: Vec<String>,
     /// The id of the recorded game.
     game: String,
 }
 
+// Programs match on these, so a new cause must be given one of them.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum Reason {
@@ -94,14 +102,28 @@ enum Reason {
     Resigned,
 }
 
+impl SeatedRoom {
+    pub fn new(room: &Room, presence: Presence, visitor: &Identity) -> Self {
+        Self { you: room.mark_of(visitor).into(), room: RoomView::new(room, presence) }
+    }
+}
+
+impl From<Option<Mark>> for Seat {
+    fn from(mark: Option<Mark>) -> Self {
+        mark.map_or(Self::Spectator, |mark| if mark == Mark::X { Self::Host } else { Self::Guest })
+    }
+}
+
 impl RoomView {
     pub fn new(room: &Room, presence: Presence) -> Self {
-        let player = |player: &Player, mark: Mark, sockets| PlayerView {
-            name: player.name.clone(),
+        let player = |mark: Mark, sockets| PlayerView {
+            name: room.seating.players[mark]
+                .as_ref()
+                .map_or_else(Name::default, |player| player.name.clone()),
             mark: mark.into(),
             online: sockets > 0,
-            wins: room.wins[mark as usize],
-            rematch: room.rematch[mark as usize],
+            wins: room.wins[mark],
+            rematch: room.rematch[mark],
         };
         let position = room.game.position();
         Self {
@@ -110,17 +132,14 @@ impl RoomView {
             status: room.status(),
             round: room.round,
             rule: Rule::new(position.size(), room.seating.starter),
-            host: player(&room.seating.host, Mark::X, presence.host),
-            guest: room.seating.guest.as_ref().map(|guest| player(guest, Mark::O, presence.guest)),
+            host: player(Mark::X, presence.host),
+            guest: room.seating.players.o.is_some().then(|| player(Mark::O, presence.guest)),
             draws: room.draws,
             spectators: presence.spectators,
             first: room.game.first().into(),
             moves: Moves(room.game),
             turn: (room.status() == Status::Playing).then(|| position.turn().into()),
-            result: room
-                .ending
-                .as_ref()
-                .map(|ending| ResultView::new(&room.game, ending.resigned, ending.game_id.clone())),
+            result: room.result.clone().map(|result| ResultView::new(&room.game, result)),
         }
     }
 }
@@ -132,58 +151,28 @@ impl Rule {
 }
 
 impl ResultView {
-    /// The result of a game that has ended, on the board or by resignation.
-    pub fn new(game: &Game, resigned: Option<Mark>, id: String) -> Self {
-        let (winner, reason) = match (resigned, game.position().outcome()) {
-            (Some(loser), _) => (Some(!loser), Reason::Resigned),
-            (None, Some(Outcome::Won(winner))) => (Some(winner), Reason::Line),
-            (None, _) => (None, Reason::Full),
+    pub fn new(game: &Game, RoundResult { game_id, winner, cause }: RoundResult) -> Self {
+        let reason = match cause {
+            Cause::Line => Reason::Line,
+            Cause::Full => Reason::Full,
+            Cause::Resigned => Reason::Resigned,
         };
-        Self {
-            winner: winner.map(MarkView::from),
-            reason,
-            line: Line(game.position().winning_squares()),
-            game: id,
-        }
+        let line = game.position().winning_squares().map(|square| square.to_string()).collect();
+        Self { winner: winner.map(MarkView::from), reason, line, game: game_id }
     }
 }
 
 impl From<Mark> for MarkView {
     fn from(mark: Mark) -> Self {
-        match mark {
-            Mark::X => Self::X,
-            Mark::O => Self::O,
-        }
+        if mark == Mark::X { Self::X } else { Self::O }
     }
 }
 
 /// A game's moves, as a list of square names.
 pub struct Moves(pub Game);
 
-struct Line(Squares);
-
-struct SquareName(Square);
-
 impl Serialize for Moves {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.moves().iter().copied().map(SquareName))
-    }
-}
-
-impl Serialize for Line {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.map(SquareName))
-    }
-}
-
-impl Serialize for SquareName {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl Serialize for Code {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
+        serializer.collect_seq(self.0.moves().iter().map(ToString::to_string))
     }
 }

@@ -3,8 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
-use super::db::Db;
-use super::{FoundRoom, Link, Mail, Save, Store, StoreResult, StoredRoom};
+use super::{Link, Mail, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name};
 use crate::server::token::{Hash, new_id};
@@ -81,31 +80,6 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// Changes the name, and passes each of the account's open rooms through `rewrite`.
-    pub async fn rename_account(
-        &self,
-        id: &AccountId,
-        name: &Name,
-        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
-    ) -> StoreResult<()> {
-        let mut tx = self.begin_for(id).await?;
-        let update = "UPDATE accounts SET name = $2 WHERE id = $1 AND deleted_at IS NULL";
-        if tx.execute(sql!(update, id, name)).await? == 0 {
-            return tx.rollback().await;
-        }
-        // Locking in key order keeps two players' renames from deadlocking.
-        let query = format!(
-            "SELECT rooms.*, seating FROM {} AND NOT closed ORDER BY code {}",
-            self.rooms_of_account(),
-            self.row_lock("FOR UPDATE")
-        );
-        let rooms: Vec<FoundRoom> = tx.all(sql!(query, id)).await?;
-        // A room that cannot be read shows no name.
-        let saves: Vec<_> =
-            rooms.iter().filter_map(|found| found.stored().and_then(&rewrite).ok()?).collect();
-        self.commit_with_rooms(tx, &saves).await.map(drop)
-    }
-
     /// Sets the password, voids the reset links, and ends every sign-in.
     ///
     /// Gives false if the password has changed since `account` was read: whatever allowed this
@@ -147,14 +121,5 @@ impl Store {
         tx.execute(sql!(update, id, disabled)).await?;
         let notices = if disabled { tx.end_sign_ins(id).await? } else { Vec::new() };
         self.commit_and_announce(tx, &notices).await
-    }
-}
-
-impl Db {
-    /// Holds off other changes to the account until the transaction ends. Gives its name, if it exists.
-    pub(super) async fn lock_account(&mut self, id: &AccountId) -> StoreResult<Option<Name>> {
-        let lock = "UPDATE accounts SET name = name WHERE id = $1 AND deleted_at IS NULL RETURNING name";
-        let names = self.texts(sql!(lock, id)).await?;
-        Ok(names.into_iter().next().map(Name::from))
     }
 }

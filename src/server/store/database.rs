@@ -51,7 +51,7 @@ impl Database {
     }
 
     /// Keeps other servers off a SQLite file for as long as the result lives.
-    pub fn claim(&self) -> Result<Option<File>, OpenError> {
+    pub fn lock(&self) -> Result<Option<File>, OpenError> {
         let Self::Sqlite(path) = self else { return Ok(None) };
         let failed = |source| OpenError::File { path: path.clone(), source };
         create_privately(path).map_err(failed)?;

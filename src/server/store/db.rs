@@ -8,12 +8,12 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, Connection as _, FromRow, Postgres, Sqlite};
 use tokio::time::timeout;
 
-use super::gate::Pass;
+use super::admission::Permit;
 use super::sql::{Param, Sql};
 use super::{StoreError, StoreResult};
 
 /// How long a statement may go unanswered, from when it is sent, before its connection is given up.
-pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
+pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A type that rows of both databases can be read into.
 pub trait Row: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin {}
@@ -39,7 +39,7 @@ pub enum Connection {
 pub struct Db {
     /// Taken only by `drop`.
     connection: Option<Connection>,
-    pass: Pass,
+    permit: Permit,
     timeout: Duration,
     in_statement: bool,
     in_transaction: bool,
@@ -70,11 +70,11 @@ macro_rules! run {
 }
 
 impl Db {
-    pub fn new(connection: Connection, pass: Pass) -> Self {
+    pub fn new(connection: Connection, permit: Permit) -> Self {
         Self {
             connection: Some(connection),
-            pass,
-            timeout: ANSWER_TIMEOUT,
+            permit,
+            timeout: STATEMENT_TIMEOUT,
             in_statement: false,
             in_transaction: false,
             is_discarded: false,
@@ -85,9 +85,9 @@ impl Db {
         self.connection.as_mut().expect("held until dropped")
     }
 
-    /// Gives each statement from here on `span` to answer.
-    pub fn allow(&mut self, span: Duration) {
-        self.timeout = span;
+    /// Gives each statement from here on this long to answer.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.timeout = timeout;
     }
 
     /// Runs one statement that is given to sqlx directly.
@@ -105,7 +105,7 @@ impl Db {
             Err(_) => Err(StoreError::Timeout),
         };
         self.in_statement = false;
-        self.is_discarded |= answer.as_ref().is_err_and(StoreError::spoils_connection);
+        self.is_discarded |= answer.as_ref().is_err_and(StoreError::breaks_connection);
         answer
     }
 
@@ -165,7 +165,7 @@ impl Db {
     }
 
     /// Waits for the answer that nobody wants any more, and ends the transaction.
-    async fn wind_up(&mut self) {
+    async fn clean_up(&mut self) {
         let answer = if self.in_transaction { self.rollback().await } else { self.ping().await };
         self.is_discarded = answer.is_err();
     }
@@ -191,11 +191,11 @@ impl Drop for Db {
             }
         } else if self.in_statement || self.in_transaction {
             // Visitors hang up most when the site is busiest, which is no time to open new connections.
-            let mut abandoned = Self::new(connection, std::mem::take(&mut self.pass));
+            let mut abandoned = Self::new(connection, std::mem::take(&mut self.permit));
             abandoned.in_transaction = self.in_transaction;
             // Until it answers, in case the task is dropped at a stop.
             abandoned.discard();
-            tokio::spawn(async move { abandoned.wind_up().await });
+            tokio::spawn(async move { abandoned.clean_up().await });
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Deleting an account: one short transaction ends it, and batches then take it out of rooms and
 //! games. Its row is the record of that work, so any server can carry on after a crash.
 
-use super::sql::ToParam;
-use super::{Account, AccountId, FoundRoom, Save, Store, StoreResult, StoredRoom};
+use super::{Account, AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
 
 impl Store {
@@ -26,17 +25,9 @@ impl Store {
         Ok(self.db().await?.texts(sql!(query)).await?.into_iter().map(AccountId::from).collect())
     }
 
-    /// Gives whether all of the account has gone. What someone else has locked is left for another call.
-    ///
-    /// `rewrite` must take the account out of a room.
-    pub async fn finish_deletion(
-        &self,
-        id: &AccountId,
-        now: Timestamp,
-        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
-    ) -> StoreResult<bool> {
-        // Rooms go first, since each may still finish a game.
-        self.in_batches(|limit| self.leave_rooms(id, &rewrite, limit)).await?;
+    /// Takes the account out of its games, and gives whether its row could then go. What someone else
+    /// has locked is left for another call. Its rooms must go first, since each may still finish a game.
+    pub async fn finish_deletion(&self, id: &AccountId, now: Timestamp) -> StoreResult<bool> {
         for (side, other) in [("host", "guest"), ("guest", "host")] {
             let held = self.among_unlocked(&format!("SELECT id FROM games WHERE {side}_id = $1 LIMIT $3"));
             let leave = &format!(
@@ -50,44 +41,12 @@ impl Store {
         }
         let mut db = self.db().await?;
         let delete = "DELETE FROM accounts WHERE id = $1 AND deleted_at IS NOT NULL
+                      AND NOT EXISTS (SELECT 1 FROM seats WHERE owner_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM seats WHERE host_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM seats WHERE guest_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM games WHERE host_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM games WHERE guest_id = $1)";
         db.execute(sql!(delete, id)).await?;
         Ok(db.number(sql!("SELECT COUNT(*) FROM accounts WHERE id = $1", id)).await? == 0)
-    }
-
-    async fn leave_rooms(
-        &self,
-        id: &AccountId,
-        rewrite: impl Fn(&StoredRoom) -> StoreResult<Option<Save>>,
-        limit: i64,
-    ) -> StoreResult<u64> {
-        let mut tx = self.begin().await?;
-        let query = format!(
-            "SELECT rooms.*, seating FROM {} LIMIT $2 {}",
-            self.rooms_of_account(),
-            self.row_lock("FOR UPDATE SKIP LOCKED")
-        );
-        let rooms: Vec<FoundRoom> = tx.all(sql!(query, id, limit)).await?;
-
-        let (mut saves, mut unreadable) = (Vec::new(), Vec::new());
-        for found in &rooms {
-            match found.stored().and_then(&rewrite) {
-                Ok(Some(save)) => saves.push(save),
-                // Nobody can play there, and there is no other way to get the name out of it.
-                Ok(None) | Err(_) => unreadable.push(found.code),
-            }
-        }
-        if !unreadable.is_empty() {
-            tracing::warn!(
-                rooms = unreadable.len(),
-                "deleting a deleted account's rooms that cannot be read"
-            );
-            let delete = sql!("DELETE FROM rooms WHERE code IN ({list})");
-            tx.execute(delete.list(unreadable.iter().map(ToParam::to_param))).await?;
-        }
-        Ok((self.commit_with_rooms(tx, &saves).await? + unreadable.len()) as u64)
     }
 }

@@ -11,6 +11,10 @@ pub type StoreResult<T> = Result<T, StoreError>;
 pub enum StoreError {
     #[error("the database did not answer in time")]
     Timeout,
+    #[error("the task that was to ask the database has stopped")]
+    Interrupted,
+    #[error("cannot change a row: another connection to the database keeps it locked")]
+    Locked,
     /// The database was not asked.
     #[error("more is asked of the database than its connections can carry")]
     Busy,
@@ -37,7 +41,7 @@ impl StoreError {
     }
 
     /// Whether the connection is not worth keeping. After a failover, a new one may reach the primary.
-    pub(super) fn spoils_connection(&self) -> bool {
+    pub(super) fn breaks_connection(&self) -> bool {
         match self {
             Self::Timeout | Self::ReadOnly(_) => true,
             Self::Other(error) => error.as_database_error().is_none(),
@@ -57,7 +61,7 @@ impl StoreError {
     }
 
     /// Whether a failure to connect may be over in a moment.
-    pub(super) fn may_pass(&self) -> bool {
+    pub(super) fn is_transient(&self) -> bool {
         const STARTING_UP: &str = "57P03";
         match self {
             Self::Timeout | Self::TooManyConnections(_) => true,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::rooms::room_notices;
+use super::rooms::change_notices;
 use super::sign_ins::sign_in_notices;
 use super::sql::ToParam;
 use super::{Store, StoreResult};
@@ -17,13 +17,13 @@ pub enum Expiring {
     ConfirmLinks,
     ResetLinks,
     Mail,
-    Tallies,
+    RateCounters,
     /// By when the last account that held them was deleted.
     Games,
 }
 
 #[derive(Clone, Copy)]
-pub struct RoomLife {
+pub struct RoomLifetime {
     /// From the last change until the room is closed.
     pub open: Duration,
     /// From then until it is deleted.
@@ -38,7 +38,7 @@ impl Store {
             Expiring::ConfirmLinks => self.delete_due("confirm_links", "token_hash", "expires_at"),
             Expiring::ResetLinks => self.delete_due("reset_links", "token_hash", "expires_at"),
             Expiring::Mail => self.delete_due("outbox", "id", "expires_at"),
-            Expiring::Tallies => self.delete_due("tallies", "key_hash", "expires_at"),
+            Expiring::RateCounters => self.delete_due("tallies", "key_hash", "expires_at"),
             Expiring::Games => self.delete_due("games", "id", "orphaned_at"),
         };
         self.in_batches(
@@ -59,11 +59,11 @@ impl Store {
     }
 
     /// Closes the rooms that have been left alone, and deletes those long closed.
-    pub async fn expire_rooms(&self, life: RoomLife, now: Timestamp) -> StoreResult<u64> {
+    pub async fn expire_rooms(&self, life: RoomLifetime, now: Timestamp) -> StoreResult<u64> {
         self.in_batches(|limit| self.check_rooms(life, now, limit)).await
     }
 
-    async fn check_rooms(&self, life: RoomLife, now: Timestamp, limit: i64) -> StoreResult<u64> {
+    async fn check_rooms(&self, life: RoomLifetime, now: Timestamp, limit: i64) -> StoreResult<u64> {
         let mut tx = self.begin().await?;
         let due = format!(
             "SELECT code FROM seats JOIN rooms USING (code) WHERE check_at <= $1 ORDER BY check_at LIMIT $2 {}",
@@ -84,7 +84,7 @@ impl Store {
                                                     FROM rooms WHERE rooms.code = seats.code)
                        WHERE code IN ({list})";
         tx.execute(sql!(put_off, life.closed, life.open).list(codes())).await?;
-        self.commit_and_announce(tx, &room_notices(closed)).await?;
+        self.commit_and_announce(tx, &change_notices(closed)).await?;
         Ok(due.len() as u64)
     }
 

@@ -1,6 +1,6 @@
 //! How a server hears of changes that it did not make: NOTIFY on Postgres, a polled table on SQLite.
 //!
-//! A notice is only a hint to read the database again. A payload is the sender's mark, then a word
+//! A notice is only a hint to read the database again. A payload is its origin, then a word
 //! for each notice.
 
 use std::fmt::Write;
@@ -20,54 +20,54 @@ use crate::server::input::Code;
 use crate::server::token::{Hash, new_id};
 
 pub(super) const CHANNEL: &str = "noughts";
-/// The mark of changes that every server must hear of, the one that made them included.
-const UNMARKED: &str = "-";
+/// The origin of changes that every server must hear of, the one that made them included.
+const NO_ORIGIN: &str = "-";
 /// A payload must stay under 8,000 bytes.
-const NOTICES_A_PAYLOAD: usize = 150;
+const NOTICES_PER_PAYLOAD: usize = 150;
 /// How long a quiet feed goes unchecked, and how long the check may take.
-const BEAT: Duration = Duration::from_secs(1);
+const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How many of SQLite's notices are kept for the server to poll.
 const BACKLOG: i64 = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
-    /// The room, or who is connected to it, has changed.
-    Room(Code),
+    /// What has this code, or who is connected to it, has changed.
+    Changed(Code),
     SignInEnded(Hash),
     /// Notices may have been lost, so anything may have changed.
     Anything,
 }
 
-pub(super) struct Shared {
-    /// Marks the notices of changes that this server's rooms already know of.
-    own_mark: Mutex<Arc<str>>,
+pub(super) struct FeedState {
+    /// The origin of the notices of changes that this server's rooms already know of.
+    origin: Mutex<Arc<str>>,
     /// Spares SQLite's poll its wait after a change made in this process.
     announced: Notify,
 }
 
-impl Default for Shared {
+impl Default for FeedState {
     fn default() -> Self {
-        Self { own_mark: Mutex::new(new_id().into()), announced: Notify::new() }
+        Self { origin: Mutex::new(new_id().into()), announced: Notify::new() }
     }
 }
 
-impl Shared {
-    pub fn own_mark(&self) -> Arc<str> {
-        self.own_mark.lock().expect("never poisoned").clone()
+impl FeedState {
+    pub fn origin(&self) -> Arc<str> {
+        self.origin.lock().expect("never poisoned").clone()
     }
 
     /// After a failed save, whose commit may yet land: its notice must then count as news.
-    pub fn change_own_mark(&self) {
-        *self.own_mark.lock().expect("never poisoned") = new_id().into();
+    pub fn renew_origin(&self) {
+        *self.origin.lock().expect("never poisoned") = new_id().into();
     }
 
     fn read(&self, payload: &str, notices: &mut Vec<Notice>) {
         let mut words = payload.split(' ');
-        if words.next() != Some(&self.own_mark()) {
+        if words.next() != Some(&self.origin()) {
             notices.extend(words.map(|word| match word.strip_prefix("s:") {
                 Some(token) => Notice::SignInEnded(token.to_owned().into()),
                 // A word from a newer version is safest taken to mean anything.
-                None => Code::parse(word).map_or(Notice::Anything, Notice::Room),
+                None => Code::parse(word).map_or(Notice::Anything, Notice::Changed),
             }));
         }
     }
@@ -75,9 +75,9 @@ impl Shared {
 
 impl Db {
     /// Sends the notices when the transaction commits.
-    pub(super) async fn announce(&mut self, mark: &str, notices: &[Notice]) -> StoreResult<()> {
+    pub(super) async fn announce(&mut self, origin: &str, notices: &[Notice]) -> StoreResult<()> {
         let payloads: Vec<_> =
-            notices.chunks(NOTICES_A_PAYLOAD).map(|notices| payload(mark, notices)).collect();
+            notices.chunks(NOTICES_PER_PAYLOAD).map(|notices| payload(origin, notices)).collect();
         if payloads.is_empty() {
             return Ok(());
         }
@@ -95,11 +95,11 @@ impl Db {
     }
 }
 
-fn payload(mark: &str, notices: &[Notice]) -> String {
-    let mut payload = mark.to_owned();
+fn payload(origin: &str, notices: &[Notice]) -> String {
+    let mut payload = origin.to_owned();
     for notice in notices {
         let written = match notice {
-            Notice::Room(code) => write!(payload, " {code}"),
+            Notice::Changed(code) => write!(payload, " {code}"),
             Notice::SignInEnded(token) => write!(payload, " s:{}", token.as_str()),
             Notice::Anything => write!(payload, " *"),
         };
@@ -110,7 +110,7 @@ fn payload(mark: &str, notices: &[Notice]) -> String {
 
 impl Store {
     pub(super) async fn commit_and_announce(&self, mut tx: Db, notices: &[Notice]) -> StoreResult<()> {
-        tx.announce(UNMARKED, notices).await?;
+        tx.announce(NO_ORIGIN, notices).await?;
         tx.commit().await?;
         self.feed.announced.notify_one();
         Ok(())
@@ -142,7 +142,7 @@ impl Feed {
                 Err(error) => {
                     self.source = None;
                     if std::mem::replace(&mut self.failing, true) {
-                        sleep(BEAT / 2).await;
+                        sleep(HEARTBEAT / 2).await;
                     } else {
                         tracing::warn!(
                             "lost the database's change feed, and will poll until it is back: {error}"
@@ -161,7 +161,7 @@ impl Feed {
                 self.source = Some(self.connect().await?);
                 notices.push(Notice::Anything);
             }
-            Some(Source::Listener(listener)) => match timeout(BEAT, listener.try_recv()).await {
+            Some(Source::Listener(listener)) => match timeout(HEARTBEAT, listener.try_recv()).await {
                 Ok(first) => {
                     let first = first?.ok_or(sqlx::Error::Io(std::io::ErrorKind::ConnectionReset.into()))?;
                     for notification in
@@ -172,11 +172,13 @@ impl Feed {
                 }
                 // Only asking shows whether a quiet connection is still there.
                 Err(_) => {
-                    _ = timeout(BEAT * 2, listener.execute("")).await.map_err(|_| StoreError::Timeout)??
+                    _ = timeout(HEARTBEAT * 2, listener.execute(""))
+                        .await
+                        .map_err(|_| StoreError::Timeout)??
                 }
             },
             Some(Source::Table { last_seen }) => {
-                _ = timeout(BEAT, self.store.feed.announced.notified()).await;
+                _ = timeout(HEARTBEAT, self.store.feed.announced.notified()).await;
                 let query = "SELECT number, payload FROM notices WHERE number > $1 ORDER BY number";
                 for (number, payload) in
                     self.store.priority_db().await?.all::<(i64, String)>(sql!(query, *last_seen)).await?
@@ -193,7 +195,9 @@ impl Feed {
 
     async fn connect(&self) -> StoreResult<Source> {
         match &self.store.pool {
-            Pool::Postgres(pool) => timeout(BEAT * 2, listen(pool)).await.map_err(|_| StoreError::Timeout)?,
+            Pool::Postgres(pool) => {
+                timeout(HEARTBEAT * 2, listen(pool)).await.map_err(|_| StoreError::Timeout)?
+            }
             Pool::Sqlite(_) => {
                 let newest = sql!("SELECT COALESCE(MAX(number), 0) FROM notices");
                 Ok(Source::Table { last_seen: self.store.priority_db().await?.number(newest).await? })

@@ -1,21 +1,27 @@
+use serde::Serialize;
 use sqlx::FromRow;
 
 use super::{AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
 
-/// A finished round. A deleted account's id and name are null.
-#[derive(Clone, Debug, FromRow)]
+/// A finished round. Each player has an account's id or a guest cookie's hash. A deleted account
+/// leaves neither, and no name.
+#[derive(Debug, FromRow, Serialize)]
 pub struct GameRow {
     pub id: String,
+    /// Format 1 did not record the room, or a guest's cookie.
+    pub room: Option<String>,
     pub host_id: Option<String>,
+    pub host_cookie: Option<String>,
     pub host_name: Option<String>,
     pub guest_id: Option<String>,
+    pub guest_cookie: Option<String>,
     pub guest_name: Option<String>,
     pub starter: String,
     /// The board, the opener and the moves, as the engine writes a game.
     pub notation: String,
-    /// The mark that resigned, if one did.
-    pub resigned: Option<String>,
+    pub winner: Option<String>,
+    pub cause: String,
     #[sqlx(try_from = "i64")]
     pub finished_at: Timestamp,
 }
@@ -25,13 +31,14 @@ impl Store {
         self.db().await?.optional(sql!("SELECT * FROM games WHERE id = $1", id)).await
     }
 
-    /// The account's newest `limit` games that sort before the given time and id.
+    /// The account's newest `limit` games that sort before a time and id, if one is given.
     pub async fn games_of(
         &self,
         id: &AccountId,
-        before: (Timestamp, &str),
+        before: Option<(Timestamp, &str)>,
         limit: i64,
     ) -> StoreResult<Vec<GameRow>> {
+        let before = before.unwrap_or((Timestamp(i64::MAX), ""));
         // Each side reads one page from its own index, so the cost does not grow with the history.
         let query = "SELECT * FROM (SELECT * FROM games WHERE host_id = $1 AND (finished_at, id) < ($2, $3)
                                     ORDER BY finished_at DESC, id DESC LIMIT $4) AS hosted

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::{StoreError, StoreResult};
 
 pub const KEYS_PER_READ: usize = 512;
-const LONGEST_WAIT: Duration = Duration::from_secs(4);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(4);
 
 type Job<K, V> = (K, oneshot::Sender<StoreResult<Option<V>>>);
 
@@ -22,10 +22,11 @@ type Job<K, V> = (K, oneshot::Sender<StoreResult<Option<V>>>);
 pub struct Loader<K, V>(mpsc::UnboundedSender<Job<K, V>>);
 
 impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K, V> {
-    /// Starts a task that calls `read` with at least one key, until the loader is dropped.
-    pub fn start<F>(read: impl Fn(Vec<K>) -> F + Send + 'static) -> Self
+    /// Starts a task that calls `read` with `source` and at least one key, until the loader is dropped.
+    pub fn start<S, F>(source: S, read: fn(S, Vec<K>) -> F) -> Self
     where
-        F: Future<Output = StoreResult<HashMap<K, V>>> + Send,
+        S: Clone + Send + 'static,
+        F: Future<Output = StoreResult<HashMap<K, V>>> + Send + 'static,
     {
         let (sender, mut queue) = mpsc::unbounded_channel::<Job<K, V>>();
         tokio::spawn(async move {
@@ -35,7 +36,7 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
                 if jobs.is_empty() {
                     continue;
                 }
-                let found = read(jobs.iter().map(|(key, _)| key.clone()).collect()).await;
+                let found = read(source.clone(), jobs.iter().map(|(key, _)| key.clone()).collect()).await;
                 for (key, reply) in jobs.drain(..) {
                     _ = reply
                         .send(found.as_ref().map(|found| found.get(&key).cloned()).map_err(Clone::clone));
@@ -49,6 +50,6 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
     pub async fn load(&self, key: K) -> StoreResult<Option<V>> {
         let (reply, answer) = oneshot::channel();
         _ = self.0.send((key, reply));
-        timeout(LONGEST_WAIT, answer).await.ok().and_then(Result::ok).unwrap_or(Err(StoreError::Timeout))
+        timeout(LOAD_TIMEOUT, answer).await.ok().and_then(Result::ok).unwrap_or(Err(StoreError::Timeout))
     }
 }

@@ -1,10 +1,10 @@
-//! All the SQL. Each query is written once and runs on Postgres and on SQLite; only row locks, the
-//! batch write and the change feed differ.
+//! All the SQL. A query for rooms, games or accounts is written once, and runs on Postgres and on SQLite.
 
 #[macro_use]
 mod sql;
 
 mod accounts;
+mod admission;
 mod batch;
 mod database;
 mod db;
@@ -13,18 +13,17 @@ mod error;
 mod expiry;
 mod feed;
 mod games;
-mod gate;
 mod loader;
 mod open;
 mod outbox;
 mod pool;
 mod presence;
-mod readiness;
+mod rate_counters;
 mod rooms;
 mod schema;
 mod sign_ins;
 mod sign_ups;
-mod tallies;
+mod transaction;
 mod transfer;
 mod writer;
 
@@ -37,23 +36,22 @@ use tokio_util::sync::CancellationToken;
 pub use accounts::{Account, AccountId};
 pub use database::Database;
 pub use error::{OpenError, StoreError, StoreResult};
-pub use expiry::{Expiring, RoomLife};
-pub use feed::Notice;
+pub use expiry::{Expiring, RoomLifetime};
+pub use feed::{Feed, Notice};
 pub use games::GameRow;
 pub use loader::{KEYS_PER_READ, Loader};
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
-pub use readiness::Readiness;
-pub use rooms::{Created, FoundRoom, RoomRow, RoomWithPresence, SeatsRow, StoredRoom};
+pub use rate_counters::RateCounter;
+pub use rooms::{FoundRoom, RoomRow, SeatsRow};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
-pub use tallies::Tally;
 pub use transfer::TransferError;
 pub use writer::{Save, Saved, Writer};
 
 use super::clock::DAY;
+use admission::Gate;
 use db::{Db, Row};
-use gate::Gate;
 use pool::Pool;
 use sql::Sql;
 
@@ -67,11 +65,11 @@ pub struct Inner {
     pool: Pool,
     gate: Gate,
     /// Held by one batch of long work at a time.
-    batch_turn: tokio::sync::Mutex<()>,
+    batch_lock: tokio::sync::Mutex<()>,
     closed: CancellationToken,
     /// Names this process in presence rows.
     server_id: String,
-    feed: feed::Shared,
+    feed: feed::FeedState,
 }
 
 impl Deref for Store {
@@ -94,6 +92,13 @@ impl Store {
         tokio::join!(self.pool.close(), self.primary.close());
     }
 
+    /// Makes a real write, since nothing less shows that the disk is not full.
+    pub async fn probe(&self) -> StoreResult<()> {
+        let write = "INSERT INTO probes (id, total) VALUES (1, 1)
+                     ON CONFLICT (id) DO UPDATE SET total = probes.total + 1";
+        self.priority_db().await?.execute(sql!(write)).await.map(drop)
+    }
+
     /// A connection for one visitor's work, which is refused under overload.
     async fn db(&self) -> StoreResult<Db> {
         self.pool.acquire_with(self.gate.enter().await?).await
@@ -112,7 +117,7 @@ impl Store {
     /// A connection for a command's long statements.
     async fn long_db(&self) -> StoreResult<Db> {
         let mut db = self.primary.acquire().await?;
-        db.allow(DAY);
+        db.set_timeout(DAY);
         Ok(db)
     }
 
@@ -132,7 +137,7 @@ impl Store {
     /// Does long work in short transactions, and gives the number of rows that it dealt with.
     ///
     /// `batch` is told the most rows that it may take, and is called until it takes fewer.
-    async fn in_batches<F>(&self, batch: impl Fn(i64) -> F) -> StoreResult<u64>
+    pub async fn in_batches<F>(&self, batch: impl Fn(i64) -> F) -> StoreResult<u64>
     where
         F: Future<Output = StoreResult<u64>>,
     {
@@ -140,7 +145,7 @@ impl Store {
         let size = if self.is_shared() { 1_000 } else { 200 };
         let mut total = 0;
         loop {
-            let _turn = self.batch_turn.lock().await;
+            let _lock = self.batch_lock.lock().await;
             let started = Instant::now();
             let taken = batch(size as i64).await?;
             total += taken;

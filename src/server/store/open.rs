@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
+use super::admission::Gate;
 use super::database::create_privately;
 use super::db::{Connection, Db};
-use super::gate::Gate;
 use super::pool::Pool;
 use super::schema::Schema;
 use super::{Database, Inner, OpenError, Store, StoreResult};
@@ -54,7 +54,7 @@ impl Store {
     }
 
     /// Opens any release's database and changes nothing, for a backup or a copy.
-    pub async fn open_as_it_is(database: &Database) -> Result<Self, OpenError> {
+    pub async fn open_unchanged(database: &Database) -> Result<Self, OpenError> {
         let (primary, mut db) = connect(database, Duration::ZERO).await?;
         db.schema().await.map_err(|error| error.naming(database))?;
         Ok(Self::new(database, primary, 1))
@@ -66,7 +66,7 @@ impl Store {
             pool: Pool::shared(database, shared_connections),
             // One is kept back for the reads that serve everyone.
             gate: Gate::new((shared_connections as usize - 1).max(1)),
-            batch_turn: Default::default(),
+            batch_lock: Default::default(),
             closed: Default::default(),
             server_id: new_id(),
             feed: Default::default(),
@@ -74,18 +74,18 @@ impl Store {
     }
 }
 
-/// Opens the first connection, trying for up to `patience` while Postgres is not up yet.
-async fn connect(database: &Database, patience: Duration) -> Result<(Pool, Db), OpenError> {
+/// Opens the first connection, trying for up to `retry_for` while Postgres is not up yet.
+async fn connect(database: &Database, retry_for: Duration) -> Result<(Pool, Db), OpenError> {
     if let Database::Sqlite(path) = database {
         create_privately(path).map_err(|source| OpenError::File { path: path.clone(), source })?;
     }
     let pool = Pool::single(database);
-    let give_up_at = Instant::now() + patience;
+    let give_up_at = Instant::now() + retry_for;
     loop {
         match pool.acquire().await {
             Ok(db) => return Ok((pool, db)),
             Err(error) if error.is_wrong_password() => return Err(OpenError::Password),
-            Err(error) if error.may_pass() && Instant::now() < give_up_at => {
+            Err(error) if error.is_transient() && Instant::now() < give_up_at => {
                 tracing::warn!("waiting for {database}: {error}");
                 sleep(Duration::from_secs(1)).await;
             }

@@ -10,27 +10,17 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool};
 use tokio::time::timeout;
 
-use super::db::{ANSWER_TIMEOUT, Connection, Db};
-use super::gate::Pass;
+use super::admission::Permit;
+use super::db::{Connection, Db, STATEMENT_TIMEOUT};
 use super::{Database, StoreError, StoreResult};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-const HEDGE_AFTER: Duration = Duration::from_millis(250);
+const HEDGE_DELAY: Duration = Duration::from_millis(250);
 const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(1);
 
-const SESSION_SETTINGS: [(&str, &str); 7] = [
-    // A server that has vanished must not keep its locks.
-    ("idle_in_transaction_session_timeout", "10s"),
-    // Our queries look rows up by key. Each is planned once, to use its indexes even while a table is small.
-    ("plan_cache_mode", "force_generic_plan"),
-    ("enable_seqscan", "off"),
-    ("enable_hashjoin", "off"),
-    ("enable_mergejoin", "off"),
-    ("jit", "off"),
-    ("max_parallel_workers_per_gather", "0"),
-];
-
-/// The database gives up on a statement before [`ANSWER_TIMEOUT`], so its connection is kept.
+/// A server that has vanished must not keep its locks.
+const SESSION_SETTINGS: [(&str, &str); 1] = [("idle_in_transaction_session_timeout", "10s")];
+/// The database gives up on a statement before [`STATEMENT_TIMEOUT`], so its connection is kept.
 const SHARED_SESSION_SETTINGS: [(&str, &str); 2] = [("lock_timeout", "1s"), ("statement_timeout", "2500ms")];
 const SHARED_BUSY_TIMEOUT: Duration = Duration::from_millis(2_500);
 
@@ -45,7 +35,7 @@ impl Pool {
     pub fn single(database: &Database) -> Self {
         match database {
             Database::Postgres(options) => Self::postgres(1, postgres_options(options)),
-            Database::Sqlite(path) => Self::sqlite(1, path, ANSWER_TIMEOUT),
+            Database::Sqlite(path) => Self::sqlite(1, path, STATEMENT_TIMEOUT),
         }
     }
 
@@ -84,15 +74,15 @@ impl Pool {
     }
 
     pub async fn acquire(&self) -> StoreResult<Db> {
-        self.acquire_with(Pass::default()).await
+        self.acquire_with(Permit::default()).await
     }
 
-    pub async fn acquire_with(&self, pass: Pass) -> StoreResult<Db> {
+    pub async fn acquire_with(&self, permit: Permit) -> StoreResult<Db> {
         let connection = match self {
             Self::Postgres(pool) => Connection::Postgres(acquire_hedged(pool).await?),
             Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
         };
-        Ok(Db::new(connection, pass))
+        Ok(Db::new(connection, permit))
     }
 
     /// Closes a connection that is not in use, which leaves room in Postgres for another.
@@ -129,7 +119,7 @@ async fn acquire_hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> 
         if attempts.len() < size as usize {
             attempts.push(pool.acquire());
         }
-        if let Ok(Some(first)) = timeout(HEDGE_AFTER, attempts.next()).await {
+        if let Ok(Some(first)) = timeout(HEDGE_DELAY, attempts.next()).await {
             break first;
         }
     };

@@ -79,8 +79,8 @@ impl Store {
                 sql!("INSERT INTO presence (code, server_id, host, guest, spectators) VALUES {rows}");
             tx.execute(insert.rows(5, values.collect::<Vec<_>>())).await?;
         }
-        let notices: Vec<_> = rooms.iter().map(|&(code, _)| Notice::Room(code)).collect();
-        tx.announce(&self.feed.own_mark(), &notices).await?;
+        let notices: Vec<_> = rooms.iter().map(|&(code, _)| Notice::Changed(code)).collect();
+        tx.announce(&self.feed.origin(), &notices).await?;
         tx.commit().await
     }
 }

@@ -1,12 +1,13 @@
-//! Reading rooms, and the rare changes that do not go through the [`Writer`](super::Writer).
+//! A room's rows, and reading them.
 
+use serde::Serialize;
 use sqlx::FromRow;
 
-use super::db::{Db, Decoded};
+use super::db::Decoded;
 use super::sql::{Sql, ToParam};
-use super::{AccountId, Notice, Presence, RoomLife, Save, Store, StoreResult, batch};
+use super::{AccountId, Notice, Presence, Store, StoreResult};
 use crate::server::clock::Timestamp;
-use crate::server::input::{Code, Name};
+use crate::server::input::Code;
 use crate::server::token::Hash;
 
 /// A row of `rooms`: what play changes.
@@ -21,9 +22,13 @@ pub struct RoomRow {
     pub play: String,
 }
 
-/// A row of `seats`, without its room's code.
+/// A row of `seats`. Here and in every table, X's seat is the host's and O's the guest's.
+#[derive(Serialize)]
 pub struct SeatsRow {
+    pub code: Code,
+    pub owner_id: Option<String>,
     pub host_id: Option<String>,
+    pub host_cookie: Option<String>,
     pub guest_id: Option<String>,
     pub guest_cookie: Option<String>,
     pub seating: String,
@@ -43,13 +48,7 @@ pub struct FoundRoom {
     #[sqlx(try_from = "String")]
     pub code: Code,
     #[sqlx(flatten)]
-    stored: Decoded<StoredRoom>,
-}
-
-impl FoundRoom {
-    pub fn stored(&self) -> StoreResult<&StoredRoom> {
-        self.stored.0.as_ref().map_err(Clone::clone)
-    }
+    pub stored: Decoded<StoredRoom>,
 }
 
 /// A room, and who is connected to it.
@@ -62,54 +61,7 @@ pub struct RoomWithPresence {
     pub elsewhere: Presence,
 }
 
-/// A host's older closed rooms go early, which bounds the work of deleting or exporting an account.
-const CLOSED_ROOMS_KEPT: i64 = 500;
-
-pub enum Created {
-    Room(StoredRoom),
-    OverQuota,
-    NoSuchHost,
-}
-
 impl Store {
-    /// Adds a room from `make`, which is given the host's name and is asked again while its code is taken.
-    pub async fn create_room(
-        &self,
-        host: &AccountId,
-        quota: Option<i64>,
-        life: RoomLife,
-        make: impl Fn(&Name) -> (RoomRow, SeatsRow),
-    ) -> StoreResult<Created> {
-        let mut tx = self.begin_for(host).await?;
-        let Some(name) = tx.lock_account(host).await? else {
-            return tx.rollback().await.map(|()| Created::NoSuchHost);
-        };
-        if let Some(quota) = quota {
-            let hosted = self.among("SELECT code FROM seats WHERE host_id = $1");
-            let count = format!("SELECT COUNT(*) FROM rooms WHERE code {hosted} AND NOT closed");
-            if tx.number(sql!(count, host)).await? >= quota {
-                return tx.rollback().await.map(|()| Created::OverQuota);
-            }
-            // It keeps the newest. SQLite takes an offset only with a limit.
-            let oldest = self.among(&format!(
-                "SELECT code FROM rooms WHERE code {hosted} AND closed ORDER BY changed_at DESC LIMIT $2 OFFSET $2"
-            ));
-            let oldest = self.among_unlocked(&format!("SELECT code FROM rooms WHERE code {oldest}"));
-            tx.execute(sql!(format!("DELETE FROM rooms WHERE code {oldest}"), host, CLOSED_ROOMS_KEPT))
-                .await?;
-        }
-        loop {
-            let (row, SeatsRow { host_id, seating, .. }) = make(&name);
-            let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
-                          VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
-            if tx.execute(sql!(insert, row.code, row.version, row.changed_at, row.play)).await? > 0 {
-                let insert = "INSERT INTO seats (code, host_id, seating, check_at) VALUES ($1, $2, $3, $4)";
-                tx.execute(sql!(insert, row.code, host_id, seating, row.changed_at + life.open)).await?;
-                return tx.commit().await.map(|()| Created::Room(StoredRoom { row, seating }));
-            }
-        }
-    }
-
     /// Those of `codes` that exist, for one visitor.
     pub async fn list_rooms(&self, codes: &[Code]) -> StoreResult<Vec<RoomWithPresence>> {
         self.db().await?.all(self.rooms_query(codes)).await
@@ -137,15 +89,19 @@ impl Store {
         cookie: Option<&Hash>,
     ) -> StoreResult<Vec<Code>> {
         let seated =
-            self.among("SELECT code FROM seats WHERE host_id = $1 OR guest_id = $1 OR guest_cookie = $2");
+            self.among("SELECT code FROM seats WHERE host_id = $1 OR guest_id = $1 OR host_cookie = $2 OR guest_cookie = $2");
         let query = format!(
             "SELECT code FROM rooms WHERE code {seated} AND NOT closed ORDER BY changed_at DESC, code"
         );
-        let (account, cookie) = (account.map_or("", AccountId::as_str), cookie.map_or("", Hash::as_str));
-        Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
+        Ok(codes_of(
+            self.db()
+                .await?
+                .texts(sql!(query, account.map(AccountId::as_str), cookie.map(Hash::as_str)))
+                .await?,
+        ))
     }
 
-    /// Every room, closed ones too, in which the account holds a seat.
+    /// Every room, closed ones too, that the account owns or has a seat in.
     pub async fn all_rooms_of(&self, account: &AccountId) -> StoreResult<Vec<Code>> {
         let query = format!("SELECT code FROM {} ORDER BY changed_at DESC, code", self.rooms_of_account());
         Ok(codes_of(self.db().await?.texts(sql!(query, account)).await?))
@@ -153,25 +109,15 @@ impl Store {
 
     /// Follows `FROM`, for the rooms and seats of the account `$1`.
     pub(super) fn rooms_of_account(&self) -> String {
-        let is_seated = "(host_id = $1 OR guest_id = $1)";
-        let codes = self.among(&format!("SELECT code FROM seats WHERE {is_seated}"));
+        let holds_account = "(owner_id = $1 OR host_id = $1 OR guest_id = $1)";
+        let codes = self.among(&format!("SELECT code FROM seats WHERE {holds_account}"));
         // The test is repeated because a seat can change between being found and being locked.
-        format!("rooms JOIN seats USING (code) WHERE rooms.code {codes} AND {is_seated}")
-    }
-
-    /// Ends a transaction that has locked the rooms of `saves`, and gives how many it wrote.
-    pub(super) async fn commit_with_rooms(&self, mut tx: Db, saves: &[Save]) -> StoreResult<usize> {
-        let mut notices = Vec::new();
-        for saves in saves.chunks(batch::MAX_SAVES) {
-            let written = batch::write(&mut tx, saves, &self.feed.own_mark()).await?;
-            notices.extend(written.into_iter().map(Notice::Room));
-        }
-        self.commit_and_announce(tx, &notices).await.map(|()| notices.len())
+        format!("rooms JOIN seats USING (code) WHERE rooms.code {codes} AND {holds_account}")
     }
 }
 
-pub(super) fn room_notices(codes: Vec<String>) -> Vec<Notice> {
-    codes_of(codes).into_iter().map(Notice::Room).collect()
+pub(super) fn change_notices(codes: Vec<String>) -> Vec<Notice> {
+    codes_of(codes).into_iter().map(Notice::Changed).collect()
 }
 
 pub(super) fn codes_of(texts: Vec<String>) -> Vec<Code> {

@@ -104,7 +104,7 @@ impl Db {
             Connection::Postgres(_) => TABLE_SETTINGS,
             Connection::Sqlite(_) => "PRAGMA journal_mode = WAL",
         };
-        self.allow(Duration::from_mins(1));
+        self.set_timeout(Duration::from_mins(1));
         self.execute(sql!(tuning)).await?;
         Ok(())
     }

@@ -86,6 +86,7 @@ to_param! {
     str: |value| Param::Text(Some(value));
     String: |value| Param::Text(Some(value));
     Option<String>: |value| Param::Text(value.as_deref());
+    Option<&str>: |value| Param::Text(*value);
     Code: |value| Param::Text(Some(value.as_str()));
     Email: |value| Param::Text(Some(value.as_str()));
     Name: |value| Param::Text(Some(value.as_str()));

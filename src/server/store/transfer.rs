@@ -20,7 +20,7 @@ const TABLES: [(&str, &str); 10] = [
     ("outbox", "id"),
     ("tallies", "key_hash"),
 ];
-const ROWS_A_STEP: i64 = 2_000;
+const ROWS_PER_STEP: i64 = 2_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {
@@ -122,6 +122,6 @@ async fn read_step(
          FROM (SELECT * FROM {table} WHERE {key} > $1 ORDER BY {key} LIMIT $2)",
         fields.join(", ")
     );
-    let step: Option<(String, Option<String>)> = db.optional(sql!(query, after, ROWS_A_STEP)).await?;
+    let step: Option<(String, Option<String>)> = db.optional(sql!(query, after, ROWS_PER_STEP)).await?;
     Ok(step.and_then(|(rows, last)| Some((rows, last?))))
 }

@@ -13,6 +13,15 @@ use super::{GameRow, RoomRow, SeatsRow, Store, StoreError, StoreResult};
 use crate::server::input::Code;
 use crate::server::metrics::Metrics;
 
+/// Every room waits while a batch does, and one that we have given up on should not run on.
+///
+/// The rest has the batch planned once, to look rows up by key even while its tables are small.
+const SESSION_SETTINGS: &str = "
+    SELECT set_config(name, setting, FALSE) FROM (VALUES
+        ('application_name', 'noughts writer'), ('lock_timeout', '100ms'), ('statement_timeout', '5s'),
+        ('plan_cache_mode', 'force_generic_plan'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off'),
+        ('enable_mergejoin', 'off'), ('jit', 'off')) AS settings (name, setting)";
+
 /// A room's next version. Most saves have neither of the boxed parts.
 pub struct Save {
     pub room: RoomRow,
@@ -33,12 +42,10 @@ pub enum Saved {
     Committed,
     /// Someone else wrote that version first, or holds a lock that it needs. Nothing was written.
     Conflict,
-    /// It may have been committed, may yet be, or may never be.
-    Unknown,
 }
 
 enum Job {
-    Save(Save, oneshot::Sender<Saved>),
+    Save(Save, oneshot::Sender<StoreResult<Saved>>),
     Check(oneshot::Sender<StoreResult<()>>),
 }
 
@@ -56,17 +63,19 @@ impl Writer {
     }
 
     /// Replaces the version before `save.room.version`, if the database still holds that one.
-    pub async fn save(&self, save: Save) -> Saved {
+    ///
+    /// After an error, it may have been committed, may yet be, or may never be.
+    pub async fn save(&self, save: Save) -> StoreResult<Saved> {
         let (reply, outcome) = oneshot::channel();
         _ = self.0.send(Job::Save(save, reply));
-        outcome.await.unwrap_or(Saved::Unknown)
+        outcome.await.unwrap_or(Err(StoreError::Interrupted))
     }
 
     /// Whether an empty batch succeeds.
-    pub(super) async fn check(&self) -> StoreResult<()> {
+    pub async fn check(&self) -> StoreResult<()> {
         let (reply, outcome) = oneshot::channel();
         _ = self.0.send(Job::Check(reply));
-        outcome.await.unwrap_or(Err(StoreError::Timeout))
+        outcome.await.unwrap_or(Err(StoreError::Interrupted))
     }
 }
 
@@ -83,7 +92,8 @@ impl Task {
         self.db = self.connect().await.ok();
         let mut jobs = Vec::new();
         while queue.recv_many(&mut jobs, MAX_SAVES).await > 0 {
-            let (mut saves, mut checks) = (Vec::with_capacity(jobs.len()), Vec::new());
+            let mut saves = Vec::with_capacity(jobs.len());
+            let mut checks = Vec::new();
             for job in jobs.drain(..) {
                 match job {
                     Job::Save(save, reply) => saves.push((save, reply)),
@@ -101,7 +111,7 @@ impl Task {
         }
     }
 
-    async fn save(&mut self, mut jobs: Vec<(Save, oneshot::Sender<Saved>)>) {
+    async fn save(&mut self, mut jobs: Vec<(Save, oneshot::Sender<StoreResult<Saved>>)>) {
         // A room's task that died in a save can be followed by another in the same batch.
         jobs.sort_unstable_by_key(|(save, _)| save.room.code);
         jobs.dedup_by_key(|(save, _)| save.room.code);
@@ -129,10 +139,10 @@ impl Task {
     }
 
     /// The saves that write other tables than `rooms` must come last.
-    async fn commit(&mut self, saves: &[Save]) -> Vec<Saved> {
+    async fn commit(&mut self, saves: &[Save]) -> Vec<StoreResult<Saved>> {
         let was_connected = self.db.is_some();
         match self.write(saves).await {
-            Ok(written) => outcomes(saves, &written, Saved::Conflict),
+            Ok(written) => outcomes(saves, &written, Ok(Saved::Conflict)),
             // A whole table is locked, as while an index is built. It may be one that plain moves do not need.
             Err(error) if error.is_lock_timeout() => {
                 let plain = saves.partition_point(|save| !save.writes_other_tables());
@@ -140,7 +150,7 @@ impl Task {
                 if (1..saves.len()).contains(&plain) {
                     outcomes = Box::pin(self.commit(&saves[..plain])).await;
                 }
-                outcomes.resize(saves.len(), Saved::Conflict);
+                outcomes.resize(saves.len(), Ok(Saved::Conflict));
                 outcomes
             }
             // One room's bad row must not fail the others, nor cost each of them a round trip.
@@ -153,20 +163,20 @@ impl Task {
             }
             // The connection may have died while idle, so try a new one. If the first try was
             // committed after all, the second looks like a conflict, which therefore proves nothing.
-            Err(StoreError::Other(_)) if was_connected && self.db.is_none() => {
+            Err(error @ StoreError::Other(_)) if was_connected && self.db.is_none() => {
                 match self.write(saves).await {
-                    Ok(written) => outcomes(saves, &written, Saved::Unknown),
-                    Err(error) => failed(saves, &error),
+                    Ok(written) => outcomes(saves, &written, Err(error)),
+                    Err(error) => vec![Err(error); saves.len()],
                 }
             }
-            Err(error) => failed(saves, &error),
+            Err(error) => vec![Err(error); saves.len()],
         }
     }
 
     async fn write(&mut self, saves: &[Save]) -> StoreResult<HashSet<Code>> {
         let written = self.try_write(saves).await;
         if written.is_err() {
-            self.store.feed.change_own_mark();
+            self.store.feed.renew_origin();
         }
         written
     }
@@ -176,20 +186,17 @@ impl Task {
             Some(db) => db,
             None => self.connect().await?,
         };
-        let mark = self.store.feed.own_mark();
+        let origin = self.store.feed.origin();
         if self.store.is_shared() {
-            let written = batch::write(&mut db, saves, &mark).await;
-            if written
-                .as_ref()
-                .err()
-                .is_none_or(|error| error.broke_a_constraint() || error.is_lock_timeout())
-            {
+            let written = batch::write(&mut db, saves, &origin).await;
+            let wrote_nothing = |error: &StoreError| error.broke_a_constraint() || error.is_lock_timeout();
+            if written.as_ref().err().is_none_or(wrote_nothing) {
                 self.db = Some(db);
             }
             return written;
         }
         let mut tx = db.begin().await?;
-        let written = batch::write(&mut tx, saves, &mark).await?;
+        let written = batch::write(&mut tx, saves, &origin).await?;
         tx.commit().await?;
         self.db = Some(tx);
         Ok(written)
@@ -206,24 +213,17 @@ impl Task {
         };
         db.discard();
         if self.store.is_shared() {
-            // Every room waits while a batch does, and one that we have given up on should not run on.
-            let settings = "SELECT set_config('application_name', 'noughts writer', FALSE),
-                                   set_config('lock_timeout', '100ms', FALSE),
-                                   set_config('statement_timeout', '5s', FALSE)";
-            db.execute(sql!(settings)).await?;
+            db.execute(sql!(SESSION_SETTINGS)).await?;
         }
         Ok(db)
     }
 }
 
-fn outcomes(saves: &[Save], written: &HashSet<Code>, otherwise: Saved) -> Vec<Saved> {
-    saves
-        .iter()
-        .map(|save| if written.contains(&save.room.code) { Saved::Committed } else { otherwise })
-        .collect()
-}
-
-fn failed(saves: &[Save], error: &StoreError) -> Vec<Saved> {
-    tracing::error!(rooms = saves.len(), "cannot save: {error}");
-    vec![Saved::Unknown; saves.len()]
+fn outcomes(
+    saves: &[Save],
+    written: &HashSet<Code>,
+    otherwise: StoreResult<Saved>,
+) -> Vec<StoreResult<Saved>> {
+    let outcome = |code| if written.contains(code) { Ok(Saved::Committed) } else { otherwise.clone() };
+    saves.iter().map(|save| outcome(&save.room.code)).collect()
 }

@@ -1,71 +1,39 @@
-//! HTTP and WebSockets.
+//! HTTP and WebSockets. `api`, `pages` and `operations` are this site's routes, and stand on `plumbing`.
 
-mod address;
 mod api;
-mod assets;
-mod cookies;
-mod form;
-mod guard;
-mod limits;
-mod listener;
 mod operations;
 mod pages;
-mod prefix;
-mod problem;
-mod socket;
-mod target;
-mod visitor;
-mod websocket;
+mod plumbing;
 
-use std::ops::Deref;
 use std::sync::Arc;
 
+use axum::Router;
+pub use plumbing::listener::bind;
 #[cfg(any(test, fuzzing))]
-pub use address::client_of;
-use axum::{Router, middleware};
-pub use listener::bind;
+pub use plumbing::{address::client_of, envelope::Envelope};
 use tokio::net::TcpListener;
-use tower_http::catch_panic::CatchPanicLayer;
+use tower::ServiceExt;
+use tracing::Level;
 
 use super::Services;
-use limits::Limits;
-use problem::Problem;
-
-/// The state of every handler.
-#[derive(Clone)]
-struct App {
-    services: Arc<Services>,
-    limits: Arc<Limits>,
-}
-
-impl Deref for App {
-    type Target = Services;
-
-    fn deref(&self) -> &Services {
-        &self.services
-    }
-}
+use plumbing::{App, Problem, layers, listener};
 
 /// Serves on the listeners until the server stops.
 pub(super) fn start(services: &Arc<Services>, listener: TcpListener, metrics_listener: Option<TcpListener>) {
-    let app =
-        App { services: services.clone(), limits: Arc::new(Limits::new(&services.config, &services.clock)) };
-    let site = Router::new()
-        .nest(api::PREFIX, api::router(&app))
+    let app = App::new(services.clone());
+    let pages = Router::new()
         .merge(operations::health())
-        .merge(assets::router())
         .merge(pages::router(&app.config))
-        .method_not_allowed_fallback(async || Problem::method_not_allowed())
-        .layer(CatchPanicLayer::custom(|_| axum::response::IntoResponse::into_response(Problem::internal())))
-        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
-        .with_state(app.clone());
+        .method_not_allowed_fallback(async || Problem::method_not_allowed());
+    let prefix = app.config.site_url().prefix().to_owned();
+    let site = layers::apply(pages, &app, Level::DEBUG)
+        .nest(api::PREFIX, layers::apply(api::router(&app), &app, Level::INFO))
+        .with_state(app.clone())
+        .map_request(move |request| pages::strip_prefix(request, &prefix));
 
     if let Some(listener) = metrics_listener {
-        services.tasks.spawn(listener::serve(
-            listener,
-            operations::metrics().with_state(app.clone()),
-            app.clone(),
-        ));
+        let metrics = operations::metrics().with_state(app.clone());
+        services.tasks.spawn(listener::serve(listener, metrics, app.clone()));
     }
     services.tasks.spawn(listener::serve(listener, site, app));
 }

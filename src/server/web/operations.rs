@@ -6,7 +6,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
 
-use super::{App, Problem};
+use super::plumbing::{App, Problem};
 
 pub fn health() -> Router<App> {
     Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))

@@ -5,6 +5,8 @@ mod sqlite;
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use super::db::{Connection, Db};
 use super::{Save, StoreResult};
 use crate::server::input::Code;
@@ -15,14 +17,18 @@ pub const MAX_SAVES: usize = 1_000;
 /// Writes the saves whose swap succeeds, and gives their codes. It waits for no row's lock, and
 /// gives no seat to an account that has been deleted: such a save is left out too.
 ///
-/// On Postgres it is one statement, which also sends a notice under `mark`. On SQLite it needs a transaction.
-pub async fn write(db: &mut Db, saves: &[Save], mark: &str) -> StoreResult<HashSet<Code>> {
+/// On Postgres it is one statement, which also sends a notice from `origin`. On SQLite it needs a transaction.
+pub async fn write(db: &mut Db, saves: &[Save], origin: &str) -> StoreResult<HashSet<Code>> {
     if let Connection::Sqlite(_) = db.connection() {
         return sqlite::write(db, saves).await;
     }
     db.run(|connection| match connection {
-        Connection::Postgres(connection) => postgres::write(connection, saves, mark),
+        Connection::Postgres(connection) => postgres::write(connection, saves, origin),
         Connection::Sqlite(_) => unreachable!("it was dealt with above"),
     })
     .await
+}
+
+fn json_array(rows: impl Iterator<Item = impl Serialize>) -> String {
+    serde_json::to_string(&rows.collect::<Vec<_>>()).expect("plain values serialise")
 }

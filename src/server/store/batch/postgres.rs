@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use sqlx::{AssertSqlSafe, PgConnection};
 
+use super::json_array;
 use crate::server::input::Code;
-use crate::server::store::Save;
 use crate::server::store::feed::CHANNEL;
+use crate::server::store::{RoomRow, Save};
 
 // Whatever is written is locked first, and what someone else has locked is skipped.
 const LOCK_ROOMS: &str = "
@@ -18,11 +19,11 @@ const LOCK_ROOMS: &str = "
 
 const LOCK_SEATS: &str = "
         WHERE new.code NOT IN (
-            SELECT code FROM unnest($6, $8) AS seated (code, guest_id) WHERE NOT EXISTS (
-                SELECT FROM seats WHERE code = seated.code AND (
-                    seated.guest_id IS NULL OR seated.guest_id = guest_id OR EXISTS (
-                        SELECT FROM accounts WHERE id = seated.guest_id AND deleted_at IS NULL
-                        FOR KEY SHARE SKIP LOCKED))
+            SELECT code FROM json_populate_recordset(NULL::seats, $6::json) AS seated WHERE NOT EXISTS (
+                SELECT FROM seats WHERE code = seated.code AND NOT EXISTS (
+                    SELECT FROM (VALUES (seated.host_id, host_id), (seated.guest_id, guest_id)) AS seat (new_id, old_id)
+                    WHERE new_id <> COALESCE(old_id, '') AND NOT EXISTS (
+                        SELECT FROM accounts WHERE id = new_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED))
                 FOR NO KEY UPDATE SKIP LOCKED))";
 
 const SWAP_ROOMS: &str = "
@@ -35,29 +36,29 @@ const SWAP_ROOMS: &str = "
 // Here and below, `IS TRUE` has Postgres hash the saved codes once, instead of joining to them.
 const SET_SEATS: &str = ",
     seated AS (
-        UPDATE seats SET host_id = new.host_id, guest_id = new.guest_id, guest_cookie = new.guest_cookie,
-            seating = new.seating
-        FROM unnest($6, $7, $8, $9, $10) AS new (code, host_id, guest_id, guest_cookie, seating)
+        UPDATE seats SET owner_id = new.owner_id, host_id = new.host_id, host_cookie = new.host_cookie,
+            guest_id = new.guest_id, guest_cookie = new.guest_cookie, seating = new.seating
+        FROM json_populate_recordset(NULL::seats, $6::json) AS new
         WHERE seats.code = new.code AND (new.code IN (SELECT code FROM saved)) IS TRUE
     )";
 
 const RECORD_GAMES: &str = ",
     recorded AS (
-        INSERT INTO games (id, host_id, host_name, guest_id, guest_name, starter, notation, resigned, finished_at)
-        SELECT id, host_id, host_name, guest_id, guest_name, starter, notation, resigned, finished_at
-        FROM unnest($11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
-            AS new (code, id, host_id, host_name, guest_id, guest_name, starter, notation, resigned, finished_at)
-        WHERE (code IN (SELECT code FROM saved)) IS TRUE
+        INSERT INTO games SELECT * FROM json_populate_recordset(NULL::games, $7::json)
+        WHERE (room IN (SELECT code FROM saved)) IS TRUE
     )";
 
 const ANNOUNCE: &str = "
-    SELECT codes, pg_notify($21, $22 || ' ' || codes)::text
+    SELECT codes, pg_notify($8, $9 || ' ' || codes)::text
     FROM (SELECT string_agg(code, ' ') AS codes FROM saved) AS batch WHERE codes IS NOT NULL";
 
-pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) -> sqlx::Result<HashSet<Code>> {
-    let (codes, rooms) = rows(saves, |save| Some(&save.room));
-    let (reseated, seats) = rows(saves, |save| save.seats.as_deref());
-    let (finished, games) = rows(saves, |save| save.game.as_deref());
+pub async fn write(
+    connection: &mut PgConnection,
+    saves: &[Save],
+    origin: &str,
+) -> sqlx::Result<HashSet<Code>> {
+    let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
+    let games: Vec<_> = saves.iter().flat_map(|save| &save.game).collect();
 
     // Postgres pays to start each part, even one that has no rows. It accepts the values that a missing
     // part leaves unused, because sqlx declares their types.
@@ -69,39 +70,21 @@ pub async fn write(connection: &mut PgConnection, saves: &[Save], mark: &str) ->
     let statement = [LOCK_ROOMS, lock_seats, SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
-        .bind(codes)
-        .bind(column(&rooms, |room| room.closed))
-        .bind(column(&rooms, |room| room.version))
-        .bind(column(&rooms, |room| room.changed_at.0))
-        .bind(column(&rooms, |room| room.play.as_str()))
-        .bind(reseated)
-        .bind(column(&seats, |seats| seats.host_id.as_deref()))
-        .bind(column(&seats, |seats| seats.guest_id.as_deref()))
-        .bind(column(&seats, |seats| seats.guest_cookie.as_deref()))
-        .bind(column(&seats, |seats| seats.seating.as_str()))
-        .bind(finished)
-        .bind(column(&games, |game| game.id.as_str()))
-        .bind(column(&games, |game| game.host_id.as_deref()))
-        .bind(column(&games, |game| game.host_name.as_deref()))
-        .bind(column(&games, |game| game.guest_id.as_deref()))
-        .bind(column(&games, |game| game.guest_name.as_deref()))
-        .bind(column(&games, |game| game.starter.as_str()))
-        .bind(column(&games, |game| game.notation.as_str()))
-        .bind(column(&games, |game| game.resigned.as_deref()))
-        .bind(column(&games, |game| game.finished_at.0))
+        .bind(column(saves, |room| room.code.as_str()))
+        .bind(column(saves, |room| room.closed))
+        .bind(column(saves, |room| room.version))
+        .bind(column(saves, |room| room.changed_at.0))
+        .bind(column(saves, |room| room.play.as_str()))
+        .bind(json_array(seats.iter()))
+        .bind(json_array(games.iter()))
         .bind(CHANNEL)
-        .bind(mark)
+        .bind(origin)
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(connection)
         .await?;
     Ok(written.iter().flat_map(|codes| codes.split(' ')).filter_map(Code::parse).collect())
 }
 
-/// The codes of the saves that have this part, and the parts.
-fn rows<R>(saves: &[Save], part: impl Fn(&Save) -> Option<&R>) -> (Vec<&str>, Vec<&R>) {
-    saves.iter().filter_map(|save| part(save).map(|row| (save.room.code.as_str(), row))).unzip()
-}
-
-fn column<'a, R, T>(rows: &[&'a R], field: impl Fn(&'a R) -> T) -> Vec<T> {
-    rows.iter().map(|&row| field(row)).collect()
+fn column<'a, T>(saves: &'a [Save], field: impl Fn(&'a RoomRow) -> T) -> Vec<T> {
+    saves.iter().map(|save| field(&save.room)).collect()
 }

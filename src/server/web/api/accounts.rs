@@ -7,13 +7,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::me::AccountView;
-use crate::server::accounts::AccountError;
+use super::visitor::Visitor;
+use crate::server::accounts::{Account, AccountError};
 use crate::server::input::{Email, Name, Password};
-use crate::server::store::Account;
 use crate::server::token::Token;
-use crate::server::web::form::{Errors, Form, field};
-use crate::server::web::visitor::Visitor;
-use crate::server::web::{App, Problem};
+use crate::server::web::plumbing::form::{Errors, Form, field};
+use crate::server::web::plumbing::{App, Problem};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -101,7 +100,7 @@ pub async fn confirm(
     match app.accounts.confirm(&token, &Password::attempt(&form.password), visitor.address).await {
         Ok(account) => welcome(&app, &visitor, &account).await,
         Err(error @ AccountError::BadCredentials) => Err(Problem::from(error)
-            .saying("That is not the password of this link's sign-up. If you have several mails, try another one's link.")),
+            .with_detail("That is not the password of this link's sign-up. If you have several mails, try another one's link.")),
         Err(error) => Err(error.into()),
     }
 }

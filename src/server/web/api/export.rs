@@ -11,10 +11,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::me::AccountView;
-use crate::server::rooms::{GameView, History, SeatedRoom};
-use crate::server::store::StoreResult;
-use crate::server::web::visitor::Member;
-use crate::server::web::{App, Problem};
+use super::visitor::Member;
+use crate::server::StoreError;
+use crate::server::rooms::{GameView, SeatedRoom};
+use crate::server::web::plumbing::{App, Problem};
 
 #[expect(dead_code, reason = "it describes the file, which is never whole in memory")]
 #[derive(ToSchema)]
@@ -42,7 +42,7 @@ struct SignInTimes {
 pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.take(member.visitor.address)?;
     let account = &member.sign_in.account;
-    let times = app.store.sign_in_times(&account.id).await?.into_iter();
+    let times = app.accounts.sign_in_times(&account.id).await?.into_iter();
     let sign_ins: Vec<_> = times
         .map(|(created, used)| SignInTimes { created_at: created.rfc3339(), used_at: used.rfc3339() })
         .collect();
@@ -50,8 +50,8 @@ pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoR
     let opening =
         format!(r#"{{"account":{},"sign_ins":{}"#, json(&AccountView::new(account)), json(&sign_ins));
     let file = text(opening)
-        .chain(array_field("rooms", app.rooms.holding(&account.id).await?))
-        .chain(array_field("games", History(&app.store).all(&account.id)))
+        .chain(array_field("rooms", app.rooms.all_rooms_of(&account.id).await?))
+        .chain(array_field("games", app.history.all(&account.id)))
         .chain(text("}".to_owned()))
         .inspect_err(|error| tracing::error!("an export was broken off: {error}"));
     let headers = [
@@ -64,8 +64,8 @@ pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoR
 /// A further field of an object, which holds the items of all the pages.
 fn array_field<T: Serialize>(
     name: &str,
-    pages: impl Stream<Item = StoreResult<Vec<T>>>,
-) -> impl Stream<Item = StoreResult<String>> {
+    pages: impl Stream<Item = Result<Vec<T>, StoreError>>,
+) -> impl Stream<Item = Result<String, StoreError>> {
     let mut separator = "";
     let items = pages.map_ok(move |page| {
         page.iter().map(|item| std::mem::replace(&mut separator, ",").to_owned() + &json(item)).collect()
@@ -73,7 +73,7 @@ fn array_field<T: Serialize>(
     text(format!(r#","{name}":["#)).chain(items).chain(text("]".to_owned()))
 }
 
-fn text(text: String) -> impl Stream<Item = StoreResult<String>> {
+fn text(text: String) -> impl Stream<Item = Result<String, StoreError>> {
     stream::once(ready(Ok(text)))
 }
 

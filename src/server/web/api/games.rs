@@ -4,10 +4,10 @@ use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
-use crate::server::rooms::{Cursor, GamePage, GameView, History};
-use crate::server::web::form::field;
-use crate::server::web::visitor::Member;
-use crate::server::web::{App, Problem};
+use super::visitor::Member;
+use crate::server::rooms::{Cursor, GamePage, GameView};
+use crate::server::web::plumbing::form::field;
+use crate::server::web::plumbing::{App, Problem};
 
 #[derive(Deserialize)]
 pub struct Paging {
@@ -25,11 +25,12 @@ pub async fn list_games(
     member: Member,
     paging: Result<Query<Paging>, QueryRejection>,
 ) -> Result<Json<GamePage>, Problem> {
-    let before = paging.ok().and_then(|paging| {
-        if paging.before.is_empty() { Some(Cursor::NEWEST) } else { Cursor::parse(&paging.before) }
+    let before = paging.ok().and_then(|paging| match paging.before.as_str() {
+        "" => Some(None),
+        cursor => Cursor::parse(cursor).map(Some),
     });
     let before = field("before", before.ok_or("Give the `next` of an earlier page, or leave it out."))?;
-    Ok(Json(History(&app.store).page(&member.sign_in.account.id, &before).await?))
+    Ok(Json(app.history.page(&member.sign_in.account.id, before).await?))
 }
 
 /// A finished game. Anyone with its id may read it.
@@ -41,7 +42,7 @@ pub async fn game(
     State(app): State<App>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Json<GameView>, Problem> {
-    let game = History(&app.store).game(id.as_ref().map_or("", |id| id)).await?;
+    let game = app.history.game(id.as_ref().map_or("", |id| id)).await?;
     let detail = "No game is kept at this address. The link may be incomplete, or the game deleted.";
     game.map(Json).ok_or_else(|| Problem::new(StatusCode::NOT_FOUND, "game_not_found", detail))
 }

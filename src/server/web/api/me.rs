@@ -8,12 +8,11 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::server::accounts::AccountError;
+use super::visitor::Member;
+use crate::server::accounts::{Account, AccountError};
 use crate::server::input::{Name, Password};
-use crate::server::store::Account;
-use crate::server::web::form::{Errors, Form};
-use crate::server::web::visitor::Member;
-use crate::server::web::{App, Problem};
+use crate::server::web::plumbing::form::{Errors, Form};
+use crate::server::web::plumbing::{App, Problem};
 
 /// How long the reply to a deletion waits for the account's rooms and games to go too.
 const DELETION_WAIT: Duration = Duration::from_secs(5);
@@ -87,13 +86,13 @@ pub async fn change_account(
 
     let mut account = member.sign_in.account.clone();
     if let Some((current, new)) = passwords {
-        prove(&app, &member, &current).await?;
+        reauthenticate(&app, &member, &current).await?;
         account = app.accounts.set_password(account, &new).await?;
         // This browser gets a new cookie too: a copy of its old one must not outlive the password.
         member.visitor.sign_in_as(&app, &account).await?;
     }
     if let Some(name) = name {
-        app.accounts.rename(&account, &name).await?;
+        app.cascade.rename(&account.id, &name).await?;
         account.name = name;
     }
     Ok(Json(AccountView::new(&account)))
@@ -112,18 +111,20 @@ pub async fn delete_account(
     Form(form): Form<Proof>,
 ) -> Result<StatusCode, Problem> {
     app.limits.password_attempts.take(member.visitor.address)?;
-    prove(&app, &member, &form.password).await?;
-    let rest = app.accounts.delete(&member.sign_in.account).await?;
+    reauthenticate(&app, &member, &form.password).await?;
+    let rest = app.cascade.delete(&member.sign_in.account).await?;
     member.visitor.forget_sign_in();
     _ = app.stopping.run_until_cancelled(tokio::time::timeout(DELETION_WAIT, rest)).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn prove(app: &App, member: &Member, password: &str) -> Result<(), Problem> {
+async fn reauthenticate(app: &App, member: &Member, password: &str) -> Result<(), Problem> {
     let from = member.visitor.address;
     app.accounts.reauthenticate(&member.sign_in.account, &Password::attempt(password), from).await.map_err(
         |error| match error {
-            AccountError::BadCredentials => Problem::from(error).saying("That is not your current password."),
+            AccountError::BadCredentials => {
+                Problem::from(error).with_detail("That is not your current password.")
+            }
             error => error.into(),
         },
     )

@@ -1,25 +1,28 @@
 //! The JSON API.
 
 mod accounts;
+mod errors;
 mod export;
 mod games;
 mod me;
+mod open_room;
 mod openapi;
+mod room_socket;
 mod rooms;
 mod site;
+mod visitor;
 
 use axum::Router;
 use axum::extract::{Extension, Request, State};
 use axum::http::HeaderMap;
-use axum::middleware::{self, Next};
-use axum::response::Response;
+use axum::middleware::map_request_with_state;
 use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::assets::Resource;
-use super::guard::Client;
-use super::{App, Problem, socket};
+use super::plumbing::listener::Client;
+use super::plumbing::resource::Resource;
+use super::plumbing::{App, Problem};
 
 pub const PREFIX: &str = "/api/v1";
 
@@ -39,7 +42,7 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(rooms::join))
         .routes(routes!(rooms::command))
         .routes(routes!(rooms::seat_link))
-        .routes(routes!(socket::open_socket))
+        .routes(routes!(room_socket::open_socket))
         .routes(routes!(games::list_games))
         .routes(routes!(games::game))
         .split_for_parts();
@@ -51,15 +54,13 @@ pub fn router(app: &App) -> Router<App> {
         )
         .fallback(async || Problem::not_found())
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
-        .layer(middleware::from_fn_with_state(app.clone(), limit_requests))
+        .layer(map_request_with_state(app.clone(), limit_requests))
 }
 
 async fn limit_requests(
     State(app): State<App>,
-    Extension(Client(client)): Extension<Client>,
+    client: Extension<Client>,
     request: Request,
-    next: Next,
-) -> Result<Response, Problem> {
-    app.limits.requests.take(client)?;
-    Ok(next.run(request).await)
+) -> Result<Request, Problem> {
+    app.limits.requests.take(client.address).map(|()| request)
 }

@@ -5,8 +5,8 @@ use utoipa::OpenApi;
 
 use super::PREFIX;
 use crate::server::config::Config;
-use crate::server::web::cookies::Kind;
-use crate::server::web::problem::{MEDIA_TYPE, Problem};
+use crate::server::web::plumbing::cookies::Kind;
+use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
 
 #[derive(OpenApi)]
 #[openapi(

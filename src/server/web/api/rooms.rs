@@ -6,14 +6,15 @@ use axum::http::{HeaderMap, StatusCode, header};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::open_room::OpenRoom;
+use super::visitor::{Member, Visitor};
 use crate::Size;
 use crate::server::input::Name;
-use crate::server::rooms::{Action, Command, Envelope, Refusal, RoomError, SeatedRoom, Starter};
+use crate::server::rooms::{Action, Command, Refusal, SeatedRoom, Starter};
 use crate::server::token::Token;
-use crate::server::web::form::{Errors, Form, field};
-use crate::server::web::target::Target;
-use crate::server::web::visitor::{Member, Visitor};
-use crate::server::web::{App, Problem};
+use crate::server::web::plumbing::envelope::Envelope;
+use crate::server::web::plumbing::form::{Errors, Form, field};
+use crate::server::web::plumbing::{App, Problem};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -57,10 +58,8 @@ pub async fn create_room(
     let mut errors = Errors::default();
     let size = errors
         .check("size", form.size.try_into().ok().and_then(Size::new).ok_or("Choose a size of 3, 4 or 5."));
-    let starter = errors.check(
-        "starter",
-        Starter::parse(&form.starter).ok_or("Choose who starts: host, guest or alternate."),
-    );
+    let starter = errors
+        .check("starter", form.starter.parse().map_err(|_| "Choose who starts: host, guest or alternate."));
     if let Some(size) =
         size.filter(|size| form.win_length.is_some_and(|length| length != i64::from(size.win_length())))
     {
@@ -70,15 +69,15 @@ pub async fn create_room(
         );
     }
     let (size, starter) = errors.finish(size.zip(starter))?;
-    // Every room route sets the guest cookie.
-    member.visitor.identity();
+    member.visitor.set_guest_cookie();
     Ok((StatusCode::CREATED, Json(app.rooms.create(&member.sign_in.account.id, size, starter).await?)))
 }
 
 /// The open rooms in which you hold a seat, as an account or as a guest.
 #[utoipa::path(get, path = "/rooms", tag = "rooms", responses((status = 200, description = "The rooms", body = RoomList)))]
 pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json<RoomList>, Problem> {
-    Ok(Json(RoomList { rooms: app.rooms.seated(&visitor.identity()).await? }))
+    let identity = visitor.identity(visitor.set_guest_cookie());
+    Ok(Json(RoomList { rooms: app.rooms.open_rooms_of(&identity).await? }))
 }
 
 /// A room, and your place in it.
@@ -87,8 +86,8 @@ pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json
     (status = 404, description = "`room_not_found`"),
     (status = 410, description = "`room_closed`"),
 ))]
-pub async fn room(target: Target) -> Json<SeatedRoom> {
-    Json(target.look())
+pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
+    Json(room.view())
 }
 
 /// Take the guest's seat, or return to your own.
@@ -100,17 +99,15 @@ pub async fn room(target: Target) -> Json<SeatedRoom> {
     (status = 409, description = "`room_full`"),
     (status = 410, description = "`room_closed`"),
 ))]
-pub async fn join(target: Target, Form(form): Form<JoinForm>) -> Result<Json<SeatedRoom>, Problem> {
+pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> Result<Json<SeatedRoom>, Problem> {
     let action = match (form.seat_token, form.name) {
-        (Some(token), _) => {
-            Action::ClaimSeat(Token::parse(&token).ok_or(RoomError::from(Refusal::BadSeatLink))?.hash())
-        }
+        (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
         (None, None) => {
-            Action::Join(target.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()))
+            Action::Join(room.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()))
         }
     };
-    target.act(action).await.map(Json)
+    room.act(action).await.map(Json)
 }
 
 /// Send one command, as on the socket.
@@ -122,11 +119,8 @@ pub async fn join(target: Target, Form(form): Form<JoinForm>) -> Result<Json<Sea
     (status = 410, description = "`room_closed`"),
     (status = 422, description = "`bad_message` or `bad_square`"),
 ))]
-pub async fn command(target: Target, body: Bytes) -> Result<Json<SeatedRoom>, Problem> {
-    let command = Envelope::parse(&body).command;
-    let command =
-        command.map_err(|reason| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_message", reason))?;
-    target.act(Action::Command(command)).await.map(Json)
+pub async fn command(mut room: OpenRoom, body: Bytes) -> Result<Json<SeatedRoom>, Problem> {
+    room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 
 /// Get a link that moves your seat to another browser.
@@ -140,11 +134,11 @@ pub async fn command(target: Target, body: Bytes) -> Result<Json<SeatedRoom>, Pr
 ))]
 pub async fn seat_link(
     State(app): State<App>,
-    target: Target,
+    mut room: OpenRoom,
     request: HeaderMap,
 ) -> Result<(StatusCode, Json<SeatLink>), Problem> {
     let token = Token::generate();
-    target.act(Action::OfferSeat(token.hash())).await?;
+    room.act(Action::OfferSeat(token.hash())).await?;
 
     // With no public URL, the link is for the address that this guest is using. Only they see it.
     let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
@@ -155,6 +149,6 @@ pub async fn seat_link(
         .unwrap_or_else(|| app.config.site_url().to_string());
     Ok((
         StatusCode::CREATED,
-        Json(SeatLink { url: format!("{site}/r/{}#seat={}", target.code, token.reveal()) }),
+        Json(SeatLink { url: format!("{site}/r/{}#seat={}", room.code, token.reveal()) }),
     ))
 }

@@ -3,8 +3,8 @@ use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::server::web::App;
-use crate::server::web::assets::BUILD;
+use crate::server::web::pages::BUILD;
+use crate::server::web::plumbing::App;
 
 #[derive(Serialize, ToSchema)]
 pub struct Site {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::SharedNetworks;
-use crate::server::web::Problem;
+use crate::server::web::plumbing::Problem;
 
 /// A cap on things open at once, in all and for each address.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ impl Slots {
         if let Some(address) = address {
             let held = by_address.entry(address).or_default();
             if each.is_some_and(|each| *held >= each * shared.factor(address)) {
-                return Err(Problem::rate_limited(name, Duration::from_secs(5)).saying(
+                return Err(Problem::rate_limited(name, Duration::from_secs(5)).with_detail(
                     "Too many connections are open from your network. Close some tabs, and try again.",
                 ));
             }

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::SharedNetworks;
 use crate::server::clock::Clock;
-use crate::server::web::Problem;
+use crate::server::web::plumbing::Problem;
 
 /// Addresses remembered by one limiter, at about 50 bytes each.
 const MAX_ADDRESSES: usize = 100_000;
@@ -59,7 +59,7 @@ impl Limiter {
         let mut addresses = self.addresses.lock().expect("never poisoned");
         let Some(full_at) = self.after_one_more(&addresses, address)? else { return Ok(()) };
         if addresses.len() >= MAX_ADDRESSES {
-            forget_the_least_indebted(&mut addresses);
+            forget_the_least_used(&mut addresses);
         }
         addresses.insert(address, full_at);
         Ok(())
@@ -79,7 +79,7 @@ impl Limiter {
     }
 }
 
-fn forget_the_least_indebted(addresses: &mut Addresses) {
+fn forget_the_least_used(addresses: &mut Addresses) {
     let mut times: Vec<_> = addresses.values().copied().collect();
     let (_, &mut median, _) = times.select_nth_unstable(addresses.len() / 2);
     addresses.retain(|_, full_at| *full_at > median);

@@ -11,7 +11,7 @@ use crate::server::token::Hash;
 
 type Sockets = HashMap<Hash, (CancellationToken, usize)>;
 
-pub struct SignInWatch {
+pub struct Revocations {
     store: Store,
     sign_ins: Loader<Hash, SignInRow>,
     stopping: CancellationToken,
@@ -20,13 +20,13 @@ pub struct SignInWatch {
 }
 
 /// One socket's interest in a sign-in.
-pub struct Watched {
+pub struct Watch {
     /// Cancelled when the sign-in ends or the server stops.
-    pub ended: CancellationToken,
-    registered: Option<(Arc<SignInWatch>, Hash)>,
+    pub revoked: CancellationToken,
+    registered: Option<(Arc<Revocations>, Hash)>,
 }
 
-impl SignInWatch {
+impl Revocations {
     pub fn new(accounts: &Accounts, stopping: CancellationToken) -> Arc<Self> {
         Arc::new(Self {
             store: accounts.store.clone(),
@@ -36,27 +36,27 @@ impl SignInWatch {
         })
     }
 
-    pub async fn watch(self: &Arc<Self>, sign_in: Option<&Hash>) -> StoreResult<Watched> {
+    pub async fn watch(self: &Arc<Self>, sign_in: Option<&Hash>) -> StoreResult<Watch> {
         let Some(token) = sign_in else {
-            return Ok(Watched { ended: self.stopping.child_token(), registered: None });
+            return Ok(Watch { revoked: self.stopping.child_token(), registered: None });
         };
-        let watched = {
+        let watch = {
             let mut sockets = self.sockets();
-            let (ended, count) =
+            let (revoked, count) =
                 sockets.entry(token.clone()).or_insert_with(|| (self.stopping.child_token(), 0));
             *count += 1;
-            Watched { ended: ended.child_token(), registered: Some((self.clone(), token.clone())) }
+            Watch { revoked: revoked.child_token(), registered: Some((self.clone(), token.clone())) }
         };
         // It may have ended between the request's arrival and now, when nobody was watching.
         if self.sign_ins.load(token.clone()).await?.is_none() {
-            self.end(token);
+            self.revoke(token);
         }
-        Ok(watched)
+        Ok(watch)
     }
 
-    pub fn end(&self, sign_in: &Hash) {
-        if let Some((ended, _)) = self.sockets().get(sign_in) {
-            ended.cancel();
+    pub fn revoke(&self, sign_in: &Hash) {
+        if let Some((revoked, _)) = self.sockets().get(sign_in) {
+            revoked.cancel();
         }
     }
 
@@ -65,7 +65,7 @@ impl SignInWatch {
         for tokens in tokens.chunks(KEYS_PER_READ) {
             let live: HashSet<_> =
                 self.store.sign_ins(tokens).await?.into_iter().map(|row| row.token_hash).collect();
-            tokens.iter().filter(|token| !live.contains(token)).for_each(|token| self.end(token));
+            tokens.iter().filter(|token| !live.contains(token)).for_each(|token| self.revoke(token));
         }
         Ok(())
     }
@@ -75,10 +75,10 @@ impl SignInWatch {
     }
 }
 
-impl Drop for Watched {
+impl Drop for Watch {
     fn drop(&mut self) {
-        let Some((watch, token)) = &self.registered else { return };
-        let mut sockets = watch.sockets();
+        let Some((revocations, token)) = &self.registered else { return };
+        let mut sockets = revocations.sockets();
         match sockets.get_mut(token) {
             Some((_, count)) if *count > 1 => *count -= 1,
             _ => drop(sockets.remove(token)),

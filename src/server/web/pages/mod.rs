@@ -1,5 +1,8 @@
 //! The HTML pages, put together once at start-up. They hold nothing about the user or the room.
 
+mod assets;
+mod prefix;
+
 use std::collections::HashMap;
 
 use axum::Router;
@@ -13,14 +16,18 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 use qrcode::QrCode;
 use qrcode::render::svg;
 
-use super::assets::{BUILD, FILES, Resource};
-use super::guard::is_own_origin;
-use super::{App, Problem};
+pub use assets::BUILD;
+use assets::FILES;
+pub use prefix::strip_prefix;
+
+use super::plumbing::origin::is_own_origin;
+use super::plumbing::resource::Resource;
+use super::plumbing::{App, Problem};
 use crate::server::config::Config;
 use crate::server::input::Code;
 
 /// Each route, and the name of its template in `static/pages/` and of its script in `static/js/pages/`.
-pub const PAGES: &[(&str, &str)] = &[
+const PAGES: &[(&str, &str)] = &[
     ("/", "home"),
     ("/signup", "signup"),
     ("/signin", "signin"),
@@ -54,6 +61,7 @@ pub fn router(config: &Config) -> Router<App> {
     let missing = render(&templates, "missing", config);
     let icon = format!("{}/assets/{}/icon.png", config.site_url().prefix(), *BUILD);
     router
+        .route("/assets/{build}/{*path}", get(assets::asset))
         .route("/r/{code}/qr.svg", get(qr_code))
         .route("/favicon.ico", get(Redirect::temporary(&icon)))
         .fallback(async move |request: HeaderMap| {

@@ -1,17 +1,18 @@
 //! Extractors that say who is asking.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 
-use super::cookies::{Cookies, Kind};
-use super::guard::Client;
-use super::{App, Problem};
-use crate::server::accounts::SignIn;
-use crate::server::rooms::Identity;
-use crate::server::store::Account;
-use crate::server::token::Token;
+use super::errors::signed_out;
+use crate::server::accounts::{Account, SIGN_IN_LIFETIME, SignIn};
+use crate::server::identity::Identity;
+use crate::server::token::{Hash, Token};
+use crate::server::web::plumbing::cookies::{Cookies, Kind};
+use crate::server::web::plumbing::listener::Client;
+use crate::server::web::plumbing::{App, Problem};
 
 /// Anyone.
 pub struct Visitor {
@@ -27,13 +28,17 @@ pub struct Member {
 }
 
 impl Visitor {
-    /// What the visitor can prove to a room. It renews the guest cookie, or sets one.
-    pub fn identity(&self) -> Identity {
+    /// Renews the browser's guest cookie, or gives it one. Every room route does.
+    pub fn set_guest_cookie(&self) -> Hash {
         let token = self.cookies.get(Kind::Guest).unwrap_or_else(Token::generate);
-        self.cookies.set(Kind::Guest, &token);
+        self.cookies.set(Kind::Guest, token.reveal(), SIGN_IN_LIFETIME);
+        token.hash()
+    }
+
+    pub fn identity(&self, guest_cookie: Hash) -> Identity {
         Identity {
             account: self.sign_in.as_ref().map(|sign_in| sign_in.account.id.clone()),
-            cookie: Some(token.hash()),
+            cookie: Some(guest_cookie),
         }
     }
 
@@ -41,7 +46,7 @@ impl Visitor {
     pub async fn sign_in_as(&self, app: &App, account: &Account) -> Result<(), Problem> {
         let token = app.accounts.start_sign_in(account).await?;
         self.sign_out(app).await?;
-        self.cookies.set(Kind::Session, &token);
+        self.cookies.set(Kind::Session, token.reveal(), SIGN_IN_LIFETIME);
         Ok(())
     }
 
@@ -55,7 +60,7 @@ impl Visitor {
 
     /// Clears the cookie of a sign-in that has ended.
     pub fn forget_sign_in(&self) {
-        self.cookies.clear(Kind::Session);
+        self.cookies.set(Kind::Session, "", Duration::ZERO);
     }
 }
 
@@ -63,13 +68,13 @@ impl FromRequestParts<App> for Visitor {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let Client(address) = *parts.extensions.get().expect("the guard sets it");
-        let cookies: Cookies = parts.extensions.get().cloned().expect("the guard sets it");
+        let address = parts.extensions.get::<Client>().expect("the listener sets it").address;
+        let cookies: Cookies = parts.extensions.get().cloned().expect("a layer sets it");
         let mut sign_in = None;
         if let Some(token) = cookies.get(Kind::Session) {
             sign_in = app.accounts.resume(&token).await?;
             if sign_in.as_ref().is_some_and(|sign_in| sign_in.renewed) {
-                cookies.set(Kind::Session, &token);
+                cookies.set(Kind::Session, token.reveal(), SIGN_IN_LIFETIME);
             }
         }
         Ok(Self { address, sign_in, cookies })
@@ -81,6 +86,6 @@ impl FromRequestParts<App> for Member {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
-        Ok(Self { sign_in: visitor.sign_in.clone().ok_or_else(Problem::signed_out)?, visitor })
+        Ok(Self { sign_in: visitor.sign_in.clone().ok_or_else(signed_out)?, visitor })
     }
 }

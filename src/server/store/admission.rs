@@ -11,9 +11,9 @@ use super::{AccountId, StoreError, StoreResult};
 
 /// Whoever finds this many waiting is refused at once.
 const MAX_WAITING: usize = 1_000;
-const LONGEST_WAIT: Duration = Duration::from_secs(3);
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Behind other changes to the same account, each of which is several round trips.
-const LONGEST_WAIT_FOR_ACCOUNT: Duration = Duration::from_secs(10);
+const ACCOUNT_QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Gate {
     connections: Arc<Semaphore>,
@@ -23,7 +23,7 @@ pub struct Gate {
 
 /// The places that some work holds at the gate, until this is dropped.
 #[derive(Default)]
-pub struct Pass {
+pub struct Permit {
     _connection: Option<OwnedSemaphorePermit>,
     _account: Option<OwnedSemaphorePermit>,
 }
@@ -37,17 +37,17 @@ impl Gate {
         }
     }
 
-    pub async fn enter(&self) -> StoreResult<Pass> {
+    pub async fn enter(&self) -> StoreResult<Permit> {
         let _waiting = self.waiting.try_acquire().map_err(|_| StoreError::Busy)?;
-        let connection = acquire(self.connections.clone(), LONGEST_WAIT).await?;
-        Ok(Pass { _connection: Some(connection), _account: None })
+        let connection = acquire(self.connections.clone(), QUEUE_TIMEOUT).await?;
+        Ok(Permit { _connection: Some(connection), _account: None })
     }
 
     /// For work that locks the account's row. It queues here, so that one account's requests cannot
     /// take every connection only to wait for each other.
-    pub async fn enter_for(&self, account: &AccountId) -> StoreResult<Pass> {
-        let account = acquire(self.queue_of(account), LONGEST_WAIT_FOR_ACCOUNT).await?;
-        Ok(Pass { _account: Some(account), ..self.enter().await? })
+    pub async fn enter_for(&self, account: &AccountId) -> StoreResult<Permit> {
+        let account = acquire(self.queue_of(account), ACCOUNT_QUEUE_TIMEOUT).await?;
+        Ok(Permit { _account: Some(account), ..self.enter().await? })
     }
 
     fn queue_of(&self, account: &AccountId) -> Arc<Semaphore> {

@@ -1,0 +1,90 @@
+//! The changes to an account that reach into its rooms and games.
+
+use std::time::Duration;
+
+use tokio::task::JoinHandle;
+use tracing::Instrument;
+
+use super::clock::Clock;
+use super::input::Name;
+use super::rooms::{forget_account, rename_account};
+use super::store::{Account, AccountId, Store, StoreResult};
+
+/// A room that is skipped for its lock is usually free again in a moment, as after a move.
+const DELETION_ATTEMPTS: usize = 10;
+const RETRY_INTERVAL: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub struct Cascade {
+    store: Store,
+    clock: Clock,
+}
+
+impl Cascade {
+    pub fn new(store: Store, clock: Clock) -> Self {
+        Self { store, clock }
+    }
+
+    /// Open rooms follow the new name. Finished games keep the one that they were played under.
+    pub async fn rename(&self, id: &AccountId, name: &Name) -> StoreResult<()> {
+        let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(()) };
+        tx.set_name(id, name).await?;
+        let rooms = tx.lock_open_rooms_of(id).await?;
+        let saves: Vec<_> = rooms.iter().filter_map(|room| rename_account(room, id, name)).collect();
+        tx.commit(&saves).await.map(drop)
+    }
+
+    /// Ends the account at once, and starts to take it out of its rooms and games.
+    ///
+    /// That task needs nobody to wait for it. It gives whether it finished: if not, [`Self::resume_deletions`] will.
+    pub async fn delete(&self, account: &Account) -> StoreResult<JoinHandle<bool>> {
+        self.store.start_deletion(account, self.clock.now()).await?;
+        Ok(tokio::spawn(self.clone().finish_deletion(account.id.clone()).in_current_span()))
+    }
+
+    /// Carries on with the deletions that a crash, an outage or a lock has interrupted.
+    pub async fn resume_deletions(&self) -> StoreResult<()> {
+        for id in self.store.unfinished_deletions().await? {
+            self.clone().finish_deletion(id).await;
+        }
+        Ok(())
+    }
+
+    async fn finish_deletion(self, id: AccountId) -> bool {
+        for _ in 0..DELETION_ATTEMPTS {
+            let attempt = async {
+                self.store.in_batches(|limit| self.leave_rooms(&id, limit)).await?;
+                self.store.finish_deletion(&id, self.clock.now()).await
+            };
+            match attempt
+                .await
+                .inspect_err(|error| tracing::warn!("cannot finish deleting an account yet: {error}"))
+            {
+                Ok(false) => tokio::time::sleep(RETRY_INTERVAL).await,
+                finished => return finished.is_ok(),
+            }
+        }
+        false
+    }
+
+    async fn leave_rooms(&self, id: &AccountId, limit: i64) -> StoreResult<u64> {
+        let mut tx = self.store.transaction().await?;
+        let mut saves = Vec::new();
+        let mut unreadable = Vec::new();
+        for room in tx.lock_some_rooms_of(id, limit).await? {
+            match forget_account(&room, id, self.clock.now()) {
+                Some(save) => saves.push(save),
+                // Nobody can play there, and there is no other way to get the name out of it.
+                None => unreadable.push(room.code),
+            }
+        }
+        if !unreadable.is_empty() {
+            tracing::warn!(
+                rooms = unreadable.len(),
+                "deleting a deleted account's rooms that cannot be read"
+            );
+            tx.delete_rooms(&unreadable).await?;
+        }
+        Ok((tx.commit(&saves).await? + unreadable.len()) as u64)
+    }
+}

@@ -1,0 +1,31 @@
+//! Who someone is. A seat belongs to an account or a guest cookie, never to a name or a socket.
+
+use serde::{Deserialize, Serialize};
+
+use super::store::AccountId;
+use super::token::Hash;
+
+/// What a browser's cookies prove.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identity {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<AccountId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cookie: Option<Hash>,
+}
+
+impl Identity {
+    pub fn of_account(id: &AccountId) -> Self {
+        Self { account: Some(id.clone()), cookie: None }
+    }
+
+    /// Whether `visitor` holds a seat that was taken as `self`. An account's seat does not stay
+    /// with the browser that took it.
+    pub fn is_held_by(&self, visitor: &Self) -> bool {
+        if self.account.is_some() { self.account == visitor.account } else { self.shares_cookie(visitor) }
+    }
+
+    pub fn shares_cookie(&self, visitor: &Self) -> bool {
+        self.cookie.is_some() && self.cookie == visitor.cookie
+    }
+}

@@ -1,0 +1,110 @@
+//! How the rest of the server talks to a task.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, timeout_at};
+use tracing::Span;
+
+use super::{Error, Event, LiveResult, Loaded, StateMachine};
+use crate::server::identity::Identity;
+use crate::server::store::StoreError;
+
+const REPLY_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// A committed state, serialised once for every socket.
+pub struct Snapshot<M: StateMachine> {
+    pub state: M,
+    pub presence: M::Presence,
+    pub json: String,
+}
+
+pub(super) type Reply<T, M> = oneshot::Sender<LiveResult<T, M>>;
+
+pub(super) enum Request<M: StateMachine> {
+    Get(Reply<Arc<Snapshot<M>>, M>),
+    Apply(Event<M::Action>, Reply<Arc<Snapshot<M>>, M>),
+    Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
+    Unsubscribe(M::Seat),
+    Refresh(Box<Loaded<M>>),
+}
+
+impl<M: StateMachine> Request<M> {
+    pub fn is_abandoned(&self) -> bool {
+        match self {
+            Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
+            Self::Subscribe(_, reply) => reply.is_closed(),
+            Self::Unsubscribe(_) | Self::Refresh(_) => false,
+        }
+    }
+
+    pub fn fail(self, error: Error<M::Refusal>) {
+        match self {
+            Self::Get(reply) | Self::Apply(_, reply) => _ = reply.send(Err(error)),
+            Self::Subscribe(_, reply) => _ = reply.send(Err(error)),
+            Self::Unsubscribe(_) | Self::Refresh(_) => {}
+        }
+    }
+}
+
+pub(super) struct Message<M: StateMachine> {
+    pub request: Request<M>,
+    pub sent_at: Instant,
+    /// The sender's, so that whatever is logged on its behalf carries its request's id.
+    pub span: Span,
+    /// Keeps this task the only one for its code until the message has been dealt with.
+    pub handle: Handle<M>,
+}
+
+/// A task runs for as long as one of these exists.
+///
+/// Its queue needs no bound of its own: each connection waits for one answer at a time.
+#[derive(Clone)]
+pub struct Handle<M: StateMachine>(pub(super) mpsc::UnboundedSender<Box<Message<M>>>);
+
+impl<M: StateMachine> Handle<M> {
+    /// The state as it is now, with every change that any server has committed.
+    pub async fn get(&self) -> LiveResult<Arc<Snapshot<M>>, M> {
+        self.call(Request::Get).await
+    }
+
+    /// The state after `action`, which has been committed.
+    pub async fn act(&self, visitor: &Arc<Identity>, action: M::Action) -> LiveResult<Arc<Snapshot<M>>, M> {
+        self.call(|reply| Request::Apply(Event::Action(visitor.clone(), action), reply)).await
+    }
+
+    /// Counts `visitor` as present, and follows the changes. Call [`Self::get`] first, for a fresh copy.
+    pub async fn subscribe(&self, visitor: &Arc<Identity>) -> LiveResult<Subscription<M>, M> {
+        self.call(|reply| Request::Subscribe(visitor.clone(), reply)).await
+    }
+
+    async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {
+        let (reply, answer) = oneshot::channel();
+        let sent_at = self.send(request(reply));
+        let answer = timeout_at(sent_at + REPLY_TIMEOUT, answer).await.map_err(|_| StoreError::Timeout)?;
+        answer.map_err(|_| StoreError::Interrupted)?
+    }
+
+    pub(super) fn send(&self, request: Request<M>) -> Instant {
+        let sent_at = Instant::now();
+        // If the task has panicked, the message is dropped, and with it any reply.
+        _ = self.0.send(Box::new(Message { request, sent_at, span: Span::current(), handle: self.clone() }));
+        sent_at
+    }
+}
+
+/// One socket's presence, which ends when this is dropped.
+pub struct Subscription<M: StateMachine> {
+    pub seat: M::Seat,
+    pub visitor: Arc<Identity>,
+    pub handle: Handle<M>,
+    /// Ends if the task dies.
+    pub updates: watch::Receiver<Arc<Snapshot<M>>>,
+}
+
+impl<M: StateMachine> Drop for Subscription<M> {
+    fn drop(&mut self) {
+        self.handle.send(Request::Unsubscribe(self.seat));
+    }
+}

@@ -1,0 +1,82 @@
+//! State that people change and watch together, such as a room: a pure [`StateMachine`] inside a
+//! task that applies an event, saves the result, and only then publishes it.
+
+mod handle;
+mod registry;
+mod sync;
+mod task;
+
+use std::collections::HashMap;
+use std::ops::Add;
+use std::sync::Arc;
+
+pub use handle::{Handle, Snapshot, Subscription};
+pub use registry::Registry;
+use tokio::time::Instant;
+
+use super::clock::Timestamp;
+use super::identity::Identity;
+use super::input::Code;
+use super::store::{Saved, StoreError, StoreResult};
+
+/// Rules with no I/O and no clock.
+pub trait StateMachine: Clone + Send + Sync + 'static {
+    type Action: Send + Sync;
+    type Refusal: Send + Sync;
+    /// A visitor's place, by which their sockets are counted.
+    type Seat: Copy + Send + Sync;
+    type Presence: Clone + Default + PartialEq + Add<Output = Self::Presence> + Send + Sync;
+
+    /// Rises by one with each change.
+    fn version(&self) -> i64;
+    /// When [`Event::Deadline`] is next due.
+    fn deadline(&self) -> Option<Timestamp>;
+    /// The next version, or `None` if the event is allowed and changes nothing.
+    fn apply(&self, event: &Event<Self::Action>, now: Timestamp) -> Result<Option<Self>, Self::Refusal>;
+    /// The seat of a visitor who opens a socket.
+    fn admit(&self, visitor: &Identity, presence: &Self::Presence) -> Result<Self::Seat, Self::Refusal>;
+    fn count_sockets(presence: &mut Self::Presence, seat: Self::Seat, change: i64);
+    /// What subscribers are told.
+    fn to_json(&self, presence: &Self::Presence) -> String;
+}
+
+pub enum Event<A> {
+    Action(Arc<Identity>, A),
+    Deadline,
+}
+
+/// Where the states of one kind are kept.
+pub trait Storage<M: StateMachine>: Send + Sync + 'static {
+    /// Those of `codes` that exist. One that is damaged fails no other.
+    fn read(&self, codes: &[Code]) -> impl Future<Output = StoreResult<Found<M>>> + Send;
+    /// Replaces `previous` if the database still holds that version, and notifies the other servers.
+    fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
+    /// Tells the other servers who is connected here.
+    fn set_presence(&self, code: Code, here: &M::Presence);
+}
+
+pub type Found<M> = HashMap<Code, StoreResult<Loaded<M>>>;
+
+/// A state as the database held it at `read_at` or later.
+#[derive(Clone)]
+pub struct Loaded<M: StateMachine> {
+    pub state: M,
+    /// Who is connected through other servers.
+    pub elsewhere: M::Presence,
+    pub read_at: Instant,
+}
+
+pub enum Error<R> {
+    NotFound,
+    Refused(R),
+    /// After an action, its outcome is unknown.
+    Store(StoreError),
+}
+
+pub type LiveResult<T, M> = Result<T, Error<<M as StateMachine>::Refusal>>;
+
+impl<R> From<StoreError> for Error<R> {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
+    }
+}

@@ -1,0 +1,84 @@
+//! The tasks that this server is running, one for each code in use.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use prometheus_client::metrics::gauge::Gauge;
+use tokio::sync::mpsc;
+use tokio_util::task::TaskTracker;
+
+use super::handle::Message;
+use super::{Error, Handle, LiveResult, Loaded, StateMachine, Storage, task};
+use crate::server::clock::Clock;
+use crate::server::input::Code;
+use crate::server::store::{Loader, StoreResult};
+
+type Running<M> = HashMap<Code, mpsc::WeakUnboundedSender<Box<Message<M>>>>;
+
+pub struct Registry<M: StateMachine, S> {
+    pub(super) storage: Arc<S>,
+    pub(super) clock: Clock,
+    loader: Loader<Code, StoreResult<Loaded<M>>>,
+    running: Mutex<Running<M>>,
+    tasks: TaskTracker,
+    gauge: Gauge,
+}
+
+impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
+    /// `tasks` lets a stop wait for the saves in flight, and `gauge` counts the tasks.
+    pub fn new(storage: S, clock: Clock, tasks: TaskTracker, gauge: Gauge) -> Arc<Self> {
+        let storage = Arc::new(storage);
+        let loader =
+            Loader::start(storage.clone(), |storage, codes| async move { storage.read(&codes).await });
+        Arc::new(Self { storage, clock, loader, running: Mutex::default(), tasks, gauge })
+    }
+
+    /// The code's task, started if need be. Whether anything has that code shows in the first answer.
+    pub fn handle(self: &Arc<Self>, code: Code) -> Handle<M> {
+        let mut running = self.running();
+        if let Some(handle) = handle_in(&running, code) {
+            return handle;
+        }
+        let (sender, inbox) = mpsc::unbounded_channel();
+        running.insert(code, sender.downgrade());
+        drop(running);
+
+        self.gauge.inc();
+        let registration = Registration { registry: self.clone(), code };
+        self.tasks.spawn(async move {
+            task::run(registration.registry.clone(), code, inbox).await;
+            drop(registration);
+        });
+        Handle(sender)
+    }
+
+    /// Reads one state, together with any others that are wanted just now.
+    pub(super) async fn load(&self, code: Code) -> LiveResult<Loaded<M>, M> {
+        Ok(self.loader.load(code).await?.ok_or(Error::NotFound)??)
+    }
+
+    pub(super) fn running(&self) -> MutexGuard<'_, Running<M>> {
+        self.running.lock().expect("never poisoned")
+    }
+}
+
+pub(super) fn handle_in<M: StateMachine>(running: &Running<M>, code: Code) -> Option<Handle<M>> {
+    running.get(&code)?.upgrade().filter(|sender| !sender.is_closed()).map(Handle)
+}
+
+/// Takes a task out of the registry when it ends, by a panic or otherwise.
+struct Registration<M: StateMachine, S: Storage<M>> {
+    registry: Arc<Registry<M, S>>,
+    code: Code,
+}
+
+impl<M: StateMachine, S: Storage<M>> Drop for Registration<M, S> {
+    fn drop(&mut self) {
+        self.registry.gauge.dec();
+        let mut running = self.registry.running();
+        // A successor may have started already.
+        if handle_in(&running, self.code).is_none() {
+            running.remove(&self.code);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Brings the tasks up to date with changes that were made elsewhere.
+
+use super::handle::Request;
+use super::registry::handle_in;
+use super::{Registry, StateMachine, Storage};
+use crate::server::input::Code;
+use crate::server::store::{KEYS_PER_READ, StoreResult};
+
+impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
+    /// Reads those of `codes` that have a task here, and hands each to its task.
+    pub async fn refresh(&self, mut codes: Vec<Code>) -> StoreResult<()> {
+        codes.retain(|code| self.running().contains_key(code));
+        codes.sort_unstable();
+        codes.dedup();
+        for codes in codes.chunks(KEYS_PER_READ) {
+            for (code, loaded) in self.storage.read(codes).await? {
+                if let (Some(handle), Ok(loaded)) = (handle_in(&self.running(), code), loaded) {
+                    handle.send(Request::Refresh(Box::new(loaded)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn refresh_all(&self) -> StoreResult<()> {
+        let codes = self.running().keys().copied().collect();
+        self.refresh(codes).await
+    }
+}

@@ -1,0 +1,243 @@
+//! The task around one state: apply, save, then publish.
+//!
+//! Its copy may be behind the database, because other servers and the command line write too. A
+//! save finds that out by losing its compare-and-swap. An answer that saves nothing, such as a
+//! refusal, is given only from a copy that was read after the question came.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::OptionFuture;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep};
+use tracing::Instrument;
+
+use super::handle::{Message, Request};
+use super::{
+    Error, Event, Handle, LiveResult, Loaded, Registry, Snapshot, StateMachine, Storage, Subscription,
+};
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::Code;
+use crate::server::store::{Saved, StoreError};
+
+/// Between reads after a save with an unknown outcome, and between tries at a deadline.
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+/// How long the commit of such a save may still be on its way.
+const IN_DOUBT_PERIOD: Duration = Duration::from_secs(10);
+/// The writer waits for no lock, so the task does: this long in all, in pauses that grow.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+const MIN_BACKOFF: Duration = Duration::from_millis(2);
+const MAX_BACKOFF: Duration = Duration::from_millis(250);
+
+type Inbox<M> = mpsc::UnboundedReceiver<Box<Message<M>>>;
+
+/// Runs until no handle is left.
+pub async fn run<M: StateMachine, S: Storage<M>>(
+    registry: Arc<Registry<M, S>>,
+    code: Code,
+    mut inbox: Inbox<M>,
+) {
+    while let Some(first) = inbox.recv().await {
+        if first.request.is_abandoned() {
+            continue;
+        }
+        // Boxed here and below, so that an idle task does not carry a query's state.
+        match Box::pin(registry.load(code)).await {
+            Ok(loaded) => return Task::new(registry, code, loaded).serve(first, inbox).await,
+            Err(error) => first.request.fail(error),
+        }
+    }
+}
+
+enum Attempt {
+    Done,
+    CopyMayBeStale,
+    Conflict,
+}
+
+struct Task<M: StateMachine, S: Storage<M>> {
+    registry: Arc<Registry<M, S>>,
+    code: Code,
+    published: watch::Sender<Arc<Snapshot<M>>>,
+    current: Arc<Snapshot<M>>,
+    here: M::Presence,
+    elsewhere: M::Presence,
+    /// The copy has every change that was committed before this.
+    read_at: Instant,
+    in_doubt_until: Option<Instant>,
+    deadline_tried_at: Timestamp,
+}
+
+impl<M: StateMachine, S: Storage<M>> Task<M, S> {
+    fn new(registry: Arc<Registry<M, S>>, code: Code, loaded: Loaded<M>) -> Box<Self> {
+        let Loaded { state, elsewhere, read_at } = loaded;
+        let current =
+            Arc::new(Snapshot { json: state.to_json(&elsewhere), state, presence: elsewhere.clone() });
+        Box::new(Self {
+            registry,
+            code,
+            published: watch::Sender::new(current.clone()),
+            current,
+            here: M::Presence::default(),
+            elsewhere,
+            read_at,
+            in_doubt_until: None,
+            deadline_tried_at: Timestamp::default(),
+        })
+    }
+
+    async fn serve(mut self: Box<Self>, first: Box<Message<M>>, mut inbox: Inbox<M>) {
+        self.handle(first).await;
+        loop {
+            let set_for = self.deadline();
+            let mut timer =
+                pin!(OptionFuture::from(set_for.map(|time| self.registry.clock.sleep_until(time))));
+            // Most changes put the deadline off. The timer is then left alone, and fires early.
+            while self.deadline().is_none_or(|deadline| set_for.is_some_and(|time| time <= deadline)) {
+                let is_in_doubt = self.in_doubt_until.is_some_and(|until| self.read_at < until);
+                tokio::select! {
+                    biased;
+                    message = inbox.recv() => match message {
+                        Some(message) => self.handle(message).await,
+                        None => return,
+                    },
+                    Some(()) = &mut timer => {
+                        Box::pin(self.apply_deadline()).await;
+                        break;
+                    }
+                    () = async { sleep(RETRY_INTERVAL).await }, if is_in_doubt => drop(self.reload().await),
+                }
+            }
+        }
+    }
+
+    async fn handle(&mut self, message: Box<Message<M>>) {
+        let Message { request, sent_at, span, handle } = *message;
+        match request {
+            // Its sender has been told `unavailable`, and should not see it happen long after.
+            _ if request.is_abandoned() => {}
+            Request::Get(reply) => _ = reply.send(self.get(sent_at).instrument(span).await),
+            Request::Apply(event, reply) => {
+                _ = reply.send(self.apply(&event, sent_at).instrument(span).await)
+            }
+            Request::Subscribe(visitor, reply) => _ = reply.send(self.subscribe(visitor, handle)),
+            Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
+            Request::Refresh(loaded) => self.refresh(*loaded),
+        }
+    }
+
+    async fn get(&mut self, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
+        if self.read_at < sent_at {
+            self.reload().await?;
+        }
+        Ok(self.current.clone())
+    }
+
+    async fn apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
+        loop {
+            match self.try_apply(event, sent_at).await? {
+                Attempt::Done => return Ok(self.current.clone()),
+                Attempt::CopyMayBeStale => self.reload().await?,
+                Attempt::Conflict => Box::pin(self.resolve_conflict(sent_at)).await?,
+            }
+        }
+    }
+
+    async fn try_apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Attempt, M> {
+        let next = match self.current.state.apply(event, self.registry.clock.now()) {
+            Ok(Some(next)) => next,
+            _ if self.read_at < sent_at => return Ok(Attempt::CopyMayBeStale),
+            Ok(None) => return Ok(Attempt::Done),
+            Err(refusal) => return Err(Error::Refused(refusal)),
+        };
+        // Save first: a player must never see a move that a crash could take back.
+        let saved = self.registry.storage.save(&self.current.state, &next).await;
+        match saved.inspect_err(|_| self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD))? {
+            Saved::Committed => self.publish(next),
+            Saved::Conflict => return Ok(Attempt::Conflict),
+        }
+        Ok(Attempt::Done)
+    }
+
+    /// Reads the version that won. If there is none, the row is locked, and this pauses.
+    async fn resolve_conflict(&mut self, sent_at: Instant) -> LiveResult<(), M> {
+        let version = self.current.state.version();
+        self.reload().await?;
+        if self.current.state.version() == version {
+            if sent_at.elapsed() >= LOCK_TIMEOUT {
+                return Err(StoreError::Locked.into());
+            }
+            sleep(sent_at.elapsed().clamp(MIN_BACKOFF, MAX_BACKOFF)).await;
+        }
+        Ok(())
+    }
+
+    fn deadline(&self) -> Option<Timestamp> {
+        Some(self.current.state.deadline()?.max(self.deadline_tried_at + RETRY_INTERVAL))
+    }
+
+    async fn apply_deadline(&mut self) {
+        if self.deadline().is_some_and(|deadline| deadline <= self.registry.clock.now()) {
+            if let Err(Error::Store(error)) = self.apply(&Event::Deadline, Instant::now()).await {
+                tracing::warn!("cannot act on a deadline yet: {error}");
+            }
+            self.deadline_tried_at = self.registry.clock.now();
+        }
+    }
+
+    fn subscribe(&mut self, visitor: Arc<Identity>, handle: Handle<M>) -> LiveResult<Subscription<M>, M> {
+        let seat = self.current.state.admit(&visitor, &self.current.presence).map_err(Error::Refused)?;
+        self.count_sockets(seat, 1);
+        Ok(Subscription { seat, visitor, handle, updates: self.published.subscribe() })
+    }
+
+    fn count_sockets(&mut self, seat: M::Seat, change: i64) {
+        M::count_sockets(&mut self.here, seat, change);
+        self.registry.storage.set_presence(self.code, &self.here);
+        self.publish(self.current.state.clone());
+    }
+
+    async fn reload(&mut self) -> LiveResult<(), M> {
+        let loaded = Box::pin(self.registry.load(self.code)).await?;
+        if loaded.state.version() < self.current.state.version() {
+            // No save of ours was in flight, so the database has been put back. It is still the truth.
+            tracing::warn!(
+                "the database has gone back to an older version, as after a restore or a failover"
+            );
+            self.publish(loaded.state.clone());
+        }
+        self.refresh(loaded);
+        Ok(())
+    }
+
+    /// Takes whatever is newer in `loaded`. Reads can arrive out of order.
+    fn refresh(&mut self, loaded: Loaded<M>) {
+        if loaded.read_at > self.read_at {
+            self.elsewhere = loaded.elsewhere;
+            self.read_at = loaded.read_at;
+        }
+        let is_newer = loaded.state.version() > self.current.state.version();
+        self.publish(if is_newer { loaded.state } else { self.current.state.clone() });
+    }
+
+    /// Tells the subscribers, unless they would see no difference.
+    fn publish(&mut self, state: M) {
+        let presence = self.here.clone() + self.elsewhere.clone();
+        let json = state.to_json(&presence);
+        if state.version() != self.current.state.version() || json != self.current.json {
+            self.current = Arc::new(Snapshot { state, presence, json });
+            self.published.send_replace(self.current.clone());
+        }
+    }
+}
+
+impl<M: StateMachine, S: Storage<M>> Drop for Task<M, S> {
+    /// Only a panic leaves sockets counted.
+    fn drop(&mut self) {
+        if self.here != M::Presence::default() {
+            self.registry.storage.set_presence(self.code, &M::Presence::default());
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Whether a game could be played just now.
+
+use std::collections::HashMap;
+
+use super::store::{Loader, Store, StoreResult, Writer};
+
+/// However many ask, one check runs at a time.
+pub struct Readiness(Loader<(), ()>);
+
+impl Readiness {
+    pub fn start(store: &Store, writer: &Writer) -> Self {
+        Self(Loader::start((store.clone(), writer.clone()), |(store, writer), _| async move {
+            let (probed, checked) = tokio::join!(store.probe(), writer.check());
+            probed.and(checked).map(|()| HashMap::new())
+        }))
+    }
+
+    /// Checks that the database takes a write, and that the writer of moves reaches it.
+    pub async fn check(&self) -> StoreResult<()> {
+        self.0.load(()).await.map(drop)
+    }
+}

@@ -1,0 +1,89 @@
+//! What makes a room [`live`](crate::server::live): its rules and its rows, as a task takes them.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::presence::SharedPresence;
+use super::view::RoomView;
+use super::{Action, Refusal, Room, RoomMessage};
+use crate::Mark;
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::Code;
+use crate::server::live::{Event, Found, Loaded, StateMachine, Storage};
+use crate::server::metrics::Metrics;
+use crate::server::store::{Presence, Saved, Store, StoreResult, Writer};
+use crate::server::token::new_id;
+
+const MAX_SPECTATORS: i64 = 500;
+
+impl StateMachine for Room {
+    type Action = Action;
+    type Refusal = Refusal;
+    /// `None` for a spectator.
+    type Seat = Option<Mark>;
+    type Presence = Presence;
+
+    fn version(&self) -> i64 {
+        self.version
+    }
+
+    fn deadline(&self) -> Option<Timestamp> {
+        self.closes_at()
+    }
+
+    fn apply(&self, event: &Event<Action>, now: Timestamp) -> Result<Option<Self>, Refusal> {
+        self.step(event, now, new_id)
+    }
+
+    fn admit(&self, visitor: &Identity, presence: &Presence) -> Result<Option<Mark>, Refusal> {
+        match self.mark_of(visitor) {
+            None if presence.spectators >= MAX_SPECTATORS => Err(Refusal::TooManySpectators),
+            seat => Ok(seat),
+        }
+    }
+
+    fn count_sockets(presence: &mut Presence, seat: Option<Mark>, change: i64) {
+        match seat {
+            Some(Mark::X) => presence.host += change,
+            Some(Mark::O) => presence.guest += change,
+            None => presence.spectators += change,
+        }
+    }
+
+    fn to_json(&self, presence: &Presence) -> String {
+        RoomMessage::State { room: RoomView::new(self, *presence) }.to_json()
+    }
+}
+
+pub struct RoomStorage {
+    pub store: Store,
+    pub writer: Writer,
+    pub presence: Arc<SharedPresence>,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Storage<Room> for RoomStorage {
+    async fn read(&self, codes: &[Code]) -> StoreResult<Found<Room>> {
+        let read_at = Instant::now();
+        let rows = self.store.load_rooms(codes).await?;
+        let loaded = rows.iter().map(|row| {
+            let room = Room::restore(&row.room);
+            (row.room.code, room.map(|state| Loaded { state, elsewhere: row.elsewhere, read_at }))
+        });
+        Ok(loaded.collect())
+    }
+
+    async fn save(&self, previous: &Room, next: &Room) -> StoreResult<Saved> {
+        let saved = self.writer.save(next.save_after(previous)).await?;
+        if saved == Saved::Committed && next.game.moves().len() > previous.game.moves().len() {
+            self.metrics.moves.inc();
+        }
+        Ok(saved)
+    }
+
+    fn set_presence(&self, code: Code, here: &Presence) {
+        self.presence.set(code, *here);
+    }
+}

@@ -1,0 +1,109 @@
+//! The rare changes to rooms that do not go through the [`Writer`](super::Writer), because something
+//! else must be committed with them.
+
+use super::db::Db;
+use super::sql::ToParam;
+use super::{AccountId, FoundRoom, Notice, RoomLifetime, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
+use crate::server::input::{Code, Name};
+
+/// It is rolled back if it is dropped.
+pub struct Transaction<'a> {
+    store: &'a Store,
+    db: Db,
+}
+
+impl Store {
+    pub async fn transaction(&self) -> StoreResult<Transaction<'_>> {
+        Ok(Transaction { store: self, db: self.begin().await? })
+    }
+
+    /// A transaction that holds off other changes to the account, and the account's name, if it exists.
+    pub async fn lock_account(&self, id: &AccountId) -> StoreResult<Option<(Transaction<'_>, Name)>> {
+        let mut db = self.begin_for(id).await?;
+        let lock = format!(
+            "SELECT name FROM accounts WHERE id = $1 AND deleted_at IS NULL {}",
+            self.row_lock("FOR NO KEY UPDATE")
+        );
+        let name = db.texts(sql!(lock, id)).await?.pop();
+        Ok(name.map(|name| (Transaction { store: self, db }, name.into())))
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn set_name(&mut self, id: &AccountId, name: &Name) -> StoreResult<()> {
+        self.db.execute(sql!("UPDATE accounts SET name = $2 WHERE id = $1", id, name)).await.map(drop)
+    }
+
+    pub async fn count_open_rooms(&mut self, owner: &AccountId) -> StoreResult<i64> {
+        let owned = self.store.among("SELECT code FROM seats WHERE owner_id = $1");
+        self.db
+            .number(sql!(format!("SELECT COUNT(*) FROM rooms WHERE code {owned} AND NOT closed"), owner))
+            .await
+    }
+
+    /// Deletes closed rooms of the owner's, but for the newest `keep`.
+    pub async fn trim_closed_rooms(&mut self, owner: &AccountId, keep: i64) -> StoreResult<()> {
+        let owned = self.store.among("SELECT code FROM seats WHERE owner_id = $1");
+        // SQLite takes an offset only with a limit.
+        let oldest = self.store.among(&format!(
+            "SELECT code FROM rooms WHERE code {owned} AND closed ORDER BY changed_at DESC LIMIT $2 OFFSET $2"
+        ));
+        let oldest = self.store.among_unlocked(&format!("SELECT code FROM rooms WHERE code {oldest}"));
+        self.db.execute(sql!(format!("DELETE FROM rooms WHERE code {oldest}"), owner, keep)).await.map(drop)
+    }
+
+    /// Gives false if the code is taken.
+    pub async fn insert_room(
+        &mut self,
+        room: &RoomRow,
+        seats: &SeatsRow,
+        life: RoomLifetime,
+    ) -> StoreResult<bool> {
+        let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
+                      VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
+        if self.db.execute(sql!(insert, room.code, room.version, room.changed_at, room.play)).await? == 0 {
+            return Ok(false);
+        }
+        let insert = "INSERT INTO seats (code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
+        let SeatsRow { code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating } = seats;
+        let check_at = room.changed_at + life.open;
+        let insert =
+            sql!(insert, code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at);
+        self.db.execute(insert).await.map(|_| true)
+    }
+
+    pub async fn lock_open_rooms_of(&mut self, id: &AccountId) -> StoreResult<Vec<FoundRoom>> {
+        let rooms = self.store.rooms_of_account();
+        // Locking in key order keeps two players' transactions from deadlocking.
+        let lock = self.store.row_lock("FOR UPDATE");
+        self.db
+            .all(sql!(
+                format!("SELECT rooms.*, seating FROM {rooms} AND NOT closed ORDER BY code {lock}"),
+                id
+            ))
+            .await
+    }
+
+    /// Up to `limit` of the account's rooms, open or closed, that nobody else has locked.
+    pub async fn lock_some_rooms_of(&mut self, id: &AccountId, limit: i64) -> StoreResult<Vec<FoundRoom>> {
+        let rooms = self.store.rooms_of_account();
+        let lock = self.store.row_lock("FOR UPDATE SKIP LOCKED");
+        self.db.all(sql!(format!("SELECT rooms.*, seating FROM {rooms} LIMIT $2 {lock}"), id, limit)).await
+    }
+
+    pub async fn delete_rooms(&mut self, codes: &[Code]) -> StoreResult<()> {
+        let delete = sql!("DELETE FROM rooms WHERE code IN ({list})");
+        self.db.execute(delete.list(codes.iter().map(Code::to_param))).await.map(drop)
+    }
+
+    /// Writes `saves`, whose rooms this transaction has locked, and commits. Gives how many it wrote.
+    pub async fn commit(mut self, saves: &[Save]) -> StoreResult<usize> {
+        let mut notices = Vec::new();
+        for saves in saves.chunks(batch::MAX_SAVES) {
+            let written = batch::write(&mut self.db, saves, &self.store.feed.origin()).await?;
+            notices.extend(written.into_iter().map(Notice::Changed));
+        }
+        self.store.commit_and_announce(self.db, &notices).await.map(|()| notices.len())
+    }
+}

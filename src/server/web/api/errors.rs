@@ -1,0 +1,86 @@
+//! The status and code that each of our errors is answered with.
+
+use axum::http::StatusCode;
+
+use crate::server::accounts::AccountError;
+use crate::server::rooms::{CreateError, Refusal};
+use crate::server::web::plumbing::Problem;
+use crate::server::{StoreError, live};
+
+pub fn signed_out() -> Problem {
+    Problem::new(StatusCode::UNAUTHORIZED, "signed_out", "Sign in first.")
+}
+
+/// The cause goes to the log, and never to the client.
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Self {
+        tracing::error!("the database failed: {error}");
+        match error {
+            StoreError::Busy => Self::unavailable("This site is very busy just now. Try again in a moment."),
+            StoreError::Corrupt(_) => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "unreadable",
+                "This is stored in a form that the server cannot read. Tell whoever runs this site.",
+            ),
+            _ => Self::unavailable("The server cannot reach its database just now. Try again in a moment."),
+        }
+    }
+}
+
+impl From<live::Error<Refusal>> for Problem {
+    fn from(error: live::Error<Refusal>) -> Self {
+        let not_found = "No room has that code. Check it with whoever invited you.";
+        match error {
+            live::Error::NotFound => Self::new(StatusCode::NOT_FOUND, "room_not_found", not_found),
+            live::Error::Refused(refusal) => refusal.into(),
+            live::Error::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        let status = match refusal {
+            Refusal::NameNeeded => return Self::invalid_field("name", refusal.to_string()),
+            Refusal::RoomClosed => StatusCode::GONE,
+            Refusal::NotAllowed | Refusal::Removed => StatusCode::FORBIDDEN,
+            Refusal::BadSquare => StatusCode::UNPROCESSABLE_ENTITY,
+            Refusal::BadSeatLink => StatusCode::BAD_REQUEST,
+            Refusal::Stale
+            | Refusal::NotPlaying
+            | Refusal::NotFinished
+            | Refusal::NotYourTurn
+            | Refusal::SquareTaken
+            | Refusal::RoomFull
+            | Refusal::TooManySpectators => StatusCode::CONFLICT,
+        };
+        Self::new(status, refusal.into(), refusal.to_string())
+    }
+}
+
+impl From<CreateError> for Problem {
+    fn from(error: CreateError) -> Self {
+        match error {
+            CreateError::TooManyRooms => Self::new(StatusCode::CONFLICT, "too_many_rooms", error.to_string()),
+            CreateError::NoSuchAccount => signed_out(),
+            CreateError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<AccountError> for Problem {
+    fn from(error: AccountError) -> Self {
+        let (status, code) = match error {
+            AccountError::BadCredentials => (StatusCode::UNAUTHORIZED, "bad_credentials"),
+            AccountError::BadToken => (StatusCode::BAD_REQUEST, "bad_token"),
+            AccountError::AlreadyConfirmed => (StatusCode::CONFLICT, "already_confirmed"),
+            AccountError::Unconfirmed => (StatusCode::FORBIDDEN, "unconfirmed"),
+            AccountError::Disabled => (StatusCode::FORBIDDEN, "disabled"),
+            AccountError::SignUpClosed => (StatusCode::FORBIDDEN, "signup_closed"),
+            AccountError::TooManyAttempts(wait) => return Self::rate_limited("wrong passwords", wait),
+            AccountError::Busy => return Self::unavailable(error.to_string()),
+            AccountError::Store(error) => return error.into(),
+        };
+        Self::new(status, code, error.to_string())
+    }
+}

@@ -1,0 +1,65 @@
+//! The room in a request's path, behind the limit on guessing codes.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+
+use super::visitor::Visitor;
+use crate::server::identity::Identity;
+use crate::server::input::Code;
+use crate::server::live::{self, Handle, Snapshot, Subscription};
+use crate::server::rooms::{Action, Refusal, Room, SeatedRoom, Status};
+use crate::server::web::plumbing::{App, Problem};
+
+/// A room that was open when the request came.
+pub struct OpenRoom {
+    pub code: Code,
+    pub visitor: Visitor,
+    identity: Arc<Identity>,
+    handle: Handle<Room>,
+    snapshot: Arc<Snapshot<Room>>,
+}
+
+impl OpenRoom {
+    pub fn view(&self) -> SeatedRoom {
+        SeatedRoom::new(&self.snapshot.state, self.snapshot.presence, &self.identity)
+    }
+
+    pub async fn act(&mut self, action: Action) -> Result<SeatedRoom, Problem> {
+        self.snapshot = self.handle.act(&self.identity, action).await?;
+        Ok(self.view())
+    }
+
+    pub async fn subscribe(&self) -> Result<Subscription<Room>, Problem> {
+        Ok(self.handle.subscribe(&self.identity).await?)
+    }
+}
+
+impl FromRequestParts<App> for OpenRoom {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
+        let limit = &app.limits.wrong_codes;
+        let wrong_code = || limit.take(visitor.address).err().unwrap_or_else(|| live::Error::NotFound.into());
+        let code =
+            Path::<String>::from_request_parts(parts, app).await.ok().and_then(|code| Code::parse(&code));
+        let code = code.ok_or_else(wrong_code)?;
+        let handle = app.rooms.registry.handle(code);
+
+        // Past the limit a right guess must look like a wrong one, but players keep their seats.
+        // The limit is asked after the look-up, so that guesses sent together gain nothing.
+        let found = handle.get().await.and_then(|snapshot| match snapshot.state.status() {
+            Status::Closed => Err(live::Error::Refused(Refusal::RoomClosed)),
+            _ => Ok(snapshot),
+        });
+        match &found {
+            Err(live::Error::NotFound) => return Err(wrong_code()),
+            Ok(snapshot) if snapshot.state.mark_of(&identity).is_some() => {}
+            _ => limit.check(visitor.address)?,
+        }
+        Ok(Self { code, visitor, identity, handle, snapshot: found? })
+    }
+}

@@ -1,0 +1,73 @@
+//! A room's WebSocket.
+
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{Extension, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+
+use super::open_room::OpenRoom;
+use crate::Mark;
+use crate::server::live::{self, Subscription};
+use crate::server::rooms::{Action, Command, Refusal, Room, RoomMessage, Status};
+use crate::server::web::plumbing::close::Close;
+use crate::server::web::plumbing::listener::Client;
+use crate::server::web::plumbing::socket::{self, Protocol};
+use crate::server::web::plumbing::{App, Problem};
+
+/// Follow a room, and send it commands.
+///
+/// The server sends `hello`, then `state` at once and after every change. The client sends the
+/// same commands as the `commands` route takes.
+#[utoipa::path(get, path = "/rooms/{code}/socket", tag = "rooms", params(("code" = String, Path)), responses(
+    (status = 101, description = "The WebSocket is open"),
+    (status = 404, description = "`room_not_found`"),
+    (status = 409, description = "`too_many_spectators`"),
+    (status = 410, description = "`room_closed`"),
+    (status = 426, description = "`upgrade_required`"),
+))]
+pub async fn open_socket(
+    State(app): State<App>,
+    Extension(client): Extension<Client>,
+    room: OpenRoom,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response, Problem> {
+    let upgrade = upgrade.map_err(|_| {
+        tracing::warn!(
+            "a socket was asked for without an upgrade; a proxy must pass on Upgrade and Connection"
+        );
+        let detail =
+            "This address takes only WebSockets. A proxy must pass on the Upgrade and Connection headers.";
+        Problem::new(StatusCode::UPGRADE_REQUIRED, "upgrade_required", detail)
+    })?;
+    let slot = app.limits.sockets.take(Some(client.address))?;
+    let sign_in = app.revocations.watch(room.visitor.sign_in.as_ref().map(|sign_in| &sign_in.token)).await?;
+    let subscription = room.subscribe().await?;
+    Ok(socket::open(app, upgrade, subscription, sign_in.revoked.clone(), (client.slot, slot, sign_in)))
+}
+
+impl Protocol for Room {
+    type Command = Command;
+
+    fn hello(seat: Option<Mark>) -> String {
+        RoomMessage::Hello { you: seat.into() }.to_json()
+    }
+
+    fn action(command: Command) -> Option<Action> {
+        (command != Command::Ping).then_some(Action::Command(command))
+    }
+
+    fn problem(error: live::Error<Refusal>) -> Problem {
+        error.into()
+    }
+
+    fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close> {
+        if self.status() == Status::Closed {
+            Err(Close::Ended("room closed"))
+        } else if self.mark_of(&subscription.visitor) != subscription.seat {
+            Err(Close::SeatChanged)
+        } else {
+            Ok(())
+        }
+    }
+}

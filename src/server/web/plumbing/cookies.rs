@@ -1,0 +1,76 @@
+//! The two cookies: one for a sign-in, and one for a browser's seats as a guest.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::IntoResponse;
+use axum_extra::extract::CookieJar;
+use axum_extra::extract::cookie::{Cookie, SameSite};
+
+use super::App;
+use crate::server::config::Config;
+use crate::server::token::Token;
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Session,
+    Guest,
+}
+
+/// A request's cookies, and those that its response will set, whether it succeeds or not.
+#[derive(Clone)]
+pub struct Cookies {
+    jar: Arc<Mutex<CookieJar>>,
+    app: App,
+}
+
+pub async fn middleware(
+    State(app): State<App>,
+    jar: CookieJar,
+    mut request: Request,
+    next: Next,
+) -> impl IntoResponse {
+    let cookies = Cookies { jar: Arc::new(Mutex::new(jar)), app };
+    request.extensions_mut().insert(cookies.clone());
+    let response = next.run(request).await;
+    (std::mem::take(&mut *cookies.jar()), response)
+}
+
+impl Cookies {
+    pub fn get(&self, kind: Kind) -> Option<Token> {
+        Token::parse(self.jar().get(&kind.name(&self.app.config))?.value())
+    }
+
+    pub fn set(&self, kind: Kind, value: &str, lifetime: Duration) {
+        let site = self.app.config.site_url();
+        let cookie = Cookie::build((kind.name(&self.app.config), value.to_owned()))
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(site.is_https())
+            .path(if site.prefix().is_empty() { "/" } else { site.prefix() }.to_owned())
+            .max_age(lifetime.try_into().expect("a lifetime fits"));
+        let mut jar = self.jar();
+        *jar = std::mem::take(&mut *jar).add(cookie);
+    }
+
+    fn jar(&self) -> MutexGuard<'_, CookieJar> {
+        self.jar.lock().expect("never poisoned")
+    }
+}
+
+impl Kind {
+    /// Under https, a prefix has browsers refuse the cookie from plain http, and `__Host-` from a sibling domain too.
+    pub fn name(self, config: &Config) -> String {
+        let prefix = match config.public_url.as_ref().filter(|url| url.is_https()) {
+            None => "",
+            Some(url) if url.prefix().is_empty() => "__Host-",
+            Some(_) => "__Secure-",
+        };
+        match self {
+            Self::Session => format!("{prefix}noughts_session"),
+            Self::Guest => format!("{prefix}noughts_guest"),
+        }
+    }
+}

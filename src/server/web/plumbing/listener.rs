@@ -1,0 +1,103 @@
+//! The accept loop: what `axum::serve` does, plus timeouts, caps and a clean stop.
+
+use std::convert::Infallible;
+use std::io::{self, Write};
+use std::net::{IpAddr, SocketAddr};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::{HeaderValue, Request};
+use axum::response::Response;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tower::{Service, ServiceExt};
+
+use super::App;
+use super::address::{client_of, is_trusted, network_of};
+use super::limits::Slot;
+
+/// For a request's headers, and again for its body.
+pub const READ_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_HEADER_BYTES: usize = 32 * 1024;
+/// Bounds what the kernel holds for a client that has stopped reading.
+const SEND_BUFFER: u32 = 64 * 1024;
+/// How long a connection may stay with a reply unread, or serve one request after another.
+const MAX_CONNECTION_AGE: Duration = Duration::from_mins(5);
+
+/// Where a request came from. Every request has one among its extensions.
+#[derive(Clone)]
+pub struct Client {
+    /// Its network, after any trusted proxies.
+    pub address: IpAddr,
+    /// Its connection's place under the caps, which a WebSocket goes on holding.
+    pub slot: Arc<Slot>,
+}
+
+pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    #[cfg(unix)]
+    socket.set_reuseaddr(true)?;
+    socket.set_send_buffer_size(SEND_BUFFER)?;
+    socket.bind(address)?;
+    // Deep enough for every player to come back at once after a restart.
+    socket.listen(4096)
+}
+
+pub async fn serve<S>(listener: TcpListener, site: S, app: App)
+where
+    S: Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send>
+        + Clone
+        + Send
+        + 'static,
+{
+    while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
+        let Ok((stream, peer)) =
+            accepted.inspect_err(|error| tracing::warn!("cannot accept a connection: {error}"))
+        else {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        let peer = peer.ip().to_canonical();
+        let network = (!is_trusted(peer, &app.config.trusted_proxies)).then(|| network_of(peer));
+        match app.limits.connections.take(network) {
+            Ok(slot) => {
+                _ = app.tasks.spawn(serve_connection(stream, peer, slot.into(), site.clone(), app.clone()))
+            }
+            Err(problem) => {
+                problem.refused().record(&app, peer);
+                _ = stream
+                    .into_std()
+                    .and_then(|mut stream| stream.write_all(problem.to_raw_response().as_bytes()));
+            }
+        }
+    }
+}
+
+async fn serve_connection<S>(stream: TcpStream, peer: IpAddr, slot: Arc<Slot>, site: S, app: App)
+where
+    S: Service<Request<Incoming>, Response = Response, Error = Infallible> + Clone,
+{
+    // Nagle's algorithm would hold a move back until the last one was acknowledged.
+    _ = stream.set_nodelay(true);
+    let proxies = &app.config.trusted_proxies;
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        let forwarded = request.headers().get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
+        let client = Client { address: client_of(peer, forwarded, proxies), slot: slot.clone() };
+        request.extensions_mut().insert(client);
+        site.clone().oneshot(request)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(READ_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    tokio::select! {
+        _ = &mut connection => return,
+        () = app.stopping.cancelled() => {}
+        () = app.clock.sleep(MAX_CONNECTION_AGE) => {}
+    }
+    connection.as_mut().graceful_shutdown();
+    _ = tokio::time::timeout(READ_TIMEOUT * 6, connection).await;
+}

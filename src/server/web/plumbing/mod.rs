@@ -1,0 +1,43 @@
+//! What any site needs. Nothing here knows a route, a room or an account.
+
+pub mod address;
+pub mod close;
+pub mod cookies;
+pub mod envelope;
+pub mod form;
+pub mod layers;
+pub mod limits;
+pub mod listener;
+pub mod origin;
+pub mod problem;
+pub mod resource;
+pub mod socket;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use limits::Limits;
+pub use problem::Problem;
+
+use crate::server::Services;
+
+/// The state of every handler.
+#[derive(Clone)]
+pub(in crate::server) struct App {
+    services: Arc<Services>,
+    pub limits: Arc<Limits>,
+}
+
+impl App {
+    pub fn new(services: Arc<Services>) -> Self {
+        Self { limits: Arc::new(Limits::new(&services.config, &services.clock)), services }
+    }
+}
+
+impl Deref for App {
+    type Target = Services;
+
+    fn deref(&self) -> &Services {
+        &self.services
+    }
+}

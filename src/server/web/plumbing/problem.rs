@@ -1,0 +1,156 @@
+//! The one error type of the HTTP API: RFC 9457 problem details, with a stable `code`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::http::StatusCode;
+use axum::http::header::{CONNECTION, CONTENT_TYPE, RETRY_AFTER};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::App;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    title: &'static str,
+    status: u16,
+    /// What went wrong, for a program. A code never changes.
+    pub code: &'static str,
+    /// What went wrong and what to do, for a person.
+    #[schema(value_type = String)]
+    pub detail: Cow<'static, str>,
+    /// For `invalid`, what is wrong with each field.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(required = false)]
+    errors: BTreeMap<String, String>,
+    #[serde(skip)]
+    retry_after: Option<u64>,
+    /// For the log, what an address has had too many of.
+    #[serde(skip)]
+    limit: Option<&'static str>,
+    #[serde(skip)]
+    closes_connection: bool,
+}
+
+/// Marks a response as a refusal, for the log and the metrics.
+#[derive(Clone, Copy)]
+pub struct Refused {
+    pub code: &'static str,
+    limit: Option<&'static str>,
+}
+
+impl Refused {
+    pub fn record(self, app: &App, address: IpAddr) {
+        app.metrics.count_refusal(self.code);
+        self.limit.inspect(|limit| app.limits.warn(limit, address));
+    }
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, code: &'static str, detail: impl Into<Cow<'static, str>>) -> Self {
+        let title = status.canonical_reason().unwrap_or_default();
+        Self {
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.into(),
+            errors: BTreeMap::new(),
+            retry_after: None,
+            limit: None,
+            closes_connection: false,
+        }
+    }
+
+    pub fn with_detail(self, detail: &'static str) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    /// For a request whose body is left unread.
+    pub fn closing(self) -> Self {
+        Self { closes_connection: true, ..self }
+    }
+
+    pub fn refused(&self) -> Refused {
+        Refused { code: self.code, limit: self.limit }
+    }
+
+    pub fn invalid(errors: BTreeMap<String, String>) -> Self {
+        let detail = errors.values().map(String::as_str).collect::<Vec<_>>().join(" ");
+        Self { errors, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail) }
+    }
+
+    pub fn invalid_field(field: &str, error: impl Into<String>) -> Self {
+        Self::invalid([(field.to_owned(), error.into())].into())
+    }
+
+    pub fn rate_limited(limit: &'static str, wait: Duration) -> Self {
+        let seconds = (wait.as_millis().div_ceil(1_000) as u64).max(1);
+        let detail = match seconds {
+            1 => "Too many tries. Wait a second, and try again.".to_owned(),
+            ..=90 => format!("Too many tries. Wait {seconds} seconds, and try again."),
+            _ => format!("Too many tries. Wait {} minutes, and try again.", seconds.div_ceil(60)),
+        };
+        Self {
+            retry_after: Some(seconds),
+            limit: Some(limit),
+            ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
+        }
+    }
+
+    pub fn unavailable(detail: impl Into<Cow<'static, str>>) -> Self {
+        Self { retry_after: Some(2), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail) }
+    }
+
+    pub fn not_found() -> Self {
+        Self::new(StatusCode::NOT_FOUND, "not_found", "There is nothing at this address.")
+    }
+
+    pub fn method_not_allowed() -> Self {
+        Self::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "method_not_allowed",
+            "This address does not take that method.",
+        )
+    }
+
+    pub fn internal() -> Self {
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "internal",
+            "Something went wrong on the server. Try again.",
+        )
+    }
+
+    /// A whole HTTP response, for a connection that is refused before it is read.
+    pub fn to_raw_response(&self) -> String {
+        let body = self.to_json();
+        let retry_after = self.retry_after.unwrap_or(1);
+        format!(
+            "HTTP/1.1 {} {}\r\ncontent-type: {MEDIA_TYPE}\r\ncontent-length: {}\r\nretry-after: {retry_after}\r\n\
+             connection: close\r\n\r\n{body}",
+            self.status,
+            self.title,
+            body.len(),
+        )
+    }
+
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("plain values serialise")
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).expect("made from a status");
+        let retry_after = self.retry_after.map(|seconds| [(RETRY_AFTER, seconds)]);
+        let close = self.closes_connection.then_some([(CONNECTION, "close")]);
+        let headers = ([(CONTENT_TYPE, MEDIA_TYPE)], retry_after, close);
+        (status, headers, Extension(self.refused()), self.to_json()).into_response()
+    }
+}

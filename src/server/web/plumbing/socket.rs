@@ -1,0 +1,189 @@
+//! One WebSocket on anything [`live`]: commands in, whole states out.
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use futures_util::SinkExt;
+use serde::de::DeserializeOwned;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use tracing::{Instrument, Span};
+
+use super::close::Close;
+use super::envelope::{Envelope, Reply};
+use super::limits::Rate;
+use super::{App, Problem};
+use crate::server::live::{self, StateMachine, Subscription};
+use crate::server::metrics::Counted;
+
+const MAX_MESSAGE: usize = 1024;
+/// Holds several commands. The default, 128 KiB, would be most of a room's memory.
+const READ_BUFFER: usize = 256;
+const COMMAND_RATE: Rate = Rate::new(40, Duration::from_secs(2));
+/// Well inside the minute after which proxies drop a quiet socket.
+const PING_INTERVAL: Duration = Duration::from_secs(15);
+/// A peer that lets this many pings go unanswered is gone.
+const MAX_SILENT_PINGS: u8 = 2;
+/// A peer that takes nothing for this long has stopped reading.
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a peer has to read our close frame.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// What is particular to the socket of one kind of state.
+pub trait Protocol: StateMachine {
+    type Command: DeserializeOwned + Send;
+
+    /// The first message.
+    fn hello(seat: Self::Seat) -> String;
+    /// `None` for a ping, which the socket answers itself.
+    fn action(command: Self::Command) -> Option<Self::Action>;
+    fn problem(error: live::Error<Self::Refusal>) -> Problem;
+    /// Whether the socket stays open once it has been sent this state.
+    fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close>;
+}
+
+/// Accepts the upgrade. The socket ends when `revoked` is cancelled, and keeps `guards` until it has.
+pub fn open<P: Protocol>(
+    app: App,
+    upgrade: WebSocketUpgrade,
+    subscription: Subscription<P>,
+    revoked: CancellationToken,
+    guards: impl Send + 'static,
+) -> Response {
+    let guards = (guards, Counted::new(&app.metrics.sockets), app.tasks.token());
+    let span = Span::current();
+    let upgrade =
+        upgrade.read_buffer_size(READ_BUFFER).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
+    upgrade.on_upgrade(|socket| {
+        let mut connection =
+            Box::new(Connection { socket, subscription, allowance: app.clock.instant(), app });
+        let serve = async move {
+            let Err(close) = connection.serve(&revoked).await;
+            Box::pin(connection.close(close)).await;
+            drop(guards);
+        };
+        serve.instrument(span)
+    })
+}
+
+struct Connection<P: Protocol> {
+    socket: WebSocket,
+    subscription: Subscription<P>,
+    app: App,
+    allowance: Instant,
+}
+
+impl<P: Protocol> Connection<P> {
+    /// Each turn of the loop queues a message or two, and then flushes them in one write.
+    async fn serve(&mut self, revoked: &CancellationToken) -> Result<Infallible, Close> {
+        let mut revoked = pin!(revoked.cancelled());
+        let mut ping_due = pin!(self.app.clock.sleep(PING_INTERVAL));
+        let mut silent_pings = 0;
+        self.socket.feed(P::hello(self.subscription.seat).into()).await?;
+        self.queue_state().await?;
+        loop {
+            self.flush().await?;
+            tokio::select! {
+                biased;
+                () = &mut revoked => {
+                    // The change that ended a sign-in may also have closed the room: 4403 leads there too.
+                    return Err(if self.app.stopping.is_cancelled() { Close::Restarting } else { Close::SeatChanged });
+                }
+                changed = self.subscription.updates.changed() => {
+                    changed.map_err(|_| Close::Restarting)?;
+                    self.queue_state().await?;
+                }
+                message = self.socket.recv() => {
+                    silent_pings = 0;
+                    self.receive(message.ok_or(Close::Gone)??).await?;
+                }
+                () = &mut ping_due => {
+                    if silent_pings == MAX_SILENT_PINGS {
+                        return Err(Close::Gone);
+                    }
+                    silent_pings += 1;
+                    ping_due.set(self.app.clock.sleep(PING_INTERVAL));
+                    self.socket.feed(Message::Ping(Default::default())).await?;
+                }
+            }
+        }
+    }
+
+    async fn receive(&mut self, message: Message) -> Result<(), Close> {
+        if self.app.config.rate_limits {
+            self.allowance =
+                COMMAND_RATE.take(self.allowance, self.app.clock.instant()).map_err(|_| Close::TooFast)?;
+        }
+        let Envelope { id, command } = match message {
+            Message::Text(text) => Envelope::parse(text.as_bytes()),
+            Message::Binary(_) => Envelope::refused(None, "Send commands as text frames.".to_owned()),
+            Message::Ping(_) | Message::Pong(_) => return Ok(()),
+            Message::Close(_) => return Err(Close::Gone),
+        };
+        let Subscription { handle, visitor, updates, .. } = &self.subscription;
+        let (version, stays_open) = match command.map(P::action) {
+            Err(problem) => return self.refuse(id, problem).await,
+            Ok(None) => {
+                let version = updates.borrow().state.version();
+                (version, self.queue_reply(Reply::Pong).await)
+            }
+            Ok(Some(action)) => match handle.act(visitor, action).await {
+                // The state goes first, so that whoever sees `ok` has the version that it names.
+                Ok(snapshot) => (snapshot.state.version(), self.queue_state().await),
+                Err(error) => return self.refuse(id, P::problem(error)).await,
+            },
+        };
+        if let Some(id) = id {
+            self.queue_reply(Reply::Ok { id, version }).await?;
+        }
+        stays_open
+    }
+
+    async fn refuse(&mut self, id: Option<serde_json::Number>, problem: Problem) -> Result<(), Close> {
+        self.app.metrics.count_refusal(problem.code);
+        self.queue_reply(Reply::Error { id, code: problem.code, message: &problem.detail }).await
+    }
+
+    /// Queues the newest state, skipping any that this socket was too slow for.
+    async fn queue_state(&mut self) -> Result<(), Close> {
+        let snapshot = self.subscription.updates.borrow_and_update().clone();
+        self.socket.feed(snapshot.json.as_str().into()).await?;
+        snapshot.state.check_open(&self.subscription)
+    }
+
+    async fn queue_reply(&mut self, reply: Reply<'_>) -> Result<(), Close> {
+        Ok(self.socket.feed(serde_json::to_string(&reply).expect("plain values serialise").into()).await?)
+    }
+
+    async fn flush(&mut self) -> Result<(), Close> {
+        let Self { socket, app, .. } = self;
+        // Made only if the write has to wait, which is rare.
+        let timeout =
+            async { Box::pin(app.stopping.run_until_cancelled(app.clock.sleep(SEND_TIMEOUT))).await };
+        tokio::select! {
+            biased;
+            flushed = socket.flush() => Ok(flushed?),
+            _ = timeout => Err(Close::Gone),
+        }
+    }
+
+    async fn close(self: Box<Self>, close: Close) {
+        let Self { mut socket, subscription, .. } = *self;
+        drop(subscription);
+        let handshake = async {
+            let Some(frame) = close.frame() else { return socket.flush().await };
+            socket.send(Message::Close(Some(frame))).await?;
+            // Closing with data unread would reset the connection, and might take our frame with it.
+            if let Close::BadFrame | Close::BadText | Close::TooLarge = close {
+                // Nothing past that frame can be read, so the peer gets the whole timeout.
+                std::future::pending::<()>().await;
+            }
+            while let Some(Ok(_)) = socket.recv().await {}
+            Ok(())
+        };
+        _ = tokio::time::timeout(CLOSE_TIMEOUT, handshake).await;
+    }
+}
