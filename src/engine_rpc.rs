@@ -17,9 +17,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use crate::{
-    Game, Goal, Mark, Opponent, Outcome, ParseError, Position, Puzzle, Size, Solver, Square, Values,
-};
+use crate::engine::*;
 
 type Answer<T = String> = Result<T, String>;
 
@@ -62,7 +60,8 @@ struct Line {
 impl Line {
     fn parse(text: &str) -> Answer<Self> {
         // A hyphen among the rows is a wrong character, and not the start of a move.
-        let (text, last_row) = (text.trim(), text.trim().rfind('/').unwrap_or(0));
+        let text = text.trim();
+        let last_row = text.rfind('/').unwrap_or(0);
         let (first, moves) = text.split_at(text[last_row..].find('-').map_or(text.len(), |at| last_row + at));
         let parts = moves.split('-').skip(1);
         let parsed = if !first.starts_with(|letter: char| letter.is_ascii_digit()) {

@@ -45,10 +45,8 @@ pub async fn run(command: Command, config: &Config) -> CliResult {
             if !matches!(target, Database::Postgres(_)) {
                 return Err(TransferError::NotPostgres.into());
             }
-            let _no_server = config
-                .database
-                .lock()
-                .map_err(|_| "the server is running. Stop it, so that no move is made after the copy")?;
+            let is_running = "the server is running. Stop it, so that no move is made after the copy";
+            let _no_server = config.database.lock().or(Err(is_running))?;
             store.copy_into(&Store::open(&target).await?, show_progress).await?;
             println!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.");
         }

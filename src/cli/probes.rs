@@ -23,10 +23,8 @@ pub enum MailCommand {
 }
 
 pub async fn test_mail(MailCommand::Test { address }: MailCommand, config: &Config) -> CliResult {
-    let smtp = config
-        .smtp
-        .as_ref()
-        .ok_or("NOUGHTS_SMTP_HOST is not set, so mail is only printed in the server's log")?;
+    let unset = "NOUGHTS_SMTP_HOST is not set, so mail is only printed in the server's log";
+    let smtp = config.smtp.as_ref().ok_or(unset)?;
     smtp.send(&messages::test(&address, &config.site_url())).await?;
     println!("The mail to {address} was accepted by {smtp}.");
     Ok(())

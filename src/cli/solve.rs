@@ -16,15 +16,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { json, position }: Arguments) -> CliResult {
-    let (mut solver, mut out) = (Solver::new(), io::stdout().lock());
-    let mut print = |position: Position| {
-        let values = solver.solve(position);
-        writeln!(
-            out,
-            "{}",
-            if json { engine_rpc::solution(position, &values) } else { drawing(position, &values) }
-        )
-    };
+    let mut solver = Solver::new();
+    let format = if json { engine_rpc::solution } else { drawing };
+    let mut print = |position| writeln!(io::stdout(), "{}", format(position, &solver.solve(position)));
     if !position.is_empty() {
         return Ok(print(position_of(&position.join(" "))?)?);
     }
@@ -89,10 +83,8 @@ fn drawing(position: Position, values: &Values) -> String {
             text += &format!("\n{}", square.row() + 1);
         }
         let mark = position.mark_at(square).map(|mark| mark.to_string());
-        text += &format!(
-            "{:>4}",
-            mark.or(values.get(square).map(|value| value.to_string())).unwrap_or(".".into())
-        );
+        let value = values.get(square).map(|value| value.to_string());
+        text += &format!("{:>4}", mark.or(value).unwrap_or(".".into()));
     }
     format!("{text}\n{}\n", verdict(position, values))
 }

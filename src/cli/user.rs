@@ -29,10 +29,7 @@ pub enum Command {
     /// Confirm a sign-up without its link
     ///
     /// Anyone can sign up with any address, so first ask its owner whether they did.
-    Confirm {
-        #[arg(value_parser = Email::parse)]
-        email: Email,
-    },
+    Confirm(Address),
     /// Give an account a new password, and end its sign-ins
     ResetPassword {
         #[arg(value_parser = Email::parse)]
@@ -41,20 +38,17 @@ pub enum Command {
         password: NewPassword,
     },
     /// End an account's sign-ins and refuse new ones. Its data stays
-    Disable {
-        #[arg(value_parser = Email::parse)]
-        email: Email,
-    },
+    Disable(Address),
     /// Let a disabled account sign in again
-    Enable {
-        #[arg(value_parser = Email::parse)]
-        email: Email,
-    },
+    Enable(Address),
     /// Delete an account or a sign-up for good, and close its rooms
-    Delete {
-        #[arg(value_parser = Email::parse)]
-        email: Email,
-    },
+    Delete(Address),
+}
+
+#[derive(Args)]
+pub struct Address {
+    #[arg(value_parser = Email::parse)]
+    email: Email,
 }
 
 #[derive(Args)]
@@ -104,41 +98,35 @@ async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliRes
             }
         }
         Command::List => list(store).await?,
-        Command::Confirm { email } => confirm(&email, store, accounts).await?,
+        Command::Confirm(Address { email }) => confirm(&email, store, accounts).await?,
         Command::ResetPassword { email, password } => {
             let account = find(&email, store).await?;
             let (password, told) = password.get()?;
             accounts.set_password(account, &password).await?;
             format!("Changed the password of {email}, and ended its sign-ins.{told}")
         }
-        Command::Disable { email } => {
+        Command::Disable(Address { email }) => {
             store.set_disabled(&find(&email, store).await?.id, true).await?;
             format!("Disabled {email}, and ended its sign-ins.")
         }
-        Command::Enable { email } => {
+        Command::Enable(Address { email }) => {
             store.set_disabled(&find(&email, store).await?.id, false).await?;
             format!("Enabled {email}.")
         }
-        Command::Delete { email } => {
+        Command::Delete(Address { email }) => {
             let was_a_sign_up =
                 store.account(&email).await?.is_none() && store.delete_sign_ups_for(&email).await? > 0;
             let cascade = Cascade::new(store.clone(), Clock::default());
-            if was_a_sign_up || cascade.delete(&find(&email, store).await?).await?.await? {
-                format!("Deleted {email}.")
-            } else {
-                format!(
-                    "Deleted {email}. Some of its rooms or games could not be changed yet: the server will see to them."
-                )
-            }
+            let is_finished = was_a_sign_up || cascade.delete(&find(&email, store).await?).await?.await?;
+            let rest = " Some of its rooms or games could not be changed yet: the server will see to them.";
+            format!("Deleted {email}.{}", if is_finished { "" } else { rest })
         }
     })
 }
 
 async fn find(email: &Email, store: &Store) -> CliResult<Account> {
-    Ok(store
-        .account(email)
-        .await?
-        .ok_or_else(|| format!("{email} has no account. `noughts user list` shows them all"))?)
+    let missing = || format!("{email} has no account. `noughts user list` shows them all").into();
+    store.account(email).await?.ok_or_else(missing)
 }
 
 async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> CliResult<String> {
@@ -146,9 +134,8 @@ async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> CliResult
         return Err(format!("{email} is confirmed already").into());
     }
     let sign_ups = accounts.waiting_sign_ups(email).await?;
-    let newest = sign_ups
-        .first()
-        .ok_or_else(|| format!("{email} has no sign-up. `noughts user create` makes an account"))?;
+    let missing = || format!("{email} has no sign-up. `noughts user create` makes an account");
+    let newest = sign_ups.first().ok_or_else(missing)?;
     // They share a salt, so the same hash means the same password, and the same person.
     if sign_ups.iter().any(|sign_up| sign_up.password_hash != newest.password_hash) {
         let advice = "one may be a stranger's. `noughts user create` replaces them with an account";
@@ -159,20 +146,13 @@ async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> CliResult
 }
 
 async fn list(store: &Store) -> CliResult<String> {
-    let accounts = store.accounts().await?.into_iter().map(|account| {
-        (
-            account.email,
-            if account.disabled { "disabled" } else { "active" },
-            account.created_at,
-            account.name,
-        )
-    });
-    let sign_ups = store
-        .sign_ups()
-        .await?
-        .into_iter()
-        .map(|sign_up| (sign_up.email, "unconfirmed", sign_up.created_at, sign_up.name));
-    let rows: Vec<_> = accounts.chain(sign_ups).collect();
+    let mut rows = Vec::new();
+    for Account { email, name, disabled, created_at, .. } in store.accounts().await? {
+        rows.push((email, if disabled { "disabled" } else { "active" }, created_at, name));
+    }
+    for sign_up in store.sign_ups().await? {
+        rows.push((sign_up.email, "unconfirmed", sign_up.created_at, sign_up.name));
+    }
     let width = rows.iter().map(|(email, ..)| email.as_str().len()).max().unwrap_or(0).max("EMAIL".len());
     let lines = rows.iter().map(|(email, status, created_at, name)| {
         format!("\n{email:width$}  {status:11}  {:10.10}  {}", created_at.rfc3339(), name.as_str())

@@ -155,11 +155,8 @@ impl fmt::Display for ParseError {
                 )
             }
             Self::RowLength { row, found, size } => {
-                write!(
-                    f,
-                    "each row of a {size} board has {} squares, and row {row} has {found}",
-                    size.width()
-                )
+                let width = size.width();
+                write!(f, "each row of a {size} board has {width} squares, and row {row} has {found}")
             }
             Self::Character(stray) if stray.is_ascii_graphic() => {
                 write!(f, "a square holds x, o or a dot, not '{stray}'")

@@ -72,15 +72,17 @@ impl Size {
 /// Walks from every square in every direction, and keeps the walks that stay on the board.
 const fn find_lines<const COUNT: usize>(size: Size) -> [SquareSet; COUNT] {
     const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
-    let (width, length) = (size.width() as i8, size.win_length() as i8);
+    let width = size.width() as i8;
+    let length = size.win_length() as i8;
     let mut lines = [SquareSet::EMPTY; COUNT];
     let mut found = 0;
     let mut walk = 0;
     while walk < width * width * 4 {
         let (across, down) = DIRECTIONS[walk as usize % 4];
-        let (column, row) = (walk / 4 % width, walk / 4 / width);
-        let (last_column, last_row) = (column + across * (length - 1), row + down * (length - 1));
-        if 0 <= last_column && last_column < width && last_row < width {
+        let column = walk / 4 % width;
+        let row = walk / 4 / width;
+        let last_column = column + across * (length - 1);
+        if 0 <= last_column && last_column < width && row + down * (length - 1) < width {
             let mut step = 0;
             while step < length {
                 let square = Square::at((column + across * step) as u8, (row + down * step) as u8);

@@ -82,20 +82,16 @@ async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
 }
 
 async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
+    let Services { rooms, revocations, .. } = services;
     let mut changed = Vec::new();
     for notice in notices {
         match notice {
             Notice::Changed(code) => changed.push(code),
-            Notice::SignInEnded(token) => services.revocations.revoke(&token),
+            Notice::SignInEnded(token) => revocations.revoke(&token),
             Notice::Anything => {
-                return services
-                    .rooms
-                    .registry
-                    .refresh_all()
-                    .await
-                    .and(services.revocations.recheck_all().await);
+                return rooms.registry.refresh_all().await.and(revocations.recheck_all().await);
             }
         }
     }
-    services.rooms.registry.refresh(changed).await
+    rooms.registry.refresh(changed).await
 }

@@ -56,10 +56,8 @@ impl Cascade {
                 self.store.in_batches(|limit| self.leave_rooms(&id, limit)).await?;
                 self.store.finish_deletion(&id, self.clock.now()).await
             };
-            match attempt
-                .await
-                .inspect_err(|error| tracing::warn!("cannot finish deleting an account yet: {error}"))
-            {
+            let warn = |error: &_| tracing::warn!("cannot finish deleting an account yet: {error}");
+            match attempt.await.inspect_err(warn) {
                 Ok(false) => tokio::time::sleep(RETRY_INTERVAL).await,
                 finished => return finished.is_ok(),
             }
@@ -79,10 +77,7 @@ impl Cascade {
             }
         }
         if !unreadable.is_empty() {
-            tracing::warn!(
-                rooms = unreadable.len(),
-                "deleting a deleted account's rooms that cannot be read"
-            );
+            tracing::warn!(rooms = unreadable.len(), "deleting a deleted account's unreadable rooms");
             tx.delete_rooms(&unreadable).await?;
         }
         Ok((tx.commit(&saves).await? + unreadable.len()) as u64)

@@ -46,11 +46,8 @@ impl Metrics {
         registry.register("batch_size", "Rooms in a batch of saves", self.batch_size.clone());
         registry.register("mail_queue", "Mails waiting to be sent", self.mail_queue.clone());
         registry.register("refusals", "Requests and commands refused, by code", self.refusals.clone());
-        registry.register(
-            "log_lines_lost",
-            "Lines that could not be logged",
-            ConstCounter::new(super::log::lost_lines()),
-        );
+        let lost_lines = ConstCounter::new(super::log::lost_lines());
+        registry.register("log_lines_lost", "Lines that could not be logged", lost_lines);
         let mut text = String::new();
         encode(&mut text, &registry).expect("a string takes any write");
         text

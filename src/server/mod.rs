@@ -40,7 +40,7 @@ use mail::Outbox;
 use metrics::Metrics;
 use readiness::Readiness;
 use rooms::{History, Rooms};
-use store::{OpenError, Store, StoreError, Writer};
+use store::{OpenError, Store, StoreError, StoreResult, Writer};
 
 /// A stop takes under five seconds: this long for the work in flight, then the rest to clean up.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(4);
@@ -84,11 +84,8 @@ impl Server {
     pub async fn start(mut config: Config, clock: Clock) -> Result<Self, StartError> {
         let database_lock = config.database.lock()?;
         let listener = listen("NOUGHTS_LISTEN", &mut config.listen)?;
-        let metrics_listener = config
-            .metrics_listen
-            .as_mut()
-            .map(|address| listen("NOUGHTS_METRICS_LISTEN", address))
-            .transpose()?;
+        let metrics_address = config.metrics_listen.as_mut();
+        let metrics_listener = metrics_address.map(|at| listen("NOUGHTS_METRICS_LISTEN", at)).transpose()?;
         let store = Store::open_to_serve(&config.database, config.database_connections).await?;
 
         let metrics = Arc::<Metrics>::default();
@@ -103,14 +100,7 @@ impl Server {
             cascade: Cascade::new(store.clone(), clock.clone()),
             revocations: Revocations::new(&accounts, stopping.clone()),
             accounts,
-            rooms: Rooms::new(
-                store.clone(),
-                writer,
-                clock.clone(),
-                metrics.clone(),
-                tasks.clone(),
-                config.rate_limits,
-            ),
+            rooms: Rooms::new(&store, writer, &clock, &metrics, &tasks, config.rate_limits),
             config,
             clock,
             metrics,

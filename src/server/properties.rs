@@ -35,10 +35,8 @@ pub fn game(text: &str) {
 
 pub fn code(text: &str) {
     if let Some(code) = Code::parse(text) {
-        assert_eq!(
-            code.as_str(),
-            text.to_ascii_uppercase().replace(|letter: char| !letter.is_alphanumeric(), "")
-        );
+        let letters = text.replace(|letter: char| !letter.is_alphanumeric(), "");
+        assert_eq!(code.as_str(), letters.to_ascii_uppercase());
     }
 }
 

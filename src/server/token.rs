@@ -1,29 +1,20 @@
 //! Secrets that we hand out, and ids that nobody can guess.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// Letters and digits only: chat apps cut a link at a trailing `-` or `_`, and a flag starts with `-`.
-const ALPHABET: [char; 62] = {
-    let letters = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-    let mut alphabet = ['0'; 62];
-    let mut at = 0;
-    while at < alphabet.len() {
-        alphabet[at] = letters[at] as char;
-        at += 1;
-    }
-    alphabet
-};
+const ALPHABET: &[char] = nanoid::alphabet::SAFE.split_at(2).1;
 const ID_LENGTH: usize = 16;
 /// 190 bits.
 const TOKEN_LENGTH: usize = 32;
 
 /// A new id of 95 random bits.
 pub fn new_id() -> String {
-    nanoid::nanoid!(ID_LENGTH, &ALPHABET)
+    nanoid::nanoid!(ID_LENGTH, ALPHABET)
 }
 
 /// Whether `text` could be an id. Nothing else needs looking up.
@@ -41,7 +32,7 @@ pub struct Token(String);
 
 impl Token {
     pub fn generate() -> Self {
-        Self(nanoid::nanoid!(TOKEN_LENGTH, &ALPHABET))
+        Self(nanoid::nanoid!(TOKEN_LENGTH, ALPHABET))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -70,11 +61,7 @@ pub struct Hash(Arc<str>);
 
 impl Hash {
     pub fn of(text: &str) -> Self {
-        let mut hex = String::with_capacity(40);
-        for byte in &Sha256::digest(text)[..20] {
-            write!(hex, "{byte:02x}").expect("a string takes any write");
-        }
-        Self(hex.into())
+        Self(Sha256::digest(text)[..20].iter().map(|byte| format!("{byte:02x}")).collect::<String>().into())
     }
 
     pub fn as_str(&self) -> &str {

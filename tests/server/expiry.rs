@@ -70,6 +70,24 @@ async fn a_room_closes_after_a_week_without_a_change_and_goes_a_month_later() {
 }
 
 #[tokio::test]
+async fn a_room_that_is_being_watched_closes_on_time_without_the_sweep() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let mut socket = table.guest_socket().await;
+    site.database.texts(&format!("UPDATE seats SET check_at = {FAR_FUTURE}")).await;
+
+    site.clock.advance(4 * DAY);
+    table.play("b2").await;
+    site.clock.advance(7 * DAY - MINUTE);
+    assert_eq!(socket.ask(json!({"type": "ping"})).await, "ok");
+    assert_eq!(table.state().await["status"], "playing");
+    site.clock.advance(MINUTE);
+
+    assert_eq!(socket.close_code().await, 4410);
+    assert_eq!(site.database.count("rooms WHERE closed").await, 1);
+}
+
+#[tokio::test]
 async fn the_sweep_works_in_batches_and_a_part_that_fails_skips_no_other() {
     let site = Site::start().await;
     let (table, database) = (site.table(3).await, &site.database);

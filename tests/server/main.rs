@@ -19,7 +19,9 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod log;
 mod mail;
+mod migration;
 mod operator;
+mod owners;
 mod passwords;
 mod play;
 mod privacy;
@@ -29,3 +31,4 @@ mod sign_up;
 mod signals;
 mod sockets;
 mod solve;
+mod tracing;

@@ -39,6 +39,26 @@ async fn a_setting_comes_from_a_flag_or_a_file_and_an_empty_one_is_unset() {
 }
 
 #[tokio::test]
+async fn spaces_and_capitals_in_a_setting_change_nothing() {
+    let program = Program::bare().set("NOUGHTS_SIGNUP", " Closed\r").set("NOUGHTS_SMTP_PORT", " ");
+    let server = program.set("NOUGHTS_PUBLIC_URL", " https://example.org/ ").serve().await;
+
+    let site = server.visitor().get("/site").await.unwrap();
+
+    assert_eq!([&site["signup"], &site["public_url"]], ["closed", "https://example.org"]);
+}
+
+#[test]
+fn a_bad_setting_exits_with_1_and_bad_usage_with_2_and_solve_needs_no_setting() {
+    for (arguments, code) in [(&["healthcheck"][..], 1), (&["user", "--nonsense"], 2), (&["solve", "3x"], 0)]
+    {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_noughts"));
+        let output = command.args(arguments).env("NOUGHTS_SIGNUP", "ajar").output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{output:?}");
+    }
+}
+
+#[tokio::test]
 async fn the_hosting_guide_names_every_setting() {
     let help = Program::bare().run("--help").await.unwrap();
     let names: Vec<_> =

@@ -74,7 +74,8 @@ fn mirror_images(position: Position, square: Square) -> impl Iterator<Item = Squ
     let last = position.size().width() - 1;
     let image = move |way: u8, square: Square| {
         let flip = |bit: u8, place: u8| if way & bit == 0 { place } else { last - place };
-        let (column, row) = (flip(1, square.column()), flip(2, square.row()));
+        let column = flip(1, square.column());
+        let row = flip(2, square.row());
         if way & 4 == 0 { Square::at(column, row) } else { Square::at(row, column) }
     };
     let keeps = move |&way: &u8| {

@@ -31,43 +31,35 @@ impl Hasher {
     pub async fn hash(&self, password: &Password, sibling: Option<&str>) -> AccountResult<String> {
         let salt =
             sibling.and_then(|sibling| PasswordHash::new(sibling).ok()?.salt).unwrap_or_else(Salt::generate);
-        let hash =
-            self.run(password, move |password| Argon2::default().hash_password_with_salt(password, &salt));
+        let password = password.clone();
+        let hash = self.run(move || Argon2::default().hash_password_with_salt(password.as_bytes(), &salt));
         Ok(hash.await?.expect("the parameters and the salt are valid").to_string())
     }
 
     /// The first of `hashes` that `password` matches. With none to try, it takes as long as with one.
     pub async fn find(&self, password: &Password, hashes: &[&str]) -> AccountResult<Option<usize>> {
-        let parsed = hashes
-            .iter()
-            .enumerate()
-            .filter_map(|(index, hash)| Some((index, PasswordHash::new(hash).ok()?)));
-        let parsed: Vec<_> = parsed.collect();
+        let parse = |(index, hash): (usize, &&str)| Some((index, PasswordHash::new(hash).ok()?));
+        let parsed: Vec<_> = hashes.iter().enumerate().filter_map(parse).collect();
         if parsed.is_empty() {
             self.hash(password, None).await?;
         }
-        for siblings in
-            parsed.chunk_by(|(_, one), (_, other)| one.salt == other.salt && one.params == other.params)
-        {
+        for siblings in parsed.chunk_by(|(_, a), (_, b)| a.salt == b.salt && a.params == b.params) {
             let (indexes, siblings): (Vec<_>, Vec<_>) = siblings.iter().cloned().unzip();
-            if let Some(found) = self.run(password, move |password| verify(password, &siblings)).await? {
+            let password = password.clone();
+            if let Some(found) = self.run(move || verify(password.as_bytes(), &siblings)).await? {
                 return Ok(Some(indexes[found]));
             }
         }
         Ok(None)
     }
 
-    async fn run<T: Send + 'static>(
-        &self,
-        password: &Password,
-        work: impl FnOnce(&[u8]) -> T + Send + 'static,
-    ) -> AccountResult<T> {
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> AccountResult<T> {
         let _admitted = self.admitted.try_acquire().map_err(|_| AccountError::Busy)?;
         let running = self.running.clone().acquire_owned().await.expect("never closed");
-        let password = password.clone();
+
         let work = tokio::task::spawn_blocking(move || {
             let _running = running;
-            work(password.as_bytes())
+            work()
         });
         work.await.map_err(|_| AccountError::Busy)
     }

@@ -38,12 +38,7 @@ impl Accounts {
     }
 
     /// Asks a signed-in person for their password again, before something that cannot be undone.
-    pub async fn reauthenticate(
-        &self,
-        account: &Account,
-        password: &Password,
-        from: IpAddr,
-    ) -> AccountResult<()> {
+    pub async fn verify(&self, account: &Account, password: &Password, from: IpAddr) -> AccountResult<()> {
         let guesses = wrong_passwords(from, &account.email, Some(account));
         let found = self.check_password(&guesses, password, &[Holder::Account(account)]).await?;
         found.map(drop).ok_or(AccountError::BadCredentials)

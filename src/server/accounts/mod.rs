@@ -82,11 +82,11 @@ impl Accounts {
         // A link is kept for a while after its end, so that a second try can be told that it is done.
         let week_ago = now - sign_up::SIGN_UP_LIFETIME;
         vec![
-            ("sign-ups", store.expire(Expiring::SignUps, week_ago).await),
-            ("confirmation links", store.expire(Expiring::ConfirmLinks, week_ago).await),
-            ("reset links", store.expire(Expiring::ResetLinks, week_ago).await),
+            ("sign-ups", store.expire(Expiring::SIGN_UPS, week_ago).await),
+            ("confirmation links", store.expire(Expiring::CONFIRM_LINKS, week_ago).await),
+            ("reset links", store.expire(Expiring::RESET_LINKS, week_ago).await),
             ("sign-ins", store.expire_sign_ins(now - SIGN_IN_LIFETIME).await),
-            ("counts", store.expire(Expiring::RateCounters, now).await),
+            ("counts", store.expire(Expiring::RATE_COUNTERS, now).await),
         ]
     }
 

@@ -68,31 +68,20 @@ impl Accounts {
     }
 
     /// Makes the account with no link, on the operator's word.
-    pub async fn confirm_sign_up(
-        &self,
-        SignUp { email, name, password_hash, .. }: SignUp,
-    ) -> AccountResult<Account> {
+    pub async fn confirm_sign_up(&self, sign_up: SignUp) -> AccountResult<Account> {
+        self.insert(sign_up.email, sign_up.name, sign_up.password_hash).await
+    }
+
+    async fn insert(&self, email: Email, name: Name, password_hash: String) -> AccountResult<Account> {
         let created_at = self.clock.now();
         let account =
             Account { id: AccountId::generate(), email, name, password_hash, disabled: false, created_at };
-        if self.store.create_account(&account).await? {
-            Ok(account)
-        } else {
-            Err(AccountError::AlreadyConfirmed)
-        }
+        self.store.create_account(&account).await?.then_some(account).ok_or(AccountError::AlreadyConfirmed)
     }
 
     /// Makes a confirmed account, on the operator's word.
     pub async fn create(&self, email: Email, name: Name, password: &Password) -> AccountResult<Account> {
-        let password_hash = self.hasher.hash(password, None).await?;
-        self.confirm_sign_up(SignUp {
-            id: new_id(),
-            email,
-            name,
-            password_hash,
-            created_at: self.clock.now(),
-        })
-        .await
+        self.insert(email, name, self.hasher.hash(password, None).await?).await
     }
 
     pub async fn waiting_sign_ups(&self, email: &Email) -> StoreResult<Vec<SignUp>> {
@@ -100,10 +89,8 @@ impl Accounts {
     }
 
     pub(super) async fn claims(&self, email: &Email) -> StoreResult<Claims> {
-        Ok(Claims {
-            account: self.store.account(email).await?,
-            sign_ups: self.waiting_sign_ups(email).await?,
-        })
+        let account = self.store.account(email).await?;
+        Ok(Claims { account, sign_ups: self.waiting_sign_ups(email).await? })
     }
 
     async fn save_and_mail(&self, sign_up: &SignUp, has_account: bool) -> StoreResult<()> {

@@ -19,11 +19,8 @@ use super::store::Database;
 
 /// A setting that cannot be used. It never quotes a secret.
 #[derive(Debug, thiserror::Error)]
-#[error("{variable} {problem}")]
-pub struct ConfigError {
-    variable: String,
-    problem: String,
-}
+#[error("{0}")]
+pub struct ConfigError(String);
 
 type ConfigResult<T> = Result<T, ConfigError>;
 
@@ -51,7 +48,11 @@ impl Config {
         let postgres_password =
             secret("PGPASSWORD", &from_environment("PGPASSWORD"), &from_environment("PGPASSWORD_FILE"))?;
         let url = secret("DATABASE_URL", &settings.database_url, &settings.database_url_file)?;
-        let database = read("DATABASE_URL", &url, |url| Database::parse(url, postgres_password.as_deref()))?;
+        let database = match given(&url) {
+            Some(url) => Database::parse(url, postgres_password.as_deref())
+                .map_err(|problem| bad("DATABASE_URL", problem))?,
+            None => Database::Sqlite(settings.data_dir.join("noughts.db")),
+        };
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
             .map_err(|error| bad("RUST_LOG", format!("is not a log filter: {error}")))?;
@@ -60,7 +61,7 @@ impl Config {
             smtp: smtp(&settings)?,
             listen: settings.listen,
             public_url: settings.public_url,
-            database: database.unwrap_or_else(|| Database::Sqlite(settings.data_dir.join("noughts.db"))),
+            database,
             database_connections: settings.database_connections,
             signup_open: settings.signup == SignUp::Open,
             trusted_proxies: settings.trusted_proxies,
@@ -83,25 +84,19 @@ impl Config {
 fn smtp(settings: &Settings) -> ConfigResult<Option<Smtp>> {
     let username = secret("NOUGHTS_SMTP_USERNAME", &settings.smtp_username, &settings.smtp_username_file)?;
     let password = secret("NOUGHTS_SMTP_PASSWORD", &settings.smtp_password, &settings.smtp_password_file)?;
+    let needs = |missing, set| bad(missing, format!("must be set along with {set}"));
     let login = match (username, password) {
-        (Some(_), None) => {
-            return Err(bad("NOUGHTS_SMTP_PASSWORD", "must be set along with NOUGHTS_SMTP_USERNAME"));
-        }
-        (None, Some(_)) => {
-            return Err(bad("NOUGHTS_SMTP_USERNAME", "must be set along with NOUGHTS_SMTP_PASSWORD"));
-        }
+        (Some(_), None) => return Err(needs("NOUGHTS_SMTP_PASSWORD", "NOUGHTS_SMTP_USERNAME")),
+        (None, Some(_)) => return Err(needs("NOUGHTS_SMTP_USERNAME", "NOUGHTS_SMTP_PASSWORD")),
         (username, password) => username.zip(password),
     };
-    let ca = read("NOUGHTS_SMTP_CA_FILE", &settings.smtp_ca_file, |path| {
-        let pem = contents(path)?;
-        if pem.contains("BEGIN CERTIFICATE") { Ok(pem) } else { Err("holds no PEM certificate".to_owned()) }
-    })?;
+    let ca = read_file("NOUGHTS_SMTP_CA_FILE", &settings.smtp_ca_file)?;
+    if ca.as_ref().is_some_and(|pem| !pem.contains("BEGIN CERTIFICATE")) {
+        return Err(bad("NOUGHTS_SMTP_CA_FILE", "holds no PEM certificate"));
+    }
 
     let Some(host) = given(&settings.smtp_host) else {
-        return match login {
-            Some(_) => Err(bad("NOUGHTS_SMTP_HOST", "must be set along with NOUGHTS_SMTP_USERNAME")),
-            None => Ok(None),
-        };
+        return login.map_or(Ok(None), |_| Err(needs("NOUGHTS_SMTP_HOST", "NOUGHTS_SMTP_USERNAME")));
     };
     if host.parse::<IpAddr>().is_err() && url::Host::parse(host).is_err() {
         return Err(bad("NOUGHTS_SMTP_HOST", "must be a bare host name. The port goes in NOUGHTS_SMTP_PORT"));
@@ -116,24 +111,16 @@ fn smtp(settings: &Settings) -> ConfigResult<Option<Smtp>> {
 }
 
 fn bad(variable: &str, problem: impl Display) -> ConfigError {
-    ConfigError { variable: variable.to_owned(), problem: problem.to_string() }
+    ConfigError(format!("{variable} {problem}"))
 }
 
 fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(str::trim).filter(|value| !value.is_empty())
 }
 
-fn read<T, E: Display>(
-    variable: &str,
-    value: &Option<String>,
-    parse: impl Fn(&str) -> Result<T, E>,
-) -> ConfigResult<Option<T>> {
-    given(value).map(|text| parse(text).map_err(|problem| bad(variable, problem))).transpose()
-}
-
 /// A value given directly, exactly as it is, or the first line of a file.
 fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> ConfigResult<Option<String>> {
-    let from_file = read(&format!("{variable}_FILE"), file, contents)?;
+    let from_file = read_file(&format!("{variable}_FILE"), file)?;
     let from_file = from_file
         .map(|text| text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default().to_owned());
     match (value.clone().filter(|value| !value.is_empty()), from_file) {
@@ -145,6 +132,8 @@ fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Conf
     }
 }
 
-fn contents(path: &str) -> Result<String, String> {
-    std::fs::read_to_string(path).map_err(|error| format!("names {path}, which cannot be read: {error}"))
+fn read_file(variable: &str, path: &Option<String>) -> ConfigResult<Option<String>> {
+    let Some(path) = given(path) else { return Ok(None) };
+    let text = std::fs::read_to_string(path);
+    text.map(Some).map_err(|error| bad(variable, format!("names {path}, which cannot be read: {error}")))
 }

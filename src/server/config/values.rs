@@ -21,16 +21,11 @@ pub struct Setting<P>(pub P);
 impl<P: TypedValueParser> TypedValueParser for Setting<P> {
     type Value = P::Value;
 
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        value: &OsStr,
-    ) -> Result<P::Value, clap::Error> {
+    fn parse_ref(&self, cmd: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<P::Value, clap::Error> {
         let setting = arg.expect("a setting is an argument");
         let value = value.to_str().map_or(value, |text| text.trim().as_ref());
         let value = if value.is_empty() { &setting.get_default_values()[0] } else { value };
-        self.0.parse_ref(command, arg, value).map_err(|mut error| {
+        self.0.parse_ref(cmd, arg, value).map_err(|mut error| {
             let variable = setting.get_env().unwrap_or_default().display().to_string();
             error.insert(ContextKind::InvalidArg, ContextValue::String(variable));
             error
@@ -49,14 +44,13 @@ pub fn is_bad_setting(error: &clap::Error) -> bool {
 
 pub fn optional<T: Clone + Send + Sync + 'static>(
     parse: fn(&str) -> Result<T, &'static str>,
-) -> impl TypedValueParser<Value = Option<T>> {
+) -> impl TypedValueParser<Value = Maybe<T>> {
     Setting(move |text: &str| (!text.is_empty()).then(|| parse(text)).transpose())
 }
 
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.replace("localhost:", "127.0.0.1:")
-        .parse()
-        .or(Err("must be an IP address and a port, such as 0.0.0.0:8080"))
+    let numeric = text.replace("localhost:", "127.0.0.1:");
+    numeric.parse().or(Err("must be an IP address and a port, such as 0.0.0.0:8080"))
 }
 
 pub fn address_or_off(text: &str) -> Result<Option<SocketAddr>, &'static str> {

@@ -13,10 +13,8 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
-use super::handle::{Message, Request};
-use super::{
-    Error, Event, Handle, LiveResult, Loaded, Registry, Snapshot, StateMachine, Storage, Subscription,
-};
+use super::handle::{Handle, Message, Request, Snapshot, Subscription};
+use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
@@ -203,9 +201,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         let loaded = Box::pin(self.registry.load(self.code)).await?;
         if loaded.state.version() < self.current.state.version() {
             // No save of ours was in flight, so the database has been put back. It is still the truth.
-            tracing::warn!(
-                "the database has gone back to an older version, as after a restore or a failover"
-            );
+            tracing::warn!("the database has gone back to an older version, as after a restore");
             self.publish(loaded.state.clone());
         }
         self.refresh(loaded);

@@ -49,7 +49,7 @@ impl Outbox {
 
     /// Drops the mails whose links have run out, so that a backlog of them delays no other.
     pub async fn expire(&self) -> StoreResult<u64> {
-        let dropped = self.store.expire(Expiring::Mail, self.clock.now()).await?;
+        let dropped = self.store.expire(Expiring::MAIL, self.clock.now()).await?;
         if dropped > 0 {
             tracing::error!(mails = dropped, "gave up on mails whose links have run out");
         }
@@ -79,8 +79,7 @@ impl Outbox {
                     let wait = Duration::from_secs(1 << attempts.min(16)).min(MAX_BACKOFF);
                     tracing::error!(
                         id = mail.id,
-                        "cannot send a mail, and will try again in {} s: {error}",
-                        wait.as_secs()
+                        "cannot send a mail, and will try again in {wait:?}: {error}"
                     );
                     return self.store.postpone_mail(&mail.id, self.clock.now() + wait).await.map(|()| true);
                 }

@@ -14,6 +14,6 @@ const ORPHANED_GAME_LIFETIME: Duration = DAY.saturating_mul(90);
 pub async fn expire(store: &Store, now: Timestamp) -> [(&'static str, StoreResult<u64>); 2] {
     [
         ("rooms", store.expire_rooms(ROOM_LIFETIME, now).await),
-        ("games", store.expire(Expiring::Games, now - ORPHANED_GAME_LIFETIME).await),
+        ("games", store.expire(Expiring::ORPHANED_GAMES, now - ORPHANED_GAME_LIFETIME).await),
     ]
 }

@@ -19,6 +19,7 @@ use crate::server::input::Code;
 use crate::server::live::Registry;
 use crate::server::metrics::Metrics;
 use crate::server::store::{AccountId, KEYS_PER_READ, Presence, Store, StoreError, StoreResult, Writer};
+use crate::server::token::Hash;
 
 const MAX_OPEN_ROOMS: i64 = 50;
 /// An owner's older closed rooms go early, which bounds the work of deleting or exporting an account.
@@ -34,6 +35,8 @@ pub enum CreateError {
     Store(#[from] StoreError),
 }
 
+type CreateResult = Result<SeatedRoom, CreateError>;
+
 #[derive(Clone)]
 pub struct Rooms {
     pub registry: Arc<Registry<Room, RoomStorage>>,
@@ -45,32 +48,22 @@ pub struct Rooms {
 
 impl Rooms {
     pub fn new(
-        store: Store,
+        store: &Store,
         writer: Writer,
-        clock: Clock,
-        metrics: Arc<Metrics>,
-        tasks: TaskTracker,
+        clock: &Clock,
+        metrics: &Metrics,
+        tasks: &TaskTracker,
         has_quota: bool,
     ) -> Self {
         let presence = Arc::new(SharedPresence::new(store.clone(), clock.clone()));
-        let gauge = metrics.rooms.clone();
-        let storage = RoomStorage { store: store.clone(), writer, presence: presence.clone(), metrics };
-        Self {
-            registry: Registry::new(storage, clock.clone(), tasks, gauge),
-            presence,
-            store,
-            clock,
-            has_quota,
-        }
+        let moves = metrics.moves.clone();
+        let storage = RoomStorage { store: store.clone(), writer, presence: presence.clone(), moves };
+        let registry = Registry::new(storage, clock.clone(), tasks.clone(), metrics.rooms.clone());
+        Self { registry, presence, store: store.clone(), clock: clock.clone(), has_quota }
     }
 
     /// Opens a room that the account owns, and in which it plays X.
-    pub async fn create(
-        &self,
-        owner: &AccountId,
-        size: Size,
-        starter: Starter,
-    ) -> Result<SeatedRoom, CreateError> {
+    pub async fn create(&self, owner: &AccountId, size: Size, starter: Starter) -> CreateResult {
         let (mut tx, name) = self.store.lock_account(owner).await?.ok_or(CreateError::NoSuchAccount)?;
         if self.has_quota {
             if tx.count_open_rooms(owner).await? >= MAX_OPEN_ROOMS {
@@ -82,7 +75,7 @@ impl Rooms {
         let players = ByMark { x: Some(Player::new(identity.clone(), name)), o: None };
         let seating = Seating::new(Some(owner.clone()), starter, players);
         let mut room = Room::new(Code::generate(), size, seating, self.clock.now());
-        while !tx.insert_room(&room.room_row(), &room.seats_row(), ROOM_LIFETIME).await? {
+        while !tx.insert(&room.room_row(), &room.seats_row(), ROOM_LIFETIME.open).await? {
             room.code = Code::generate();
         }
         tx.commit(&[]).await?;
@@ -91,7 +84,8 @@ impl Rooms {
 
     /// The open rooms in which `visitor` holds a seat, last changed first.
     pub async fn open_rooms_of(&self, visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
-        let codes = self.store.open_rooms_of(visitor.account.as_ref(), visitor.cookie.as_ref()).await?;
+        let account = visitor.account.as_ref().map(AccountId::as_str);
+        let codes = self.store.open_rooms_of(account, visitor.cookie.as_ref().map(Hash::as_str)).await?;
         let mut views = Vec::new();
         for codes in codes.chunks(KEYS_PER_READ) {
             views.extend(self.views(codes, visitor).await?);

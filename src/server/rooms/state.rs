@@ -70,8 +70,12 @@ pub enum Cause {
     Resigned,
 }
 
-/// The winner and the cause, if the game has ended on the board.
-pub fn ending_of(game: &Game) -> Option<(Option<Mark>, Cause)> {
+/// The winner and the cause, if a round has ended.
+type Ending = Option<(Option<Mark>, Cause)>;
+type Step = Result<Option<Room>, Refusal>;
+
+/// What the board alone shows.
+pub fn ending_of(game: &Game) -> Ending {
     game.position().outcome().map(|outcome| match outcome {
         Outcome::Won(winner) => (Some(winner), Cause::Line),
         Outcome::Draw => (None, Cause::Full),
@@ -117,25 +121,24 @@ impl Room {
     /// The room after `event`, or `None` if that is allowed and changes nothing.
     ///
     /// `new_id` is called if the event finishes a round.
-    pub(super) fn step(
-        &self,
-        event: &Event<Action>,
-        now: Timestamp,
-        new_id: fn() -> String,
-    ) -> Result<Option<Self>, Refusal> {
+    pub(super) fn step(&self, event: &Event<Action>, now: Timestamp, new_id: fn() -> String) -> Step {
         if self.closed {
             return Err(Refusal::RoomClosed);
         }
         let mut next = self.clone();
+        let mut ending = None;
         match event {
             Event::Deadline => next.closed = self.closes_at().is_some_and(|deadline| deadline <= now),
             Event::Action(visitor, action) => match (action, self.mark_of(visitor)) {
-                (Action::Command(command), mark) => next.execute(command, mark, visitor, new_id)?,
+                (Action::Command(command), _) => ending = next.execute(command, visitor)?,
                 (Action::Join(_) | Action::ClaimSeat(_), Some(_)) => return Ok(None),
                 (Action::Join(name), None) => next.seating_mut().join(visitor, name.as_ref())?,
                 (Action::ClaimSeat(token), None) => next.seating_mut().claim_seat(visitor, token, now)?,
                 (Action::OfferSeat(token), mark) => next.seating_mut().offer_seat(mark, token, now)?,
             },
+        }
+        if let Some((winner, cause)) = ending {
+            next.finish(RoundResult { game_id: new_id(), winner, cause });
         }
         Ok(self.followed_by(next, now))
     }
@@ -146,23 +149,17 @@ impl Room {
     }
 
     /// Checks run in the order that the protocol promises: seat, guards, status, turn, square.
-    fn execute(
-        &mut self,
-        command: &Command,
-        mark: Option<Mark>,
-        visitor: &Identity,
-        new_id: fn() -> String,
-    ) -> Result<(), Refusal> {
-        match (command, mark) {
+    fn execute(&mut self, command: &Command, visitor: &Identity) -> Result<Ending, Refusal> {
+        match (command, self.mark_of(visitor)) {
             (Command::Ping, _) => {}
             (Command::Move { square, round, ply }, Some(mark)) => {
                 self.check_round(*round)?;
-                self.play(mark, square.parse().ok(), *ply, new_id)?;
+                return self.play(mark, square.parse().ok(), *ply);
             }
             (Command::Resign { round }, Some(mark)) => {
                 self.check_round(*round)?;
                 self.check_status(Status::Playing, Refusal::NotPlaying)?;
-                self.finish(RoundResult { game_id: new_id(), winner: Some(!mark), cause: Cause::Resigned });
+                return Ok(Some((Some(!mark), Cause::Resigned)));
             }
             (Command::Rematch { round, want }, Some(mark)) => {
                 self.check_round(*round)?;
@@ -176,7 +173,7 @@ impl Room {
                 self.check_round(*round)?;
                 self.vacate(mark);
             }
-            (Command::RemoveGuest { round }, _) if self.seating.is_owner(visitor) => {
+            (Command::RemoveGuest { round }, mark) if self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
                 let guest = mark.map_or(Mark::O, |own| !own);
                 self.seating_mut().ban(guest)?;
@@ -185,22 +182,16 @@ impl Room {
             (Command::Close, _) if self.seating.is_owner(visitor) => self.closed = true,
             _ => return Err(Refusal::NotAllowed),
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn play(
-        &mut self,
-        mark: Mark,
-        square: Option<Square>,
-        ply: Option<u64>,
-        new_id: fn() -> String,
-    ) -> Result<(), Refusal> {
+    fn play(&mut self, mark: Mark, square: Option<Square>, ply: Option<u64>) -> Result<Ending, Refusal> {
         if let Some(ply) = ply.map(|ply| usize::try_from(ply).unwrap_or(usize::MAX))
             && ply != self.game.moves().len()
         {
             let played = self.game.moves().get(ply).copied();
             let is_repeat = played.is_some() && played == square && self.game.mover(ply) == mark;
-            return if is_repeat { Ok(()) } else { Err(Refusal::Stale) };
+            return if is_repeat { Ok(None) } else { Err(Refusal::Stale) };
         }
         self.check_status(Status::Playing, Refusal::NotPlaying)?;
         if self.game.position().turn() != mark {
@@ -211,10 +202,7 @@ impl Room {
             IllegalMove::OffBoard => Refusal::BadSquare,
             IllegalMove::Taken => Refusal::SquareTaken,
         })?;
-        if let Some((winner, cause)) = ending_of(&self.game) {
-            self.finish(RoundResult { game_id: new_id(), winner, cause });
-        }
-        Ok(())
+        Ok(ending_of(&self.game))
     }
 
     fn check_round(&self, guard: Option<u64>) -> Result<(), Refusal> {

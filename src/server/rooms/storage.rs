@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use prometheus_client::metrics::counter::Counter;
 use tokio::time::Instant;
 
 use super::presence::SharedPresence;
@@ -12,7 +13,7 @@ use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Event, Found, Loaded, StateMachine, Storage};
-use crate::server::metrics::Metrics;
+
 use crate::server::store::{Presence, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
 
@@ -61,7 +62,7 @@ pub struct RoomStorage {
     pub store: Store,
     pub writer: Writer,
     pub presence: Arc<SharedPresence>,
-    pub metrics: Arc<Metrics>,
+    pub moves: Counter,
 }
 
 impl Storage<Room> for RoomStorage {
@@ -78,7 +79,7 @@ impl Storage<Room> for RoomStorage {
     async fn save(&self, previous: &Room, next: &Room) -> StoreResult<Saved> {
         let saved = self.writer.save(next.save_after(previous)).await?;
         if saved == Saved::Committed && next.game.moves().len() > previous.game.moves().len() {
-            self.metrics.moves.inc();
+            self.moves.inc();
         }
         Ok(saved)
     }

@@ -1,5 +1,6 @@
 //! A room as the database holds it. Every later version must go on reading this format.
 
+use std::error::Error;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -34,14 +35,13 @@ struct Play {
 
 impl Room {
     pub(super) fn restore(found: &FoundRoom) -> StoreResult<Self> {
-        let stored = found.stored.0.as_ref().map_err(ToString::to_string);
-        let room =
-            stored.and_then(|stored| Self::parse(&stored.row, &stored.seating).map_err(|e| e.to_string()));
         // Nobody can enter this room, so its code is no longer a secret.
-        room.map_err(|error| StoreError::Corrupt(format!("the room {}: {error}", found.code)))
+        let corrupt = |error: &dyn Error| StoreError::Corrupt(format!("the room {}: {error}", found.code));
+        let stored = found.stored.0.as_ref().map_err(|error| corrupt(error))?;
+        Self::parse(&stored.row, &stored.seating).map_err(|error| corrupt(&*error))
     }
 
-    pub(super) fn parse(row: &RoomRow, seating: &str) -> Result<Self, Box<dyn std::error::Error>> {
+    pub(super) fn parse(row: &RoomRow, seating: &str) -> Result<Self, Box<dyn Error>> {
         let play: Play = serde_json::from_str(&row.play)?;
         let game: Game = play.game.parse()?;
         let ending = match (play.result, play.resigned.and_then(Mark::from_letter)) {
@@ -49,6 +49,7 @@ impl Room {
             (None, Some(loser)) => Some((Some(!loser), Cause::Resigned)),
             (None, None) => ending_of(&game),
         };
+        let result = |(game_id, (winner, cause))| RoundResult { game_id, winner, cause };
         Ok(Self {
             code: row.code,
             version: row.version,
@@ -57,11 +58,7 @@ impl Room {
             seating: Arc::new(serde_json::from_str(seating)?),
             round: play.round,
             game,
-            result: play.game_id.zip(ending).map(|(game_id, (winner, cause))| RoundResult {
-                game_id,
-                winner,
-                cause,
-            }),
+            result: play.game_id.zip(ending).map(result),
             wins: ByMark { x: play.wins.0, o: play.wins.1 },
             draws: play.draws,
             rematch: ByMark { x: play.rematch.0, o: play.rematch.1 },
@@ -80,13 +77,8 @@ impl Room {
             resigned: None,
         };
         let play = serde_json::to_string(&play).expect("plain values serialise");
-        RoomRow {
-            code: self.code,
-            closed: self.closed,
-            version: self.version,
-            changed_at: self.changed_at,
-            play,
-        }
+        let Self { code, closed, version, changed_at, .. } = *self;
+        RoomRow { code, closed, version, changed_at, play }
     }
 
     pub(super) fn seats_row(&self) -> SeatsRow {

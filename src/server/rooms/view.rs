@@ -117,9 +117,7 @@ impl From<Option<Mark>> for Seat {
 impl RoomView {
     pub fn new(room: &Room, presence: Presence) -> Self {
         let player = |mark: Mark, sockets| PlayerView {
-            name: room.seating.players[mark]
-                .as_ref()
-                .map_or_else(Name::default, |player| player.name.clone()),
+            name: room.seating.players[mark].as_ref().map(|player| player.name.clone()).unwrap_or_default(),
             mark: mark.into(),
             online: sockets > 0,
             wins: room.wins[mark],

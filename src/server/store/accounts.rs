@@ -47,35 +47,25 @@ impl Store {
     }
 
     pub async fn accounts(&self) -> StoreResult<Vec<Account>> {
-        self.list(sql!("SELECT * FROM accounts WHERE deleted_at IS NULL ORDER BY created_at, id")).await
+        self.long_db()
+            .await?
+            .all(sql!("SELECT * FROM accounts WHERE deleted_at IS NULL ORDER BY created_at, id"))
+            .await
     }
 
     /// Adds the account and ends every sign-up for its address. Gives false if the address is taken.
     pub async fn create_account(&self, account: &Account) -> StoreResult<bool> {
         let key = account.email.key();
         let mut tx = self.begin().await?;
-        let added = tx
-            .execute(sql!(
-                "INSERT INTO accounts (id, email, email_key, name, password_hash, disabled, created_at)
-                 VALUES ($1, $2, $3, $4, $5, FALSE, $6) ON CONFLICT (email_key) DO NOTHING",
-                account.id,
-                account.email,
-                key,
-                account.name,
-                account.password_hash,
-                account.created_at,
-            ))
-            .await?;
-        if added == 0 {
+        let Account { id, email, name, password_hash, created_at, .. } = account;
+        let insert = "INSERT INTO accounts (id, email, email_key, name, password_hash, disabled, created_at)
+                      VALUES ($1, $2, $3, $4, $5, FALSE, $6) ON CONFLICT (email_key) DO NOTHING";
+        if tx.execute(sql!(insert, id, email, key, name, password_hash, created_at)).await? == 0 {
             return tx.rollback().await.map(|()| false);
         }
-        tx.execute(sql!(
-            "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1
-             WHERE sign_up_id IN (SELECT id FROM sign_ups WHERE email_key = $2)",
-            account.id,
-            key,
-        ))
-        .await?;
+        let pass_links = "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1
+                          WHERE sign_up_id IN (SELECT id FROM sign_ups WHERE email_key = $2)";
+        tx.execute(sql!(pass_links, id, key)).await?;
         tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", key)).await?;
         tx.commit().await.map(|()| true)
     }
@@ -97,12 +87,9 @@ impl Store {
 
     pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
         let mut tx = self.begin_for(id).await?;
-        let insert = format!(
-            "INSERT INTO reset_links (token_hash, account_id, expires_at)
-             SELECT $1, id, $3 FROM accounts WHERE id = $2 AND NOT disabled {}",
-            self.row_lock("FOR SHARE")
-        );
-        if tx.execute(sql!(insert, link.token, id, link.expires_at)).await? > 0 {
+        let insert = "INSERT INTO reset_links (token_hash, account_id, expires_at)
+                      SELECT $1, id, $3 FROM accounts WHERE id = $2 AND NOT disabled";
+        if tx.execute(sql!(self.locking(insert, "SHARE"), link.token, id, link.expires_at)).await? > 0 {
             tx.queue_mail(mail).await?;
         }
         tx.commit().await

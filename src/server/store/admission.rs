@@ -88,7 +88,8 @@ mod tests {
 
     #[tokio::test]
     async fn one_accounts_changes_take_one_connection() {
-        let (gate, busy, other) = (Gate::new(2), AccountId::generate(), AccountId::generate());
+        let gate = Gate::new(2);
+        let [busy, other] = [(); 2].map(|()| AccountId::generate());
         let first = gate.enter_for(&busy).await.unwrap();
         let mut second = Box::pin(gate.enter_for(&busy));
 

@@ -100,10 +100,7 @@ impl Db {
     {
         self.in_statement = true;
         let connection = self.connection.as_mut().expect("held until dropped");
-        let answer = match timeout(self.timeout, statement(connection)).await {
-            Ok(answer) => answer.map_err(StoreError::from),
-            Err(_) => Err(StoreError::Timeout),
-        };
+        let answer = async { Ok(timeout(self.timeout, statement(connection)).await??) }.await;
         self.in_statement = false;
         self.is_discarded |= answer.as_ref().is_err_and(StoreError::breaks_connection);
         answer

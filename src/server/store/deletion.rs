@@ -9,9 +9,8 @@ impl Store {
     pub async fn start_deletion(&self, account: &Account, now: Timestamp) -> StoreResult<()> {
         let id = &account.id;
         let mut tx = self.begin_for(id).await?;
-        let end =
-            "UPDATE accounts SET deleted_at = $2, disabled = TRUE, email = '', email_key = id, name = '',
-                   password_hash = '' WHERE id = $1 AND deleted_at IS NULL";
+        let end = "UPDATE accounts SET deleted_at = $2, disabled = TRUE, email = '', email_key = id,
+                   name = '', password_hash = '' WHERE id = $1 AND deleted_at IS NULL";
         if tx.execute(sql!(end, id, now)).await? == 0 {
             return tx.rollback().await;
         }
@@ -30,14 +29,10 @@ impl Store {
     pub async fn finish_deletion(&self, id: &AccountId, now: Timestamp) -> StoreResult<bool> {
         for (side, other) in [("host", "guest"), ("guest", "host")] {
             let held = self.among_unlocked(&format!("SELECT id FROM games WHERE {side}_id = $1 LIMIT $3"));
-            let leave = &format!(
-                "UPDATE games SET {side}_id = NULL, {side}_name = NULL,
-                 orphaned_at = CASE WHEN {other}_id IS NULL THEN $2 END WHERE id {held}"
-            );
-            self.in_batches(|limit| async move {
-                self.db().await?.execute(sql!(leave.clone(), id, now, limit)).await
-            })
-            .await?;
+            let orphan = format!("orphaned_at = CASE WHEN {other}_id IS NULL THEN $2 END");
+            let leave =
+                &format!("UPDATE games SET {side}_id = NULL, {side}_name = NULL, {orphan} WHERE id {held}");
+            self.in_batches(async |limit| self.execute(sql!(leave.clone(), id, now, limit)).await).await?;
         }
         let mut db = self.db().await?;
         let delete = "DELETE FROM accounts WHERE id = $1 AND deleted_at IS NOT NULL

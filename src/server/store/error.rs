@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use sqlx::error::ErrorKind;
 use sqlx::migrate::MigrateError;
+use tokio::time::error::Elapsed;
 
 pub type StoreResult<T> = Result<T, StoreError>;
 
@@ -70,6 +71,12 @@ impl StoreError {
             }
             _ => false,
         }
+    }
+}
+
+impl From<Elapsed> for StoreError {
+    fn from(_: Elapsed) -> Self {
+        Self::Timeout
     }
 }
 

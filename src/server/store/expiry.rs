@@ -8,18 +8,16 @@ use super::sql::ToParam;
 use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
 
-/// The rows that need only be deleted, each by one of its times.
-#[derive(Clone, Copy)]
-pub enum Expiring {
-    /// By when they were made.
-    SignUps,
-    /// By when they ran out, as are the next three.
-    ConfirmLinks,
-    ResetLinks,
-    Mail,
-    RateCounters,
-    /// By when the last account that held them was deleted.
-    Games,
+/// Rows that need only be deleted: their table, its key, and the time that they are judged by.
+pub struct Expiring(&'static str, &'static str, &'static str);
+
+impl Expiring {
+    pub const SIGN_UPS: Self = Self("sign_ups", "id", "created_at");
+    pub const CONFIRM_LINKS: Self = Self("confirm_links", "token_hash", "expires_at");
+    pub const RESET_LINKS: Self = Self("reset_links", "token_hash", "expires_at");
+    pub const MAIL: Self = Self("outbox", "id", "expires_at");
+    pub const RATE_COUNTERS: Self = Self("tallies", "key_hash", "expires_at");
+    pub const ORPHANED_GAMES: Self = Self("games", "id", "orphaned_at");
 }
 
 #[derive(Clone, Copy)]
@@ -33,22 +31,13 @@ pub struct RoomLifetime {
 impl Store {
     /// Deletes the rows whose time is `before` or earlier, and gives their number.
     pub async fn expire(&self, rows: Expiring, before: Timestamp) -> StoreResult<u64> {
-        let delete = &match rows {
-            Expiring::SignUps => self.delete_due("sign_ups", "id", "created_at"),
-            Expiring::ConfirmLinks => self.delete_due("confirm_links", "token_hash", "expires_at"),
-            Expiring::ResetLinks => self.delete_due("reset_links", "token_hash", "expires_at"),
-            Expiring::Mail => self.delete_due("outbox", "id", "expires_at"),
-            Expiring::RateCounters => self.delete_due("tallies", "key_hash", "expires_at"),
-            Expiring::Games => self.delete_due("games", "id", "orphaned_at"),
-        };
-        self.in_batches(
-            |limit| async move { self.db().await?.execute(sql!(delete.clone(), before, limit)).await },
-        )
-        .await
+        let delete = &self.delete_due(rows);
+        self.in_batches(async |limit| self.execute(sql!(delete.clone(), before, limit)).await).await
     }
 
     pub async fn expire_sign_ins(&self, used_before: Timestamp) -> StoreResult<u64> {
-        let delete = &(self.delete_due("sign_ins", "token_hash", "used_at") + " RETURNING token_hash");
+        let delete =
+            &(self.delete_due(Expiring("sign_ins", "token_hash", "used_at")) + " RETURNING token_hash");
         self.in_batches(|limit| async move {
             let mut tx = self.begin().await?;
             let ended = sign_in_notices(tx.texts(sql!(delete.clone(), used_before, limit)).await?);
@@ -65,11 +54,9 @@ impl Store {
 
     async fn check_rooms(&self, life: RoomLifetime, now: Timestamp, limit: i64) -> StoreResult<u64> {
         let mut tx = self.begin().await?;
-        let due = format!(
-            "SELECT code FROM seats JOIN rooms USING (code) WHERE check_at <= $1 ORDER BY check_at LIMIT $2 {}",
-            self.row_lock("FOR UPDATE SKIP LOCKED")
-        );
-        let due = tx.texts(sql!(due, now, limit)).await?;
+        let due =
+            "SELECT code FROM seats JOIN rooms USING (code) WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
+        let due = tx.texts(sql!(self.locking(due, "UPDATE SKIP LOCKED"), now, limit)).await?;
         if due.is_empty() {
             return tx.rollback().await.map(|()| 0);
         }
@@ -89,7 +76,7 @@ impl Store {
     }
 
     /// A statement that deletes up to `$2` rows whose `time` is `$1` or earlier.
-    fn delete_due(&self, table: &str, key: &str, time: &str) -> String {
+    fn delete_due(&self, Expiring(table, key, time): Expiring) -> String {
         let due = format!("SELECT {key} FROM {table} WHERE {time} <= $1 ORDER BY {time} LIMIT $2");
         format!("DELETE FROM {table} WHERE {key} {}", self.among_unlocked(&due))
     }

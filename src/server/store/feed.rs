@@ -15,7 +15,7 @@ use tokio::time::{sleep, timeout};
 use super::db::{Connection, Db};
 use super::pool::{Pool, pool_of};
 use super::sql::ToParam;
-use super::{Store, StoreError, StoreResult};
+use super::{Store, StoreResult};
 use crate::server::input::Code;
 use crate::server::token::{Hash, new_id};
 
@@ -144,9 +144,7 @@ impl Feed {
                     if std::mem::replace(&mut self.failing, true) {
                         sleep(HEARTBEAT / 2).await;
                     } else {
-                        tracing::warn!(
-                            "lost the database's change feed, and will poll until it is back: {error}"
-                        );
+                        tracing::warn!("lost the database's change feed, and will poll for now: {error}");
                     }
                     return vec![Notice::Anything];
                 }
@@ -164,18 +162,13 @@ impl Feed {
             Some(Source::Listener(listener)) => match timeout(HEARTBEAT, listener.try_recv()).await {
                 Ok(first) => {
                     let first = first?.ok_or(sqlx::Error::Io(std::io::ErrorKind::ConnectionReset.into()))?;
-                    for notification in
-                        std::iter::once(first).chain(std::iter::from_fn(|| listener.next_buffered()))
-                    {
+                    let buffered = std::iter::from_fn(|| listener.next_buffered());
+                    for notification in std::iter::once(first).chain(buffered) {
                         self.store.feed.read(notification.payload(), &mut notices);
                     }
                 }
                 // Only asking shows whether a quiet connection is still there.
-                Err(_) => {
-                    _ = timeout(HEARTBEAT * 2, listener.execute(""))
-                        .await
-                        .map_err(|_| StoreError::Timeout)??
-                }
+                Err(_) => _ = timeout(HEARTBEAT * 2, listener.execute("")).await??,
             },
             Some(Source::Table { last_seen }) => {
                 _ = timeout(HEARTBEAT, self.store.feed.announced.notified()).await;
@@ -195,9 +188,7 @@ impl Feed {
 
     async fn connect(&self) -> StoreResult<Source> {
         match &self.store.pool {
-            Pool::Postgres(pool) => {
-                timeout(HEARTBEAT * 2, listen(pool)).await.map_err(|_| StoreError::Timeout)?
-            }
+            Pool::Postgres(pool) => timeout(HEARTBEAT * 2, listen(pool)).await?,
             Pool::Sqlite(_) => {
                 let newest = sql!("SELECT COALESCE(MAX(number), 0) FROM notices");
                 Ok(Source::Table { last_seen: self.store.priority_db().await?.number(newest).await? })

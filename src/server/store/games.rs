@@ -50,6 +50,6 @@ impl Store {
     }
 
     pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {
-        Ok(self.db().await?.execute(sql!("DELETE FROM games WHERE id = $1", id)).await? > 0)
+        Ok(self.execute(sql!("DELETE FROM games WHERE id = $1", id)).await? > 0)
     }
 }

@@ -38,8 +38,8 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
                 }
                 let found = read(source.clone(), jobs.iter().map(|(key, _)| key.clone()).collect()).await;
                 for (key, reply) in jobs.drain(..) {
-                    _ = reply
-                        .send(found.as_ref().map(|found| found.get(&key).cloned()).map_err(Clone::clone));
+                    let value = found.as_ref().map(|found| found.get(&key).cloned());
+                    _ = reply.send(value.map_err(Clone::clone));
                 }
             }
         });
@@ -50,6 +50,6 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
     pub async fn load(&self, key: K) -> StoreResult<Option<V>> {
         let (reply, answer) = oneshot::channel();
         _ = self.0.send((key, reply));
-        timeout(LOAD_TIMEOUT, answer).await.ok().and_then(Result::ok).unwrap_or(Err(StoreError::Timeout))
+        timeout(LOAD_TIMEOUT, answer).await?.unwrap_or(Err(StoreError::Interrupted))
     }
 }

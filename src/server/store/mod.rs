@@ -51,7 +51,7 @@ pub use writer::{Save, Saved, Writer};
 
 use super::clock::DAY;
 use admission::Gate;
-use db::{Db, Row};
+use db::Db;
 use pool::Pool;
 use sql::Sql;
 
@@ -104,14 +104,14 @@ impl Store {
         self.pool.acquire_with(self.gate.enter().await?).await
     }
 
+    /// Runs one statement, and gives the number of rows that it changed.
+    async fn execute(&self, statement: Sql<'_>) -> StoreResult<u64> {
+        self.db().await?.execute(statement).await
+    }
+
     /// A connection with no queue, for the few tasks that each serve everyone, one query at a time.
     async fn priority_db(&self) -> StoreResult<Db> {
         self.pool.acquire().await
-    }
-
-    /// Reads a whole table for a command, however long that takes.
-    async fn list<T: Row>(&self, query: Sql<'_>) -> StoreResult<Vec<T>> {
-        self.long_db().await?.all(query).await
     }
 
     /// A connection for a command's long statements.

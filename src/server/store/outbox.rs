@@ -43,15 +43,11 @@ impl Store {
     }
 
     pub async fn postpone_mail(&self, id: &str, until: Timestamp) -> StoreResult<()> {
-        self.db()
-            .await?
-            .execute(sql!("UPDATE outbox SET due_at = $2 WHERE id = $1", id, until))
-            .await
-            .map(drop)
+        self.execute(sql!("UPDATE outbox SET due_at = $2 WHERE id = $1", id, until)).await.map(drop)
     }
 
     pub async fn delete_mail(&self, id: &str) -> StoreResult<()> {
-        self.db().await?.execute(sql!("DELETE FROM outbox WHERE id = $1", id)).await.map(drop)
+        self.execute(sql!("DELETE FROM outbox WHERE id = $1", id)).await.map(drop)
     }
 
     pub async fn count_mail(&self) -> StoreResult<i64> {
@@ -63,16 +59,7 @@ impl Db {
     pub(super) async fn queue_mail(&mut self, mail: &Mail) -> StoreResult<()> {
         let insert = "INSERT INTO outbox (id, email, email_key, subject, body, attempts, due_at, expires_at)
                       VALUES ($1, $2, $3, $4, $5, 0, 0, $6)";
-        self.execute(sql!(
-            insert,
-            mail.id,
-            mail.email,
-            mail.email.key(),
-            mail.subject,
-            mail.body,
-            mail.expires_at
-        ))
-        .await
-        .map(drop)
+        let Mail { id, email, subject, body, expires_at } = mail;
+        self.execute(sql!(insert, id, email, email.key(), subject, body, expires_at)).await.map(drop)
     }
 }

@@ -33,14 +33,12 @@ impl Store {
     /// Extends this server's lease. Gives false if it had none, and so has no presence rows.
     pub async fn renew_lease(&self, until: Timestamp) -> StoreResult<bool> {
         let mut db = self.priority_db().await?;
-        if db.execute(sql!("UPDATE servers SET expires_at = $2 WHERE id = $1", self.server_id, until)).await?
-            > 0
-        {
+        let renew = "UPDATE servers SET expires_at = $2 WHERE id = $1";
+        if db.execute(sql!(renew, self.server_id, until)).await? > 0 {
             return Ok(true);
         }
-        db.execute(sql!("INSERT INTO servers (id, expires_at) VALUES ($1, $2)", self.server_id, until))
-            .await?;
-        Ok(false)
+        let insert = "INSERT INTO servers (id, expires_at) VALUES ($1, $2)";
+        db.execute(sql!(insert, self.server_id, until)).await.map(|_| false)
     }
 
     pub async fn give_up_lease(&self) -> StoreResult<()> {
@@ -66,14 +64,9 @@ impl Store {
 
         let occupied: Vec<_> = rooms.iter().filter(|(_, here)| *here != Presence::default()).collect();
         if !occupied.is_empty() {
-            let values = occupied.iter().flat_map(|(code, here)| {
-                [
-                    code.to_param(),
-                    self.server_id.to_param(),
-                    here.host.to_param(),
-                    here.guest.to_param(),
-                    here.spectators.to_param(),
-                ]
+            let values = occupied.iter().flat_map(|(code, Presence { host, guest, spectators })| {
+                let server = &self.server_id;
+                [code.to_param(), server.to_param(), host.to_param(), guest.to_param(), spectators.to_param()]
             });
             let insert =
                 sql!("INSERT INTO presence (code, server_id, host, guest, spectators) VALUES {rows}");

@@ -8,7 +8,8 @@ use super::sql::{Sql, ToParam};
 use super::{AccountId, Notice, Presence, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
-use crate::server::token::Hash;
+
+const NEWEST_FIRST: &str = "ORDER BY changed_at DESC, code";
 
 /// A row of `rooms`: what play changes.
 #[derive(FromRow)]
@@ -83,27 +84,16 @@ impl Store {
     }
 
     /// The open rooms in which the account or the guest cookie holds a seat, last changed first.
-    pub async fn open_rooms_of(
-        &self,
-        account: Option<&AccountId>,
-        cookie: Option<&Hash>,
-    ) -> StoreResult<Vec<Code>> {
-        let seated =
-            self.among("SELECT code FROM seats WHERE host_id = $1 OR guest_id = $1 OR host_cookie = $2 OR guest_cookie = $2");
-        let query = format!(
-            "SELECT code FROM rooms WHERE code {seated} AND NOT closed ORDER BY changed_at DESC, code"
-        );
-        Ok(codes_of(
-            self.db()
-                .await?
-                .texts(sql!(query, account.map(AccountId::as_str), cookie.map(Hash::as_str)))
-                .await?,
-        ))
+    pub async fn open_rooms_of(&self, account: Option<&str>, cookie: Option<&str>) -> StoreResult<Vec<Code>> {
+        let is_seated = "host_id = $1 OR guest_id = $1 OR host_cookie = $2 OR guest_cookie = $2";
+        let seated = self.among(&format!("SELECT code FROM seats WHERE {is_seated}"));
+        let query = format!("SELECT code FROM rooms WHERE code {seated} AND NOT closed {NEWEST_FIRST}");
+        Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
     }
 
     /// Every room, closed ones too, that the account owns or has a seat in.
     pub async fn all_rooms_of(&self, account: &AccountId) -> StoreResult<Vec<Code>> {
-        let query = format!("SELECT code FROM {} ORDER BY changed_at DESC, code", self.rooms_of_account());
+        let query = format!("SELECT code FROM {} {NEWEST_FIRST}", self.rooms_of_account());
         Ok(codes_of(self.db().await?.texts(sql!(query, account)).await?))
     }
 

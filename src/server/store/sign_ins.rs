@@ -20,20 +20,17 @@ impl Store {
     /// Starts a sign-in, unless the account has been disabled or given another password since it was read.
     pub async fn add_sign_in(&self, account: &Account, token: &Hash, now: Timestamp) -> StoreResult<bool> {
         // The lock has a change of password wait for this sign-in, and so end it.
-        let insert = format!(
-            "INSERT INTO sign_ins (token_hash, account_id, created_at, used_at)
-             SELECT $1, id, $2, $2 FROM accounts WHERE id = $3 AND password_hash = $4 AND NOT disabled {}",
-            self.row_lock("FOR SHARE")
-        );
+        let insert = "INSERT INTO sign_ins (token_hash, account_id, created_at, used_at)
+                      SELECT $1, id, $2, $2 FROM accounts WHERE id = $3 AND password_hash = $4 AND NOT disabled";
+        let insert = self.locking(insert, "SHARE");
         let mut db = self.db_for(&account.id).await?;
         Ok(db.execute(sql!(insert, token, now, account.id, account.password_hash)).await? > 0)
     }
 
     /// Those of `tokens` that are signed in. This goes ahead of visitors' own queries.
     pub async fn sign_ins(&self, tokens: &[Hash]) -> StoreResult<Vec<SignInRow>> {
-        let query =
-            "SELECT token_hash, accounts.*, used_at FROM sign_ins JOIN accounts ON accounts.id = account_id
-                     WHERE token_hash IN ({list})";
+        let query = "SELECT token_hash, accounts.*, used_at FROM sign_ins
+                     JOIN accounts ON accounts.id = account_id WHERE token_hash IN ({list})";
         let rows = self.priority_db().await?.all(sql!(query).list(tokens.iter().map(Hash::to_param))).await?;
         let readable = |Decoded(row)| row.inspect_err(|error| tracing::error!("a sign-in: {error}")).ok();
         Ok(rows.into_iter().filter_map(readable).collect())
@@ -52,10 +49,7 @@ impl Store {
     pub async fn sign_in_times(&self, id: &AccountId) -> StoreResult<Vec<(Timestamp, Timestamp)>> {
         let query = "SELECT created_at, used_at FROM sign_ins WHERE account_id = $1 ORDER BY created_at";
         let rows = self.db().await?.all(sql!(query, id)).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(created_at, used_at)| (Timestamp(created_at), Timestamp(used_at)))
-            .collect())
+        Ok(rows.into_iter().map(|(created, used)| (Timestamp(created), Timestamp(used))).collect())
     }
 
     pub async fn end_sign_in(&self, token: &Hash) -> StoreResult<()> {

@@ -40,20 +40,13 @@ impl Store {
         mail: Option<&Mail>,
     ) -> StoreResult<()> {
         let mut tx = self.begin().await?;
-        tx.execute(sql!(
-            "INSERT INTO sign_ups (id, email, email_key, name, password_hash, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING",
-            sign_up.id,
-            sign_up.email,
-            sign_up.email.key(),
-            sign_up.name,
-            sign_up.password_hash,
-            sign_up.created_at,
-        ))
-        .await?;
+        let SignUp { id, email, name, password_hash, created_at } = sign_up;
+        let insert = "INSERT INTO sign_ups (id, email, email_key, name, password_hash, created_at)
+                      VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING";
+        tx.execute(sql!(insert, id, email, email.key(), name, password_hash, created_at)).await?;
         if let Some(link) = link {
             let insert = "INSERT INTO confirm_links (token_hash, sign_up_id, expires_at) VALUES ($1, $2, $3)";
-            tx.execute(sql!(insert, link.token, sign_up.id, link.expires_at)).await?;
+            tx.execute(sql!(insert, link.token, id, link.expires_at)).await?;
         }
         if let Some(mail) = mail {
             tx.queue_mail(mail).await?;
@@ -69,7 +62,7 @@ impl Store {
     }
 
     pub async fn sign_ups(&self) -> StoreResult<Vec<SignUp>> {
-        self.list(sql!("SELECT * FROM sign_ups ORDER BY created_at, id")).await
+        self.long_db().await?.all(sql!("SELECT * FROM sign_ups ORDER BY created_at, id")).await
     }
 
     pub async fn delete_sign_ups_for(&self, email: &Email) -> StoreResult<u64> {
@@ -86,11 +79,8 @@ impl Store {
             return Ok(ConfirmLink::Waiting(sign_up));
         }
         let used = "SELECT COUNT(*) FROM confirm_links WHERE token_hash = $1 AND account_id IS NOT NULL";
-        Ok(if db.number(sql!(used, token)).await? > 0 {
-            ConfirmLink::Confirmed
-        } else {
-            ConfirmLink::Unknown
-        })
+        let is_used = db.number(sql!(used, token)).await? > 0;
+        Ok(if is_used { ConfirmLink::Confirmed } else { ConfirmLink::Unknown })
     }
 }
 

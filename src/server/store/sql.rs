@@ -102,9 +102,9 @@ impl<T: ToParam + ?Sized> ToParam for &T {
 
 /// What Postgres must be told, and SQLite must not. It has no row locks, and lets in one writer at a time.
 impl Store {
-    /// `clause`, such as `FOR UPDATE`, where the database takes it.
-    pub(super) fn row_lock(&self, clause: &'static str) -> &'static str {
-        if self.is_shared() { clause } else { "" }
+    /// `select`, made to lock its rows in a `mode` such as `UPDATE`.
+    pub(super) fn locking(&self, select: &str, mode: &str) -> String {
+        if self.is_shared() { format!("{select} FOR {mode}") } else { select.to_owned() }
     }
 
     /// Follows a key, to run `select` first and look up the rows that it finds.
@@ -115,6 +115,6 @@ impl Store {
 
     /// As [`Self::among`], but it locks the rows, and leaves out those that someone else has locked.
     pub(super) fn among_unlocked(&self, select: &str) -> String {
-        self.among(&format!("{select} {}", self.row_lock("FOR UPDATE SKIP LOCKED")))
+        self.among(&self.locking(select, "UPDATE SKIP LOCKED"))
     }
 }

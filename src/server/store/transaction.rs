@@ -1,9 +1,11 @@
 //! The rare changes to rooms that do not go through the [`Writer`](super::Writer), because something
 //! else must be committed with them.
 
+use std::time::Duration;
+
 use super::db::Db;
 use super::sql::ToParam;
-use super::{AccountId, FoundRoom, Notice, RoomLifetime, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
+use super::{AccountId, FoundRoom, Notice, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
 use crate::server::input::{Code, Name};
 
 /// It is rolled back if it is dropped.
@@ -20,11 +22,8 @@ impl Store {
     /// A transaction that holds off other changes to the account, and the account's name, if it exists.
     pub async fn lock_account(&self, id: &AccountId) -> StoreResult<Option<(Transaction<'_>, Name)>> {
         let mut db = self.begin_for(id).await?;
-        let lock = format!(
-            "SELECT name FROM accounts WHERE id = $1 AND deleted_at IS NULL {}",
-            self.row_lock("FOR NO KEY UPDATE")
-        );
-        let name = db.texts(sql!(lock, id)).await?.pop();
+        let select = "SELECT name FROM accounts WHERE id = $1 AND deleted_at IS NULL";
+        let name = db.texts(sql!(self.locking(select, "NO KEY UPDATE"), id)).await?.pop();
         Ok(name.map(|name| (Transaction { store: self, db }, name.into())))
     }
 }
@@ -36,29 +35,23 @@ impl Transaction<'_> {
 
     pub async fn count_open_rooms(&mut self, owner: &AccountId) -> StoreResult<i64> {
         let owned = self.store.among("SELECT code FROM seats WHERE owner_id = $1");
-        self.db
-            .number(sql!(format!("SELECT COUNT(*) FROM rooms WHERE code {owned} AND NOT closed"), owner))
-            .await
+        let count = format!("SELECT COUNT(*) FROM rooms WHERE code {owned} AND NOT closed");
+        self.db.number(sql!(count, owner)).await
     }
 
     /// Deletes closed rooms of the owner's, but for the newest `keep`.
     pub async fn trim_closed_rooms(&mut self, owner: &AccountId, keep: i64) -> StoreResult<()> {
         let owned = self.store.among("SELECT code FROM seats WHERE owner_id = $1");
         // SQLite takes an offset only with a limit.
-        let oldest = self.store.among(&format!(
-            "SELECT code FROM rooms WHERE code {owned} AND closed ORDER BY changed_at DESC LIMIT $2 OFFSET $2"
-        ));
+        let past_newest = "ORDER BY changed_at DESC LIMIT $2 OFFSET $2";
+        let oldest = format!("SELECT code FROM rooms WHERE code {owned} AND closed {past_newest}");
+        let oldest = self.store.among(&oldest);
         let oldest = self.store.among_unlocked(&format!("SELECT code FROM rooms WHERE code {oldest}"));
         self.db.execute(sql!(format!("DELETE FROM rooms WHERE code {oldest}"), owner, keep)).await.map(drop)
     }
 
-    /// Gives false if the code is taken.
-    pub async fn insert_room(
-        &mut self,
-        room: &RoomRow,
-        seats: &SeatsRow,
-        life: RoomLifetime,
-    ) -> StoreResult<bool> {
+    /// Adds a room that can stay open for `life` with no change. Gives false if its code is taken.
+    pub async fn insert(&mut self, room: &RoomRow, seats: &SeatsRow, life: Duration) -> StoreResult<bool> {
         let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
                       VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
         if self.db.execute(sql!(insert, room.code, room.version, room.changed_at, room.play)).await? == 0 {
@@ -67,7 +60,7 @@ impl Transaction<'_> {
         let insert = "INSERT INTO seats (code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at)
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
         let SeatsRow { code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating } = seats;
-        let check_at = room.changed_at + life.open;
+        let check_at = room.changed_at + life;
         let insert =
             sql!(insert, code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at);
         self.db.execute(insert).await.map(|_| true)
@@ -76,20 +69,14 @@ impl Transaction<'_> {
     pub async fn lock_open_rooms_of(&mut self, id: &AccountId) -> StoreResult<Vec<FoundRoom>> {
         let rooms = self.store.rooms_of_account();
         // Locking in key order keeps two players' transactions from deadlocking.
-        let lock = self.store.row_lock("FOR UPDATE");
-        self.db
-            .all(sql!(
-                format!("SELECT rooms.*, seating FROM {rooms} AND NOT closed ORDER BY code {lock}"),
-                id
-            ))
-            .await
+        let select = format!("SELECT rooms.*, seating FROM {rooms} AND NOT closed ORDER BY code");
+        self.db.all(sql!(self.store.locking(&select, "UPDATE"), id)).await
     }
 
     /// Up to `limit` of the account's rooms, open or closed, that nobody else has locked.
     pub async fn lock_some_rooms_of(&mut self, id: &AccountId, limit: i64) -> StoreResult<Vec<FoundRoom>> {
-        let rooms = self.store.rooms_of_account();
-        let lock = self.store.row_lock("FOR UPDATE SKIP LOCKED");
-        self.db.all(sql!(format!("SELECT rooms.*, seating FROM {rooms} LIMIT $2 {lock}"), id, limit)).await
+        let select = format!("SELECT rooms.*, seating FROM {} LIMIT $2", self.store.rooms_of_account());
+        self.db.all(sql!(self.store.locking(&select, "UPDATE SKIP LOCKED"), id, limit)).await
     }
 
     pub async fn delete_rooms(&mut self, codes: &[Code]) -> StoreResult<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::database::create_privately;
 use super::db::Db;
 use super::schema::Schema;
-use super::{OpenError, Store, StoreError};
+use super::{OpenError, Store, StoreError, StoreResult};
 
 /// Every table that outlives a server, parents first, each with its key.
 const TABLES: [(&str, &str); 10] = [
@@ -83,13 +83,13 @@ impl Store {
             }
         }
         for (table, key) in TABLES {
-            let (mut copied, total) = (0, count(&mut from, table).await?);
+            let total = count(&mut from, table).await?;
+            let mut copied = 0;
             let mut after = String::new();
             progress(table, copied, total);
             while let Some((rows, last)) = read_step(&mut from, table, key, &after).await? {
-                let insert = format!(
-                    "INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, $1::json)"
-                );
+                let rows_of_json = format!("json_populate_recordset(NULL::{table}, $1::json)");
+                let insert = format!("INSERT INTO {table} SELECT * FROM {rows_of_json}");
                 copied += to.execute(sql!(insert, rows)).await? as i64;
                 after = last;
                 progress(table, copied, total);
@@ -104,7 +104,7 @@ impl Store {
     }
 }
 
-async fn count(db: &mut Db, table: &str) -> Result<i64, StoreError> {
+async fn count(db: &mut Db, table: &str) -> StoreResult<i64> {
     db.number(sql!(format!("SELECT COUNT(*) FROM {table}"))).await
 }
 
@@ -114,7 +114,7 @@ async fn read_step(
     table: &str,
     key: &str,
     after: &str,
-) -> Result<Option<(String, String)>, StoreError> {
+) -> StoreResult<Option<(String, String)>> {
     let columns = db.texts(sql!("SELECT name FROM pragma_table_info($1)", table)).await?;
     let fields: Vec<_> = columns.iter().map(|column| format!("'{column}', {column}")).collect();
     let query = format!(

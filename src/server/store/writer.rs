@@ -44,8 +44,10 @@ pub enum Saved {
     Conflict,
 }
 
+type SaveResult = StoreResult<Saved>;
+
 enum Job {
-    Save(Save, oneshot::Sender<StoreResult<Saved>>),
+    Save(Save, oneshot::Sender<SaveResult>),
     Check(oneshot::Sender<StoreResult<()>>),
 }
 
@@ -65,7 +67,7 @@ impl Writer {
     /// Replaces the version before `save.room.version`, if the database still holds that one.
     ///
     /// After an error, it may have been committed, may yet be, or may never be.
-    pub async fn save(&self, save: Save) -> StoreResult<Saved> {
+    pub async fn save(&self, save: Save) -> SaveResult {
         let (reply, outcome) = oneshot::channel();
         _ = self.0.send(Job::Save(save, reply));
         outcome.await.unwrap_or(Err(StoreError::Interrupted))
@@ -111,7 +113,7 @@ impl Task {
         }
     }
 
-    async fn save(&mut self, mut jobs: Vec<(Save, oneshot::Sender<StoreResult<Saved>>)>) {
+    async fn save(&mut self, mut jobs: Vec<(Save, oneshot::Sender<SaveResult>)>) {
         // A room's task that died in a save can be followed by another in the same batch.
         jobs.sort_unstable_by_key(|(save, _)| save.room.code);
         jobs.dedup_by_key(|(save, _)| save.room.code);
@@ -139,7 +141,7 @@ impl Task {
     }
 
     /// The saves that write other tables than `rooms` must come last.
-    async fn commit(&mut self, saves: &[Save]) -> Vec<StoreResult<Saved>> {
+    async fn commit(&mut self, saves: &[Save]) -> Vec<SaveResult> {
         let was_connected = self.db.is_some();
         match self.write(saves).await {
             Ok(written) => outcomes(saves, &written, Ok(Saved::Conflict)),
@@ -219,11 +221,7 @@ impl Task {
     }
 }
 
-fn outcomes(
-    saves: &[Save],
-    written: &HashSet<Code>,
-    otherwise: StoreResult<Saved>,
-) -> Vec<StoreResult<Saved>> {
+fn outcomes(saves: &[Save], written: &HashSet<Code>, otherwise: SaveResult) -> Vec<SaveResult> {
     let outcome = |code| if written.contains(code) { Ok(Saved::Committed) } else { otherwise.clone() };
     saves.iter().map(|save| outcome(&save.room.code)).collect()
 }

@@ -1,7 +1,7 @@
 //! What a supervisor or a monitor asks.
 
 use axum::Router;
-use axum::extract::State;
+
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
@@ -16,11 +16,11 @@ pub fn metrics() -> Router<App> {
     Router::new().route("/metrics", get(render_metrics))
 }
 
-async fn ready(State(app): State<App>) -> Result<&'static str, Problem> {
+async fn ready(app: App) -> Result<&'static str, Problem> {
     app.readiness.check().await?;
     Ok("ok\n")
 }
 
-async fn render_metrics(State(app): State<App>) -> impl IntoResponse {
+async fn render_metrics(app: App) -> impl IntoResponse {
     ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], app.metrics.render())
 }

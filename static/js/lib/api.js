@@ -17,7 +17,7 @@ import { base } from "./dom.js";
  *   result: Result, finished_at: string, your_mark?: Mark }} Game
  */
 
-const PATIENCE = 15_000;
+const REQUEST_TIMEOUT = 15_000;
 
 /** A refusal by the server, or with the code `offline`, a failure to get any answer. */
 export class Problem extends Error {
@@ -47,7 +47,7 @@ export async function api(method, path, body) {
       method,
       headers: body ? { "content-type": "application/json" } : {},
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE),
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT),
     });
     json = JSON.parse((await response.text()) || "null");
   } catch {

@@ -110,10 +110,10 @@ export class Connection {
     else this.#after(HEARTBEAT, () => this.#ping(ANSWER_WITHIN));
   }
 
-  /** @param {number} patience */
-  #ping(patience) {
+  /** @param {number} timeout */
+  #ping(timeout) {
     this.#socket?.send('{"type":"ping"}');
-    this.#after(patience, () => this.#lost());
+    this.#after(timeout, () => this.#lost());
   }
 
   #probe() {

@@ -52,11 +52,7 @@ const ANNOUNCE: &str = "
     SELECT codes, pg_notify($8, $9 || ' ' || codes)::text
     FROM (SELECT string_agg(code, ' ') AS codes FROM saved) AS batch WHERE codes IS NOT NULL";
 
-pub async fn write(
-    connection: &mut PgConnection,
-    saves: &[Save],
-    origin: &str,
-) -> sqlx::Result<HashSet<Code>> {
+pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx::Result<HashSet<Code>> {
     let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
     let games: Vec<_> = saves.iter().flat_map(|save| &save.game).collect();
 
@@ -80,7 +76,7 @@ pub async fn write(
         .bind(CHANNEL)
         .bind(origin)
         // Reading to the end waits for the commit, which comes after the row.
-        .fetch_all(connection)
+        .fetch_all(db)
         .await?;
     Ok(written.iter().flat_map(|codes| codes.split(' ')).filter_map(Code::parse).collect())
 }

@@ -32,14 +32,8 @@ const RECORD_GAMES: &str = "
 pub async fn write(tx: &mut Db, saves: &[Save]) -> StoreResult<HashSet<Code>> {
     let rooms = json_array(saves.iter().map(|Save { room, seats, .. }| {
         let RoomRow { code, closed, version, changed_at, play } = room;
-        (
-            code,
-            closed,
-            version,
-            changed_at,
-            play,
-            seats.as_ref().map(|seats| [&seats.host_id, &seats.guest_id]),
-        )
+        let accounts = seats.as_ref().map(|seats| [&seats.host_id, &seats.guest_id]);
+        (code, closed, version, changed_at, play, accounts)
     }));
     let written = HashSet::from_iter(codes_of(tx.texts(sql!(SWAP_ROOMS, rooms)).await?));
     let saves = || saves.iter().filter(|save| written.contains(&save.room.code));

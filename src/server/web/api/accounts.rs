@@ -1,7 +1,6 @@
 //! Getting an account, and signing in and out of it.
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -12,7 +11,7 @@ use crate::server::accounts::{Account, AccountError};
 use crate::server::input::{Email, Name, Password};
 use crate::server::token::Token;
 use crate::server::web::plumbing::form::{Errors, Form, field};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -65,11 +64,7 @@ pub struct Session {
     (status = 202, description = "A mail is on its way"),
     (status = 403, description = "`signup_closed`"),
 ))]
-pub async fn sign_up(
-    State(app): State<App>,
-    visitor: Visitor,
-    Form(form): Form<SignUpForm>,
-) -> Result<StatusCode, Problem> {
+pub async fn sign_up(app: App, visitor: Visitor, Form(form): Form<SignUpForm>) -> WebResult<StatusCode> {
     app.accounts.check_signup_open()?;
     app.limits.password_attempts.take(visitor.address)?;
     let mut errors = Errors::default();
@@ -90,11 +85,7 @@ pub async fn sign_up(
     (status = 403, description = "`signup_closed`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
-pub async fn confirm(
-    State(app): State<App>,
-    visitor: Visitor,
-    Form(form): Form<LinkForm>,
-) -> Result<Json<AccountView>, Problem> {
+pub async fn confirm(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(visitor.address)?;
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
     match app.accounts.confirm(&token, &Password::attempt(&form.password), visitor.address).await {
@@ -109,11 +100,7 @@ pub async fn confirm(
 #[utoipa::path(post, path = "/accounts/resend", tag = "accounts", request_body = Credentials, responses(
     (status = 202, description = "If there is such a sign-up, a mail is on its way"),
 ))]
-pub async fn resend(
-    State(app): State<App>,
-    visitor: Visitor,
-    Form(form): Form<Credentials>,
-) -> Result<StatusCode, Problem> {
+pub async fn resend(app: App, visitor: Visitor, Form(form): Form<Credentials>) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
     app.accounts.resend(&email, &Password::attempt(&form.password), visitor.address).await?;
@@ -124,11 +111,7 @@ pub async fn resend(
 #[utoipa::path(post, path = "/accounts/forgot", tag = "accounts", request_body = Address, responses(
     (status = 202, description = "If there is such an account, a mail is on its way"),
 ))]
-pub async fn forgot(
-    State(app): State<App>,
-    visitor: Visitor,
-    Form(form): Form<Address>,
-) -> Result<StatusCode, Problem> {
+pub async fn forgot(app: App, visitor: Visitor, Form(form): Form<Address>) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
     app.accounts.forgot(&email).await?;
@@ -140,11 +123,7 @@ pub async fn forgot(
     (status = 200, description = "The account", body = AccountView),
     (status = 400, description = "`bad_token`"),
 ))]
-pub async fn reset(
-    State(app): State<App>,
-    visitor: Visitor,
-    Form(form): Form<LinkForm>,
-) -> Result<Json<AccountView>, Problem> {
+pub async fn reset(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(visitor.address)?;
     let password = field("password", Password::choose(&form.password))?;
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
@@ -164,10 +143,10 @@ pub async fn session(visitor: Visitor) -> Json<Session> {
     (status = 403, description = "`unconfirmed` or `disabled`, given only for the right password"),
 ))]
 pub async fn sign_in(
-    State(app): State<App>,
+    app: App,
     visitor: Visitor,
     Form(form): Form<Credentials>,
-) -> Result<Json<AccountView>, Problem> {
+) -> WebResult<Json<AccountView>> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.password_attempts.take(visitor.address)?;
     let account =
@@ -177,12 +156,12 @@ pub async fn sign_in(
 
 /// Sign out, and close this sign-in's sockets.
 #[utoipa::path(delete, path = "/session", tag = "accounts", responses((status = 204, description = "Signed out")))]
-pub async fn sign_out(State(app): State<App>, visitor: Visitor) -> Result<StatusCode, Problem> {
+pub async fn sign_out(app: App, visitor: Visitor) -> WebResult<StatusCode> {
     visitor.sign_out(&app).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn welcome(app: &App, visitor: &Visitor, account: &Account) -> Result<Json<AccountView>, Problem> {
+async fn welcome(app: &App, visitor: &Visitor, account: &Account) -> WebResult<Json<AccountView>> {
     visitor.sign_in_as(app, account).await?;
     Ok(Json(AccountView::new(account)))
 }

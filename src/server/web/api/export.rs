@@ -3,7 +3,6 @@
 use std::future::ready;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use futures_util::stream::{self, Stream, StreamExt, TryStreamExt};
@@ -12,9 +11,9 @@ use utoipa::ToSchema;
 
 use super::me::AccountView;
 use super::visitor::Member;
-use crate::server::StoreError;
+use crate::server::StoreResult;
 use crate::server::rooms::{GameView, SeatedRoom};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, WebResult};
 
 #[expect(dead_code, reason = "it describes the file, which is never whole in memory")]
 #[derive(ToSchema)]
@@ -39,7 +38,7 @@ struct SignInTimes {
 #[utoipa::path(get, path = "/me/export", tag = "accounts", security(("session" = [])), responses(
     (status = 200, description = "A JSON file", body = Export),
 ))]
-pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoResponse, Problem> {
+pub async fn export(app: App, member: Member) -> WebResult<impl IntoResponse> {
     app.limits.exports.take(member.visitor.address)?;
     let account = &member.sign_in.account;
     let times = app.accounts.sign_in_times(&account.id).await?.into_iter();
@@ -64,8 +63,8 @@ pub async fn export(State(app): State<App>, member: Member) -> Result<impl IntoR
 /// A further field of an object, which holds the items of all the pages.
 fn array_field<T: Serialize>(
     name: &str,
-    pages: impl Stream<Item = Result<Vec<T>, StoreError>>,
-) -> impl Stream<Item = Result<String, StoreError>> {
+    pages: impl Stream<Item = StoreResult<Vec<T>>>,
+) -> impl Stream<Item = StoreResult<String>> {
     let mut separator = "";
     let items = pages.map_ok(move |page| {
         page.iter().map(|item| std::mem::replace(&mut separator, ",").to_owned() + &json(item)).collect()
@@ -73,7 +72,7 @@ fn array_field<T: Serialize>(
     text(format!(r#","{name}":["#)).chain(items).chain(text("]".to_owned()))
 }
 
-fn text(text: String) -> impl Stream<Item = Result<String, StoreError>> {
+fn text(text: String) -> impl Stream<Item = StoreResult<String>> {
     stream::once(ready(Ok(text)))
 }
 

@@ -1,13 +1,13 @@
 use axum::Json;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
 use super::visitor::Member;
 use crate::server::rooms::{Cursor, GamePage, GameView};
 use crate::server::web::plumbing::form::field;
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Deserialize)]
 pub struct Paging {
@@ -15,16 +15,14 @@ pub struct Paging {
     before: String,
 }
 
+type PagingQuery = Result<Query<Paging>, QueryRejection>;
+
 /// Your account's games, newest first.
 #[utoipa::path(get, path = "/games", tag = "games", security(("session" = [])),
     params(("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before")),
     responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
 )]
-pub async fn list_games(
-    State(app): State<App>,
-    member: Member,
-    paging: Result<Query<Paging>, QueryRejection>,
-) -> Result<Json<GamePage>, Problem> {
+pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebResult<Json<GamePage>> {
     let before = paging.ok().and_then(|paging| match paging.before.as_str() {
         "" => Some(None),
         cursor => Cursor::parse(cursor).map(Some),
@@ -38,10 +36,7 @@ pub async fn list_games(
     (status = 200, description = "The game", body = GameView),
     (status = 404, description = "`game_not_found`"),
 ))]
-pub async fn game(
-    State(app): State<App>,
-    id: Result<Path<String>, PathRejection>,
-) -> Result<Json<GameView>, Problem> {
+pub async fn game(app: App, id: Result<Path<String>, PathRejection>) -> WebResult<Json<GameView>> {
     let game = app.history.game(id.as_ref().map_or("", |id| id)).await?;
     let detail = "No game is kept at this address. The link may be incomplete, or the game deleted.";
     game.map(Json).ok_or_else(|| Problem::new(StatusCode::NOT_FOUND, "game_not_found", detail))

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -12,7 +11,7 @@ use super::visitor::Member;
 use crate::server::accounts::{Account, AccountError};
 use crate::server::input::{Name, Password};
 use crate::server::web::plumbing::form::{Errors, Form};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// How long the reply to a deletion waits for the account's rooms and games to go too.
 const DELETION_WAIT: Duration = Duration::from_secs(5);
@@ -67,20 +66,20 @@ pub async fn account(member: Member) -> Json<AccountView> {
     (status = 401, description = "`bad_credentials`"),
 ))]
 pub async fn change_account(
-    State(app): State<App>,
+    app: App,
     member: Member,
     Form(form): Form<Changes>,
-) -> Result<Json<AccountView>, Problem> {
+) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(member.visitor.address)?;
     let mut errors = Errors::default();
     let name = form.name.as_ref().and_then(|name| errors.check("name", Name::parse(name)));
     let mut passwords = None;
     if form.password.is_some() || form.new_password.is_some() {
         let current = errors.check("password", form.password.ok_or("Enter your current password."));
-        passwords = current
-            .zip(errors.check("new_password", Password::choose(&form.new_password.unwrap_or_default())));
+        let new = errors.check("new_password", Password::choose(&form.new_password.unwrap_or_default()));
+        passwords = current.zip(new);
     } else if form.name.is_none() {
-        errors.check("name", Err::<(), _>("Give a name, or a password with a new_password."));
+        errors.add("name", "Give a name, or a password with a new_password.");
     }
     errors.finish(Some(()))?;
 
@@ -105,11 +104,7 @@ pub async fn change_account(
     (status = 204, description = "Deleted"),
     (status = 401, description = "`bad_credentials`"),
 ))]
-pub async fn delete_account(
-    State(app): State<App>,
-    member: Member,
-    Form(form): Form<Proof>,
-) -> Result<StatusCode, Problem> {
+pub async fn delete_account(app: App, member: Member, Form(form): Form<Proof>) -> WebResult<StatusCode> {
     app.limits.password_attempts.take(member.visitor.address)?;
     reauthenticate(&app, &member, &form.password).await?;
     let rest = app.cascade.delete(&member.sign_in.account).await?;
@@ -118,14 +113,13 @@ pub async fn delete_account(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn reauthenticate(app: &App, member: &Member, password: &str) -> Result<(), Problem> {
+async fn reauthenticate(app: &App, member: &Member, password: &str) -> WebResult<()> {
     let from = member.visitor.address;
-    app.accounts.reauthenticate(&member.sign_in.account, &Password::attempt(password), from).await.map_err(
-        |error| match error {
-            AccountError::BadCredentials => {
-                Problem::from(error).with_detail("That is not your current password.")
-            }
-            error => error.into(),
-        },
-    )
+    let verified = app.accounts.verify(&member.sign_in.account, &Password::attempt(password), from).await;
+    verified.map_err(|error| match error {
+        AccountError::BadCredentials => {
+            Problem::from(error).with_detail("That is not your current password.")
+        }
+        error => error.into(),
+    })
 }

@@ -13,21 +13,24 @@ mod site;
 mod visitor;
 
 use axum::Router;
-use axum::extract::{Extension, Request, State};
+use axum::extract::{Extension, Request};
+
 use axum::http::HeaderMap;
 use axum::middleware::map_request_with_state;
 use axum::routing::get;
+
+use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::plumbing::listener::Client;
 use super::plumbing::resource::Resource;
-use super::plumbing::{App, Problem};
+use super::plumbing::{App, Problem, WebResult};
 
 pub const PREFIX: &str = "/api/v1";
 
 pub fn router(app: &App) -> Router<App> {
-    let (router, description) = OpenApiRouter::with_openapi(openapi::skeleton())
+    let (router, description) = OpenApiRouter::with_openapi(openapi::Skeleton::openapi())
         .routes(routes!(site::site))
         .routes(routes!(accounts::sign_up))
         .routes(routes!(accounts::confirm))
@@ -47,20 +50,14 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(games::game))
         .split_for_parts();
     let description = Resource::new("openapi.json", openapi::finish(&description, &app.config).into());
+    let describe = async move |request: HeaderMap| description.respond(&request, "no-cache");
     router
-        .route(
-            "/openapi.json",
-            get(async move |request: HeaderMap| description.respond(&request, "no-cache")),
-        )
+        .route("/openapi.json", get(describe))
         .fallback(async || Problem::not_found())
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .layer(map_request_with_state(app.clone(), limit_requests))
 }
 
-async fn limit_requests(
-    State(app): State<App>,
-    client: Extension<Client>,
-    request: Request,
-) -> Result<Request, Problem> {
+async fn limit_requests(app: App, client: Extension<Client>, request: Request) -> WebResult<Request> {
     app.limits.requests.take(client.address).map(|()| request)
 }

@@ -10,7 +10,7 @@ use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{self, Handle, Snapshot, Subscription};
 use crate::server::rooms::{Action, Refusal, Room, SeatedRoom, Status};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// A room that was open when the request came.
 pub struct OpenRoom {
@@ -26,12 +26,12 @@ impl OpenRoom {
         SeatedRoom::new(&self.snapshot.state, self.snapshot.presence, &self.identity)
     }
 
-    pub async fn act(&mut self, action: Action) -> Result<SeatedRoom, Problem> {
+    pub async fn act(&mut self, action: Action) -> WebResult<SeatedRoom> {
         self.snapshot = self.handle.act(&self.identity, action).await?;
         Ok(self.view())
     }
 
-    pub async fn subscribe(&self) -> Result<Subscription<Room>, Problem> {
+    pub async fn subscribe(&self) -> WebResult<Subscription<Room>> {
         Ok(self.handle.subscribe(&self.identity).await?)
     }
 }
@@ -39,7 +39,7 @@ impl OpenRoom {
 impl FromRequestParts<App> for OpenRoom {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
         let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
         let limit = &app.limits.wrong_codes;

@@ -5,7 +5,7 @@ use utoipa::OpenApi;
 
 use super::PREFIX;
 use crate::server::config::Config;
-use crate::server::web::plumbing::cookies::Kind;
+use crate::server::web::plumbing::cookies;
 use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
 
 #[derive(OpenApi)]
@@ -13,43 +13,42 @@ use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
     info(title = "Noughts", description = "Live tic-tac-toe rooms. A program needs only a cookie jar."),
     components(schemas(Problem))
 )]
-struct Skeleton;
-
-pub fn skeleton() -> utoipa::openapi::OpenApi {
-    Skeleton::openapi()
-}
-
-const ANY_ROUTE: [(&str, &str); 5] = [
-    ("403", "`foreign_origin`"),
-    ("413", "`too_large`"),
-    ("429", "`rate_limited`, with `Retry-After`"),
-    ("500", "`unreadable`, if what is stored is damaged, or `internal`"),
-    ("503", "`unavailable`"),
-];
+pub struct Skeleton;
 
 pub fn finish(description: &utoipa::openapi::OpenApi, config: &Config) -> String {
     let mut json = serde_json::to_value(description).expect("plain values serialise");
     json["servers"] = json!([{ "url": format!("{}{PREFIX}", config.site_url().prefix()) }]);
-    json["components"]["securitySchemes"] =
-        json!({ "session": { "type": "apiKey", "in": "cookie", "name": Kind::Session.name(config) } });
-    for operation in values(&mut json["paths"]).flat_map(values) {
-        let has_body = operation.get("requestBody").is_some();
-        let needs_account = operation.get("security").is_some();
-        let implied =
-            [has_body.then_some(("422", "`invalid`")), needs_account.then_some(("401", "`signed_out`"))];
-        for (status, codes) in ANY_ROUTE.into_iter().chain(implied.into_iter().flatten()) {
-            let said = &mut operation["responses"][status]["description"];
-            *said = said.as_str().map_or_else(|| codes.to_owned(), |own| format!("{own}, or {codes}")).into();
-        }
-        let responses = operation["responses"].as_object_mut().into_iter().flatten();
-        for (_, refusal) in responses.filter(|(status, _)| status.starts_with(['4', '5'])) {
-            refusal["content"] =
-                json!({ MEDIA_TYPE: { "schema": { "$ref": "#/components/schemas/Problem" } } });
-        }
+    json["components"]["securitySchemes"] = json!({ "session": { "type": "apiKey", "in": "cookie", "name": cookies::full_name(cookies::SESSION, config) } });
+    for (path, item) in entries(&mut json["paths"]) {
+        entries(item).for_each(|(_, operation)| add_refusals(path, operation));
     }
     json.to_string()
 }
 
-fn values(object: &mut Value) -> impl Iterator<Item = &mut Value> {
-    object.as_object_mut().into_iter().flat_map(|object| object.values_mut())
+fn add_refusals(path: &str, operation: &mut Value) {
+    let is_of_room = path.starts_with("/rooms/{code}");
+    let refusals = [
+        (operation.get("security").is_some(), "401", "`signed_out`"),
+        (true, "403", "`foreign_origin`"),
+        (is_of_room, "404", "`room_not_found`"),
+        (is_of_room, "410", "`room_closed`"),
+        (true, "413", "`too_large`"),
+        (operation.get("requestBody").is_some(), "422", "`invalid`"),
+        (true, "429", "`rate_limited`, with `Retry-After`"),
+        (true, "500", "`unreadable`, if what is stored is damaged, or `internal`"),
+        (true, "503", "`unavailable`"),
+    ];
+    for (_, status, codes) in refusals.into_iter().filter(|&(applies, ..)| applies) {
+        let said = &mut operation["responses"][status]["description"];
+        *said = said.as_str().map_or_else(|| codes.to_owned(), |own| format!("{own}, or {codes}")).into();
+    }
+    for (_, refusal) in
+        entries(&mut operation["responses"]).filter(|(status, _)| status.starts_with(['4', '5']))
+    {
+        refusal["content"] = json!({ MEDIA_TYPE: { "schema": { "$ref": "#/components/schemas/Problem" } } });
+    }
+}
+
+fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
 }

@@ -1,8 +1,8 @@
 //! A room's WebSocket.
 
+use axum::extract::Extension;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::{Extension, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 
@@ -13,7 +13,7 @@ use crate::server::rooms::{Action, Command, Refusal, Room, RoomMessage, Status};
 use crate::server::web::plumbing::close::Close;
 use crate::server::web::plumbing::listener::Client;
 use crate::server::web::plumbing::socket::{self, Protocol};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// Follow a room, and send it commands.
 ///
@@ -21,17 +21,15 @@ use crate::server::web::plumbing::{App, Problem};
 /// same commands as the `commands` route takes.
 #[utoipa::path(get, path = "/rooms/{code}/socket", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 101, description = "The WebSocket is open"),
-    (status = 404, description = "`room_not_found`"),
     (status = 409, description = "`too_many_spectators`"),
-    (status = 410, description = "`room_closed`"),
     (status = 426, description = "`upgrade_required`"),
 ))]
 pub async fn open_socket(
-    State(app): State<App>,
+    app: App,
     Extension(client): Extension<Client>,
     room: OpenRoom,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> Result<Response, Problem> {
+) -> WebResult<Response> {
     let upgrade = upgrade.map_err(|_| {
         tracing::warn!(
             "a socket was asked for without an upgrade; a proxy must pass on Upgrade and Connection"
@@ -63,9 +61,9 @@ impl Protocol for Room {
 
     fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close> {
         if self.status() == Status::Closed {
-            Err(Close::Ended("room closed"))
+            Err(Close(4410, "room closed"))
         } else if self.mark_of(&subscription.visitor) != subscription.seat {
-            Err(Close::SeatChanged)
+            Err(Close::SEAT_CHANGED)
         } else {
             Ok(())
         }

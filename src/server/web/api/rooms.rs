@@ -1,8 +1,8 @@
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::State;
 use axum::http::header::HOST;
 use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -14,7 +14,7 @@ use crate::server::rooms::{Action, Command, Refusal, SeatedRoom, Starter};
 use crate::server::token::Token;
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::form::{Errors, Form, field};
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -51,22 +51,19 @@ pub struct SeatLink {
     (status = 409, description = "`too_many_rooms`"),
 ))]
 pub async fn create_room(
-    State(app): State<App>,
+    app: App,
     member: Member,
     Form(form): Form<NewRoom>,
-) -> Result<(StatusCode, Json<SeatedRoom>), Problem> {
+) -> WebResult<impl IntoResponse> {
     let mut errors = Errors::default();
-    let size = errors
-        .check("size", form.size.try_into().ok().and_then(Size::new).ok_or("Choose a size of 3, 4 or 5."));
-    let starter = errors
-        .check("starter", form.starter.parse().map_err(|_| "Choose who starts: host, guest or alternate."));
-    if let Some(size) =
-        size.filter(|size| form.win_length.is_some_and(|length| length != i64::from(size.win_length())))
+    let size = form.size.try_into().ok().and_then(Size::new).ok_or("Choose a size of 3, 4 or 5.");
+    let size = errors.check("size", size);
+    let starter = form.starter.parse().or(Err("Choose who starts: host, guest or alternate."));
+    let starter = errors.check("starter", starter);
+    if let Some(size) = size
+        && form.win_length.is_some_and(|length| length != i64::from(size.win_length()))
     {
-        errors.check(
-            "win_length",
-            Err::<(), _>(format!("{size} is always played to {} in a row.", size.win_length())),
-        );
+        errors.add("win_length", format!("{size} is always played to {} in a row.", size.win_length()));
     }
     let (size, starter) = errors.finish(size.zip(starter))?;
     member.visitor.set_guest_cookie();
@@ -75,7 +72,7 @@ pub async fn create_room(
 
 /// The open rooms in which you hold a seat, as an account or as a guest.
 #[utoipa::path(get, path = "/rooms", tag = "rooms", responses((status = 200, description = "The rooms", body = RoomList)))]
-pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json<RoomList>, Problem> {
+pub async fn list_rooms(app: App, visitor: Visitor) -> WebResult<Json<RoomList>> {
     let identity = visitor.identity(visitor.set_guest_cookie());
     Ok(Json(RoomList { rooms: app.rooms.open_rooms_of(&identity).await? }))
 }
@@ -83,8 +80,6 @@ pub async fn list_rooms(State(app): State<App>, visitor: Visitor) -> Result<Json
 /// A room, and your place in it.
 #[utoipa::path(get, path = "/rooms/{code}", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 200, description = "The room", body = SeatedRoom),
-    (status = 404, description = "`room_not_found`"),
-    (status = 410, description = "`room_closed`"),
 ))]
 pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
     Json(room.view())
@@ -95,11 +90,9 @@ pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
     (status = 200, description = "The room", body = SeatedRoom),
     (status = 400, description = "`bad_token`"),
     (status = 403, description = "`removed`"),
-    (status = 404, description = "`room_not_found`"),
     (status = 409, description = "`room_full`"),
-    (status = 410, description = "`room_closed`"),
 ))]
-pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> Result<Json<SeatedRoom>, Problem> {
+pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
     let action = match (form.seat_token, form.name) {
         (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
@@ -114,12 +107,10 @@ pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> Result<Json
 #[utoipa::path(post, path = "/rooms/{code}/commands", tag = "rooms", params(("code" = String, Path)), request_body = Command, responses(
     (status = 200, description = "The room after the command", body = SeatedRoom),
     (status = 403, description = "`not_allowed`"),
-    (status = 404, description = "`room_not_found`"),
     (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn` or `square_taken`"),
-    (status = 410, description = "`room_closed`"),
     (status = 422, description = "`bad_message` or `bad_square`"),
 ))]
-pub async fn command(mut room: OpenRoom, body: Bytes) -> Result<Json<SeatedRoom>, Problem> {
+pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRoom>> {
     room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 
@@ -129,14 +120,8 @@ pub async fn command(mut room: OpenRoom, body: Bytes) -> Result<Json<SeatedRoom>
 #[utoipa::path(post, path = "/rooms/{code}/seat-link", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 201, description = "The link", body = SeatLink),
     (status = 403, description = "`not_allowed`"),
-    (status = 404, description = "`room_not_found`"),
-    (status = 410, description = "`room_closed`"),
 ))]
-pub async fn seat_link(
-    State(app): State<App>,
-    mut room: OpenRoom,
-    request: HeaderMap,
-) -> Result<(StatusCode, Json<SeatLink>), Problem> {
+pub async fn seat_link(app: App, mut room: OpenRoom, request: HeaderMap) -> WebResult<impl IntoResponse> {
     let token = Token::generate();
     room.act(Action::OfferSeat(token.hash())).await?;
 
@@ -144,11 +129,8 @@ pub async fn seat_link(
     let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
     let own_address =
         text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
-    let site = own_address
-        .filter(|_| app.config.public_url.is_none())
-        .unwrap_or_else(|| app.config.site_url().to_string());
-    Ok((
-        StatusCode::CREATED,
-        Json(SeatLink { url: format!("{site}/r/{}#seat={}", room.code, token.reveal()) }),
-    ))
+    let site = own_address.filter(|_| app.config.public_url.is_none());
+    let site = site.unwrap_or_else(|| app.config.site_url().to_string());
+    let url = format!("{site}/r/{}#seat={}", room.code, token.reveal());
+    Ok((StatusCode::CREATED, Json(SeatLink { url })))
 }

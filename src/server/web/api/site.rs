@@ -1,5 +1,4 @@
 use axum::Json;
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -22,7 +21,7 @@ pub struct Site {
 
 /// How this site is set up.
 #[utoipa::path(get, path = "/site", tag = "site", responses((status = 200, description = "The site", body = Site)))]
-pub async fn site(State(app): State<App>) -> Json<Site> {
+pub async fn site(app: App) -> Json<Site> {
     Json(Site {
         version: env!("CARGO_PKG_VERSION"),
         build: &BUILD,

@@ -10,9 +10,9 @@ use super::errors::signed_out;
 use crate::server::accounts::{Account, SIGN_IN_LIFETIME, SignIn};
 use crate::server::identity::Identity;
 use crate::server::token::{Hash, Token};
-use crate::server::web::plumbing::cookies::{Cookies, Kind};
+use crate::server::web::plumbing::cookies::{Cookies, GUEST, SESSION};
 use crate::server::web::plumbing::listener::Client;
-use crate::server::web::plumbing::{App, Problem};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// Anyone.
 pub struct Visitor {
@@ -30,8 +30,8 @@ pub struct Member {
 impl Visitor {
     /// Renews the browser's guest cookie, or gives it one. Every room route does.
     pub fn set_guest_cookie(&self) -> Hash {
-        let token = self.cookies.get(Kind::Guest).unwrap_or_else(Token::generate);
-        self.cookies.set(Kind::Guest, token.reveal(), SIGN_IN_LIFETIME);
+        let token = self.cookies.get(GUEST).unwrap_or_else(Token::generate);
+        self.cookies.set(GUEST, token.reveal(), SIGN_IN_LIFETIME);
         token.hash()
     }
 
@@ -43,14 +43,14 @@ impl Visitor {
     }
 
     /// Signs the browser in with a new token, and ends the sign-in that it had.
-    pub async fn sign_in_as(&self, app: &App, account: &Account) -> Result<(), Problem> {
+    pub async fn sign_in_as(&self, app: &App, account: &Account) -> WebResult<()> {
         let token = app.accounts.start_sign_in(account).await?;
         self.sign_out(app).await?;
-        self.cookies.set(Kind::Session, token.reveal(), SIGN_IN_LIFETIME);
+        self.cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);
         Ok(())
     }
 
-    pub async fn sign_out(&self, app: &App) -> Result<(), Problem> {
+    pub async fn sign_out(&self, app: &App) -> WebResult<()> {
         if let Some(sign_in) = &self.sign_in {
             app.accounts.sign_out(sign_in).await?;
         }
@@ -60,21 +60,21 @@ impl Visitor {
 
     /// Clears the cookie of a sign-in that has ended.
     pub fn forget_sign_in(&self) {
-        self.cookies.set(Kind::Session, "", Duration::ZERO);
+        self.cookies.set(SESSION, "", Duration::ZERO);
     }
 }
 
 impl FromRequestParts<App> for Visitor {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let address = parts.extensions.get::<Client>().expect("the listener sets it").address;
         let cookies: Cookies = parts.extensions.get().cloned().expect("a layer sets it");
         let mut sign_in = None;
-        if let Some(token) = cookies.get(Kind::Session) {
+        if let Some(token) = cookies.get(SESSION) {
             sign_in = app.accounts.resume(&token).await?;
             if sign_in.as_ref().is_some_and(|sign_in| sign_in.renewed) {
-                cookies.set(Kind::Session, token.reveal(), SIGN_IN_LIFETIME);
+                cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);
             }
         }
         Ok(Self { address, sign_in, cookies })
@@ -84,7 +84,7 @@ impl FromRequestParts<App> for Visitor {
 impl FromRequestParts<App> for Member {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
         Ok(Self { sign_in: visitor.sign_in.clone().ok_or_else(signed_out)?, visitor })
     }

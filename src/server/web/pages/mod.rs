@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect};
@@ -119,7 +119,7 @@ fn text_of(path: &str) -> &'static str {
 
 /// The invitation as a QR code. With no public URL set, `origin` gives the address in the host's browser.
 async fn qr_code(
-    State(app): State<App>,
+    app: App,
     code: Result<Path<String>, PathRejection>,
     query: Result<Query<HashMap<String, String>>, QueryRejection>,
     request: HeaderMap,
@@ -130,8 +130,6 @@ async fn qr_code(
         .filter(|origin| app.config.public_url.is_none() && is_own_origin(origin, &request, &app.config));
     let site = origin.unwrap_or_else(|| app.config.site_url().to_string());
     let image = QrCode::new(format!("{site}/r/{code}")).map_err(|_| Problem::not_found())?;
-    Ok((
-        [(CONTENT_TYPE, "image/svg+xml; charset=utf-8")],
-        image.render::<svg::Color>().module_dimensions(1, 1).build(),
-    ))
+    let image = image.render::<svg::Color>().module_dimensions(1, 1).build();
+    Ok(([(CONTENT_TYPE, "image/svg+xml; charset=utf-8")], image))
 }

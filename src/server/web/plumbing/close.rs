@@ -1,46 +1,28 @@
-//! Why a socket ends, and the close code that says so.
-
-use axum::extract::ws::CloseFrame;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 
-#[derive(Clone, Copy)]
-pub enum Close {
-    /// The peer has left, or is not worth telling.
-    Gone,
-    BadFrame,
-    BadText,
-    TooFast,
-    TooLarge,
-    Restarting,
-    SeatChanged,
-    /// What the socket follows will never change again.
-    Ended(&'static str),
-}
+/// Why a socket ends: a close code, and its reason.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Close(pub u16, pub &'static str);
 
 impl Close {
-    pub fn frame(self) -> Option<CloseFrame> {
-        let (code, reason) = match self {
-            Self::Gone => return None,
-            Self::BadFrame => (1002, "not a valid frame"),
-            Self::BadText => (1007, "not UTF-8"),
-            Self::TooFast => (1008, "too fast"),
-            Self::TooLarge => (1009, "too large"),
-            Self::Restarting => (1012, "restarting"),
-            Self::SeatChanged => (4403, "your seat or sign-in changed"),
-            Self::Ended(reason) => (4410, reason),
-        };
-        Some(CloseFrame { code, reason: reason.into() })
-    }
+    pub const BAD_FRAME: Self = Self(1002, "not a valid frame");
+    /// Never sent: the peer has left, or has stopped reading.
+    pub const GONE: Self = Self(1006, "");
+    pub const BAD_TEXT: Self = Self(1007, "not UTF-8");
+    pub const TOO_FAST: Self = Self(1008, "too fast");
+    pub const TOO_LARGE: Self = Self(1009, "too large");
+    pub const RESTARTING: Self = Self(1012, "restarting");
+    pub const SEAT_CHANGED: Self = Self(4403, "your seat or sign-in changed");
 }
 
 impl From<axum::Error> for Close {
     fn from(error: axum::Error) -> Self {
         match error.into_inner().downcast_ref() {
-            Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => Self::Gone,
-            Some(Error::Protocol(_)) => Self::BadFrame,
-            Some(Error::Utf8(_)) => Self::BadText,
-            Some(Error::Capacity(_)) => Self::TooLarge,
-            _ => Self::Gone,
+            Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => Self::GONE,
+            Some(Error::Protocol(_)) => Self::BAD_FRAME,
+            Some(Error::Utf8(_)) => Self::BAD_TEXT,
+            Some(Error::Capacity(_)) => Self::TOO_LARGE,
+            _ => Self::GONE,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::middleware::Next;
 use axum::response::IntoResponse;
 use axum_extra::extract::CookieJar;
@@ -13,11 +13,8 @@ use super::App;
 use crate::server::config::Config;
 use crate::server::token::Token;
 
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Session,
-    Guest,
-}
+pub const SESSION: &str = "noughts_session";
+pub const GUEST: &str = "noughts_guest";
 
 /// A request's cookies, and those that its response will set, whether it succeeds or not.
 #[derive(Clone)]
@@ -26,12 +23,7 @@ pub struct Cookies {
     app: App,
 }
 
-pub async fn middleware(
-    State(app): State<App>,
-    jar: CookieJar,
-    mut request: Request,
-    next: Next,
-) -> impl IntoResponse {
+pub async fn middleware(app: App, jar: CookieJar, mut request: Request, next: Next) -> impl IntoResponse {
     let cookies = Cookies { jar: Arc::new(Mutex::new(jar)), app };
     request.extensions_mut().insert(cookies.clone());
     let response = next.run(request).await;
@@ -39,13 +31,13 @@ pub async fn middleware(
 }
 
 impl Cookies {
-    pub fn get(&self, kind: Kind) -> Option<Token> {
-        Token::parse(self.jar().get(&kind.name(&self.app.config))?.value())
+    pub fn get(&self, name: &str) -> Option<Token> {
+        Token::parse(self.jar().get(&full_name(name, &self.app.config))?.value())
     }
 
-    pub fn set(&self, kind: Kind, value: &str, lifetime: Duration) {
+    pub fn set(&self, name: &str, value: &str, lifetime: Duration) {
         let site = self.app.config.site_url();
-        let cookie = Cookie::build((kind.name(&self.app.config), value.to_owned()))
+        let cookie = Cookie::build((full_name(name, &self.app.config), value.to_owned()))
             .http_only(true)
             .same_site(SameSite::Lax)
             .secure(site.is_https())
@@ -60,17 +52,11 @@ impl Cookies {
     }
 }
 
-impl Kind {
-    /// Under https, a prefix has browsers refuse the cookie from plain http, and `__Host-` from a sibling domain too.
-    pub fn name(self, config: &Config) -> String {
-        let prefix = match config.public_url.as_ref().filter(|url| url.is_https()) {
-            None => "",
-            Some(url) if url.prefix().is_empty() => "__Host-",
-            Some(_) => "__Secure-",
-        };
-        match self {
-            Self::Session => format!("{prefix}noughts_session"),
-            Self::Guest => format!("{prefix}noughts_guest"),
-        }
+/// Under https, a prefix has browsers refuse the cookie from plain http, and `__Host-` from a sibling domain too.
+pub fn full_name(name: &str, config: &Config) -> String {
+    match config.public_url.as_ref().filter(|url| url.is_https()) {
+        None => name.to_owned(),
+        Some(url) if url.prefix().is_empty() => format!("__Host-{name}"),
+        Some(_) => format!("__Secure-{name}"),
     }
 }

@@ -18,10 +18,10 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Form<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
         let bytes = Bytes::from_request(request, state).await.map_err(|_| Problem::internal())?;
-        let object: Map<_, _> = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes })
-            .map_err(|error| {
-                Problem::invalid_field("body", format!("The body must be a JSON object: {error}."))
-            })?;
+        let malformed =
+            |error| Problem::invalid_field("body", format!("The body must be a JSON object: {error}."));
+        let object: Map<_, _> =
+            serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes }).map_err(malformed)?;
         serde_path_to_error::deserialize(Value::Object(object)).map(Self).map_err(|error| {
             let field = error.path().to_string();
             Problem::invalid_field(&field, format!("The {field} has the wrong type: {}.", error.inner()))
@@ -34,8 +34,12 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Form<T> {
 pub struct Errors(BTreeMap<String, String>);
 
 impl Errors {
+    pub fn add(&mut self, field: &str, error: impl Into<String>) {
+        self.0.insert(field.to_owned(), error.into());
+    }
+
     pub fn check<T>(&mut self, field: &str, parsed: Result<T, impl Into<String>>) -> Option<T> {
-        parsed.map_err(|error| self.0.insert(field.to_owned(), error.into())).ok()
+        parsed.map_err(|error| self.add(field, error)).ok()
     }
 
     /// `values`, if every field was right.

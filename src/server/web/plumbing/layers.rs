@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, HttpBody, to_bytes};
-use axum::extract::{Extension, MatchedPath, Request, State};
+use axum::extract::{Extension, MatchedPath, Request};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state, map_request_with_state};
 use axum::response::{IntoResponse, Response};
@@ -16,7 +16,7 @@ use tower_http::trace::TraceLayer;
 use tracing::{Level, Span};
 
 use super::listener::{Client, READ_TIMEOUT};
-use super::problem::Refused;
+
 use super::{App, Problem, cookies, origin};
 use crate::server::token::new_id;
 
@@ -66,7 +66,7 @@ fn request_span(request: &Request) -> Span {
 
 fn log_answer(response: &Response, latency: Duration, level: Level) {
     let status = response.status().as_u16();
-    let code = response.extensions().get::<Refused>().map(|refused| refused.code);
+    let code = response.extensions().get::<Problem>().map(|problem| problem.code);
     let ms = latency.as_millis() as u64;
     match level {
         Level::INFO => tracing::info!(status, code, ms, "answered"),
@@ -74,21 +74,14 @@ fn log_answer(response: &Response, latency: Duration, level: Level) {
     }
 }
 
-async fn count_refusals(
-    State(app): State<App>,
-    client: Extension<Client>,
-    request: Request,
-    next: Next,
-) -> Response {
+async fn count_refusals(app: App, client: Extension<Client>, request: Request, next: Next) -> Response {
     let response = next.run(request).await;
-    if let Some(refused) = response.extensions().get::<Refused>() {
-        refused.record(&app, client.address);
-    }
+    response.extensions().get::<Problem>().inspect(|problem| problem.record(&app, client.address));
     response
 }
 
 /// Gives the request with its whole body in memory, so that no handler starts on one that never ends.
-async fn read_body(State(app): State<App>, request: Request) -> Result<Request, Problem> {
+async fn read_body(app: App, request: Request) -> Result<Request, Problem> {
     let (parts, body) = request.into_parts();
     let refuse = |status, code, detail| Problem::new(status, code, detail).closing();
     let too_large =

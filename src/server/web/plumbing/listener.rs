@@ -68,10 +68,9 @@ where
                 _ = app.tasks.spawn(serve_connection(stream, peer, slot.into(), site.clone(), app.clone()))
             }
             Err(problem) => {
-                problem.refused().record(&app, peer);
-                _ = stream
-                    .into_std()
-                    .and_then(|mut stream| stream.write_all(problem.to_raw_response().as_bytes()));
+                problem.record(&app, peer);
+                let response = problem.to_raw_response();
+                _ = stream.into_std().and_then(|mut stream| stream.write_all(response.as_bytes()));
             }
         }
     }

@@ -16,13 +16,17 @@ pub mod socket;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use axum::extract::{FromRequestParts, State};
 use limits::Limits;
 pub use problem::Problem;
 
 use crate::server::Services;
 
+pub type WebResult<T> = Result<T, Problem>;
+
 /// The state of every handler.
-#[derive(Clone)]
+#[derive(Clone, FromRequestParts)]
+#[from_request(via(State))]
 pub(in crate::server) struct App {
     services: Arc<Services>,
     pub limits: Arc<Limits>,

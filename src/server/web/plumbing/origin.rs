@@ -1,6 +1,6 @@
 //! Keeps other sites from acting with a visitor's cookies.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header::{HOST, ORIGIN, UPGRADE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 
@@ -8,7 +8,7 @@ use super::{App, Problem};
 use crate::server::config::Config;
 
 /// Browsers name the origin of every write and upgrade, so a request with none is a program's.
-pub async fn check(State(app): State<App>, request: Request) -> Result<Request, Problem> {
+pub async fn check(app: App, request: Request) -> Result<Request, Problem> {
     let headers = request.headers();
     let only_reads = request.method().is_safe() && !headers.contains_key(UPGRADE);
     let Some(origin) = headers.get(ORIGIN).filter(|_| !only_reads) else { return Ok(request) };

@@ -16,7 +16,7 @@ use super::App;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Problem {
     title: &'static str,
     status: u16,
@@ -38,33 +38,10 @@ pub struct Problem {
     closes_connection: bool,
 }
 
-/// Marks a response as a refusal, for the log and the metrics.
-#[derive(Clone, Copy)]
-pub struct Refused {
-    pub code: &'static str,
-    limit: Option<&'static str>,
-}
-
-impl Refused {
-    pub fn record(self, app: &App, address: IpAddr) {
-        app.metrics.count_refusal(self.code);
-        self.limit.inspect(|limit| app.limits.warn(limit, address));
-    }
-}
-
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: impl Into<Cow<'static, str>>) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
-        Self {
-            title,
-            status: status.as_u16(),
-            code,
-            detail: detail.into(),
-            errors: BTreeMap::new(),
-            retry_after: None,
-            limit: None,
-            closes_connection: false,
-        }
+        Self { title, status: status.as_u16(), code, detail: detail.into(), ..Self::default() }
     }
 
     pub fn with_detail(self, detail: &'static str) -> Self {
@@ -76,8 +53,10 @@ impl Problem {
         Self { closes_connection: true, ..self }
     }
 
-    pub fn refused(&self) -> Refused {
-        Refused { code: self.code, limit: self.limit }
+    /// Counts it, and warns of any limit that `address` has met.
+    pub fn record(&self, app: &App, address: IpAddr) {
+        app.metrics.count_refusal(self.code);
+        self.limit.inspect(|limit| app.limits.warn(limit, address));
     }
 
     pub fn invalid(errors: BTreeMap<String, String>) -> Self {
@@ -96,11 +75,8 @@ impl Problem {
             ..=90 => format!("Too many tries. Wait {seconds} seconds, and try again."),
             _ => format!("Too many tries. Wait {} minutes, and try again.", seconds.div_ceil(60)),
         };
-        Self {
-            retry_after: Some(seconds),
-            limit: Some(limit),
-            ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
-        }
+        let problem = Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail);
+        Self { retry_after: Some(seconds), limit: Some(limit), ..problem }
     }
 
     pub fn unavailable(detail: impl Into<Cow<'static, str>>) -> Self {
@@ -112,19 +88,13 @@ impl Problem {
     }
 
     pub fn method_not_allowed() -> Self {
-        Self::new(
-            StatusCode::METHOD_NOT_ALLOWED,
-            "method_not_allowed",
-            "This address does not take that method.",
-        )
+        let detail = "This address does not take that method.";
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", detail)
     }
 
     pub fn internal() -> Self {
-        Self::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "internal",
-            "Something went wrong on the server. Try again.",
-        )
+        let detail = "Something went wrong on the server. Try again.";
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail)
     }
 
     /// A whole HTTP response, for a connection that is refused before it is read.
@@ -151,6 +121,8 @@ impl IntoResponse for Problem {
         let retry_after = self.retry_after.map(|seconds| [(RETRY_AFTER, seconds)]);
         let close = self.closes_connection.then_some([(CONNECTION, "close")]);
         let headers = ([(CONTENT_TYPE, MEDIA_TYPE)], retry_after, close);
-        (status, headers, Extension(self.refused()), self.to_json()).into_response()
+        let body = self.to_json();
+        // The extension is for the log and the metrics.
+        (status, headers, Extension(self), body).into_response()
     }
 }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::pin::pin;
 use std::time::Duration;
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::SinkExt;
 use serde::de::DeserializeOwned;
@@ -90,19 +90,19 @@ impl<P: Protocol> Connection<P> {
                 biased;
                 () = &mut revoked => {
                     // The change that ended a sign-in may also have closed the room: 4403 leads there too.
-                    return Err(if self.app.stopping.is_cancelled() { Close::Restarting } else { Close::SeatChanged });
+                    return Err(if self.app.stopping.is_cancelled() { Close::RESTARTING } else { Close::SEAT_CHANGED });
                 }
                 changed = self.subscription.updates.changed() => {
-                    changed.map_err(|_| Close::Restarting)?;
+                    changed.map_err(|_| Close::RESTARTING)?;
                     self.queue_state().await?;
                 }
                 message = self.socket.recv() => {
                     silent_pings = 0;
-                    self.receive(message.ok_or(Close::Gone)??).await?;
+                    self.receive(message.ok_or(Close::GONE)??).await?;
                 }
                 () = &mut ping_due => {
                     if silent_pings == MAX_SILENT_PINGS {
-                        return Err(Close::Gone);
+                        return Err(Close::GONE);
                     }
                     silent_pings += 1;
                     ping_due.set(self.app.clock.sleep(PING_INTERVAL));
@@ -115,13 +115,13 @@ impl<P: Protocol> Connection<P> {
     async fn receive(&mut self, message: Message) -> Result<(), Close> {
         if self.app.config.rate_limits {
             self.allowance =
-                COMMAND_RATE.take(self.allowance, self.app.clock.instant()).map_err(|_| Close::TooFast)?;
+                COMMAND_RATE.take(self.allowance, self.app.clock.instant()).map_err(|_| Close::TOO_FAST)?;
         }
         let Envelope { id, command } = match message {
             Message::Text(text) => Envelope::parse(text.as_bytes()),
             Message::Binary(_) => Envelope::refused(None, "Send commands as text frames.".to_owned()),
             Message::Ping(_) | Message::Pong(_) => return Ok(()),
-            Message::Close(_) => return Err(Close::Gone),
+            Message::Close(_) => return Err(Close::GONE),
         };
         let Subscription { handle, visitor, updates, .. } = &self.subscription;
         let (version, stays_open) = match command.map(P::action) {
@@ -166,7 +166,7 @@ impl<P: Protocol> Connection<P> {
         tokio::select! {
             biased;
             flushed = socket.flush() => Ok(flushed?),
-            _ = timeout => Err(Close::Gone),
+            _ = timeout => Err(Close::GONE),
         }
     }
 
@@ -174,10 +174,12 @@ impl<P: Protocol> Connection<P> {
         let Self { mut socket, subscription, .. } = *self;
         drop(subscription);
         let handshake = async {
-            let Some(frame) = close.frame() else { return socket.flush().await };
-            socket.send(Message::Close(Some(frame))).await?;
+            if close == Close::GONE {
+                return socket.flush().await;
+            }
+            socket.send(Message::Close(Some(CloseFrame { code: close.0, reason: close.1.into() }))).await?;
             // Closing with data unread would reset the connection, and might take our frame with it.
-            if let Close::BadFrame | Close::BadText | Close::TooLarge = close {
+            if let Close::BAD_FRAME | Close::BAD_TEXT | Close::TOO_LARGE = close {
                 // Nothing past that frame can be read, so the peer gets the whole timeout.
                 std::future::pending::<()>().await;
             }

@@ -41,12 +41,8 @@ impl Limits {
     pub fn new(config: &Config, clock: &Clock) -> Self {
         let shared = SharedNetworks(config.shared_networks.as_slice().into());
         let limiter = |name, burst, window| {
-            Limiter::new(
-                name,
-                config.rate_limits.then(|| Rate::new(burst, window)),
-                shared.clone(),
-                clock.clone(),
-            )
+            let rate = config.rate_limits.then(|| Rate::new(burst, window));
+            Limiter::new(name, rate, shared.clone(), clock.clone())
         };
         let descriptors = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |limit| limit as usize);
         let connections = descriptors.saturating_sub(SPARE_DESCRIPTORS).max(16);
