@@ -9,10 +9,9 @@ mod user;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::server::config::is_bad_setting;
 use crate::server::store::Store;
 use crate::server::{Config, Settings};
 
@@ -59,15 +58,7 @@ enum SiteCommand {
 }
 
 pub fn run() -> ExitCode {
-    let Arguments { command, settings } = match parse_arguments() {
-        Ok(arguments) => arguments,
-        // Only a mistake in usage exits with 2.
-        Err(error) if is_bad_setting(&error) => {
-            _ = error.print();
-            return ExitCode::FAILURE;
-        }
-        Err(error) => error.exit(),
-    };
+    let Arguments { command, settings } = Arguments::parse();
     let result = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
         Command::Site(command) => dispatch(command, settings),
         Command::Solve(arguments) => solve::run(arguments),
@@ -83,15 +74,6 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-fn parse_arguments() -> Result<Arguments, clap::Error> {
-    let mut command = Arguments::command();
-    if std::env::args_os().nth(1).is_some_and(|name| name == "solve") {
-        // It uses no setting, so a bad one must not stop it.
-        command = command.mut_args(|arg| arg.env(None));
-    }
-    Arguments::from_arg_matches(&command.try_get_matches()?)
 }
 
 fn dispatch(command: SiteCommand, settings: Settings) -> CliResult {

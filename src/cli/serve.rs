@@ -5,7 +5,7 @@ use crate::server::log::Log;
 use crate::server::{Clock, Config, Server};
 
 pub async fn run(config: Config) -> CliResult {
-    let mut log = Log::start(&config);
+    let mut log = Log::start(&config.log_filter, config.json_log);
     let result = serve(config, &mut log).await;
     log.finish().await;
     result

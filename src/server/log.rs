@@ -9,8 +9,6 @@ use std::time::Duration;
 use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
-use super::Config;
-
 /// Enough for every player of a large site to reconnect at once.
 const QUEUED_LINES: usize = 8_192;
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(300);
@@ -28,20 +26,19 @@ pub struct Log {
 
 impl Log {
     /// Starts the process's one log. Panics go there too.
-    pub fn start(config: &Config) -> Self {
+    pub fn start(filter: &str, is_json: bool) -> Self {
         let (queue, worker) =
             NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).finish(Output { reported: 0 });
         DROPPED.get_or_init(|| queue.error_counter());
-        let log = tracing_subscriber::fmt()
-            .with_writer(queue.clone())
-            .with_env_filter(EnvFilter::new(&config.log_filter));
-        if config.json_log {
+        let log =
+            tracing_subscriber::fmt().with_writer(queue.clone()).with_env_filter(EnvFilter::new(filter));
+        if is_json {
             log.json().flatten_event(true).with_span_list(false).init();
         } else {
             log.with_target(false).with_ansi(io::stdout().is_terminal()).init();
         }
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
-        Self { queue, worker, is_json: config.json_log }
+        Self { queue, worker, is_json }
     }
 
     /// Writes lines for whoever started the server. As text, they are plain and pass any filter.

@@ -1,4 +1,4 @@
-//! The site. Dependencies point one way: `web` → `cascade` → `rooms`, `accounts` → `live` → `store` → the engine.
+//! The site. `docs/architecture.md` shows how its parts depend on each other.
 //!
 //! Only our binary and tests use this module, and it may change in any release.
 
@@ -96,7 +96,7 @@ impl Server {
         let writer = Writer::start(&store, metrics.clone());
         let services = Services {
             readiness: Readiness::start(&store, &writer),
-            history: History(store.clone()),
+            history: History::new(store.clone()),
             cascade: Cascade::new(store.clone(), clock.clone()),
             revocations: Revocations::new(&accounts, stopping.clone()),
             accounts,

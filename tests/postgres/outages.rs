@@ -110,3 +110,26 @@ async fn a_pool_of_silently_dead_connections_is_not_tried_one_timeout_at_a_time(
         assert!(failures <= 3, "each dead connection costs a request");
     }
 }
+
+#[tokio::test]
+async fn a_save_that_fails_after_its_sender_has_gone_is_still_logged_with_its_cause() {
+    let database = Database::postgres().await;
+    let program = Program::on(&database);
+    let server = program.serve().await;
+    let table = Table::new(&program.member(&server, "Host").await, 3).await;
+    database.protect("rooms", "version > 0").await;
+    let slowly = "BEGIN PERFORM pg_sleep(2); RAISE 'a late failure'; END";
+    database
+        .texts(&format!(
+            "CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $${slowly}$$"
+        ))
+        .await;
+    let sleeping = "pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+
+    tokio::select! {
+        _ = table.host.play(&table.room, "b2") => {}
+        () = eventually("the save has begun", async || database.count(sleeping).await > 0) => {}
+    }
+
+    assert_says(&server.lines_with("a late failure").await.concat(), "request{id=");
+}

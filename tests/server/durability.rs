@@ -106,7 +106,7 @@ async fn a_room_that_cannot_be_read_says_so_and_troubles_no_other() {
 
     let refusal = broken.guest.look(&broken.room).await.unwrap_err();
     assert_eq!((refusal.status, &*refusal.code), (500, "unreadable"));
-    assert_says(refusal.body["detail"].as_str().unwrap(), "cannot read");
+    assert_says(refusal.body["detail"].as_str().unwrap(), "cannot read this room. Open a new one");
     assert_eq!(sound.play(X_WINS).await["status"], "finished");
     assert_eq!(sound.host.get("/rooms").await.unwrap()["rooms"].as_array().unwrap().len(), 1);
     sound.host.call("PATCH /me", json!({"name": "Renamed"})).await.unwrap();

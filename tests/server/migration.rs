@@ -35,7 +35,7 @@ async fn each_game_is_given_the_result_that_the_engine_gives() {
             Outcome::Draw => format!("{game} full -"),
         });
         let line = game.position().winning_squares();
-        if game.position().empty_squares().is_empty() && line.len() == size.win_length().into() {
+        if game.position().empty_squares().is_empty() && line.len() == usize::from(size.win_length()) {
             lines_on_full_boards.insert(format!("{size} {line:?}"));
         }
     }

@@ -8,6 +8,7 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("DATABASE_URL", "postgres://user:secret/#@localhost/games"),
         ("DATABASE_URL_FILE", "missing.txt"),
         ("NOUGHTS_PUBLIC_URL", "example.org"),
+        ("NOUGHTS_PUBLIC_URL", "https://user:secret@example.org"),
         ("NOUGHTS_SMTP_HOST", "localhost:25"),
         ("NOUGHTS_SMTP_PORT", "65536"),
         ("NOUGHTS_SMTP_TLS", "maybe"),
@@ -50,12 +51,28 @@ async fn spaces_and_capitals_in_a_setting_change_nothing() {
 
 #[test]
 fn a_bad_setting_exits_with_1_and_bad_usage_with_2_and_solve_needs_no_setting() {
-    for (arguments, code) in [(&["healthcheck"][..], 1), (&["user", "--nonsense"], 2), (&["solve", "3x"], 0)]
-    {
+    for (arguments, code) in [
+        ("healthcheck", 1),
+        ("user --nonsense", 2),
+        ("solve 3x", 0),
+        ("--data-dir elsewhere solve 3x --smtp-port 0", 0),
+    ] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_noughts"));
-        let output = command.args(arguments).env("NOUGHTS_SIGNUP", "ajar").output().unwrap();
+        let output = command.args(arguments.split(' ')).env("NOUGHTS_SIGNUP", "ajar").output().unwrap();
         assert_eq!(output.status.code(), Some(code), "{output:?}");
     }
+}
+
+#[tokio::test]
+async fn a_flag_overrides_a_bad_variable_wherever_it_stands() {
+    let program = Program::bare();
+    program.serve().await.terminate().await;
+    let program = program.set("NOUGHTS_SMTP_PORT", "tcp://10.0.0.1:25");
+
+    for arguments in ["--smtp-port 25 user list", "user --smtp-port 25 list", "user list --smtp-port 25"] {
+        program.run(arguments).await.unwrap();
+    }
+    assert_says(&program.run("user list").await.unwrap_err(), "NOUGHTS_SMTP_PORT must be a port");
 }
 
 #[tokio::test]

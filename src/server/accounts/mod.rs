@@ -14,8 +14,8 @@ pub use revocation::Revocations;
 pub use sign_in::{SIGN_IN_LIFETIME, SignIn};
 
 use super::clock::Clock;
-use super::config::{Config, PublicUrl};
-use super::input::Email;
+use super::config::Config;
+use super::input::{Email, PublicUrl};
 use super::mail::Outbox;
 use super::store::{Expiring, Loader, RateCounter, SignInRow, Store, StoreError, StoreResult};
 use super::token::Hash;

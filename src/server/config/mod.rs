@@ -1,6 +1,5 @@
 //! The settings, checked. An empty value counts as unset, and an error names its variable.
 
-mod public_url;
 mod settings;
 mod values;
 
@@ -8,21 +7,20 @@ use std::fmt::Display;
 use std::net::{IpAddr, SocketAddr};
 
 use ipnet::IpNet;
-pub use public_url::PublicUrl;
 pub use settings::Settings;
 use settings::{LogFormat, SignUp, Switch};
 use tracing_subscriber::EnvFilter;
-pub use values::is_bad_setting;
 
+use super::input::PublicUrl;
 use super::mail::{LOG_TARGET, Smtp};
 use super::store::Database;
 
 /// A setting that cannot be used. It never quotes a secret.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ConfigError(String);
 
-type ConfigResult<T> = Result<T, ConfigError>;
+type Checked<T> = Result<T, ConfigError>;
 
 #[derive(Clone)]
 pub struct Config {
@@ -43,7 +41,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(settings: Settings) -> ConfigResult<Self> {
+    pub fn new(settings: Settings) -> Checked<Self> {
         let from_environment = |name| std::env::var(name).ok();
         let postgres_password =
             secret("PGPASSWORD", &from_environment("PGPASSWORD"), &from_environment("PGPASSWORD_FILE"))?;
@@ -51,7 +49,7 @@ impl Config {
         let database = match given(&url) {
             Some(url) => Database::parse(url, postgres_password.as_deref())
                 .map_err(|problem| bad("DATABASE_URL", problem))?,
-            None => Database::Sqlite(settings.data_dir.join("noughts.db")),
+            None => Database::Sqlite(settings.data_dir.clone()?.join("noughts.db")),
         };
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
@@ -59,17 +57,17 @@ impl Config {
 
         Ok(Self {
             smtp: smtp(&settings)?,
-            listen: settings.listen,
-            public_url: settings.public_url,
+            listen: settings.listen?,
+            public_url: settings.public_url?,
             database,
-            database_connections: settings.database_connections,
-            signup_open: settings.signup == SignUp::Open,
-            trusted_proxies: settings.trusted_proxies,
-            shared_networks: settings.shared_networks,
-            rate_limits: settings.rate_limits == Switch::On,
-            max_sockets: settings.max_sockets,
-            metrics_listen: settings.metrics_listen,
-            json_log: settings.log_format == LogFormat::Json,
+            database_connections: settings.database_connections?,
+            signup_open: settings.signup? == SignUp::Open,
+            trusted_proxies: settings.trusted_proxies?,
+            shared_networks: settings.shared_networks?,
+            rate_limits: settings.rate_limits? == Switch::On,
+            max_sockets: settings.max_sockets?,
+            metrics_listen: settings.metrics_listen?,
+            json_log: settings.log_format? == LogFormat::Json,
             log_filter,
             postgres_password,
         })
@@ -81,7 +79,10 @@ impl Config {
     }
 }
 
-fn smtp(settings: &Settings) -> ConfigResult<Option<Smtp>> {
+fn smtp(settings: &Settings) -> Checked<Option<Smtp>> {
+    let security = settings.smtp_tls.clone()?;
+    let port = settings.smtp_port.clone()?.unwrap_or(security.usual_port());
+    let from = settings.mail_from.clone()?;
     let username = secret("NOUGHTS_SMTP_USERNAME", &settings.smtp_username, &settings.smtp_username_file)?;
     let password = secret("NOUGHTS_SMTP_PASSWORD", &settings.smtp_password, &settings.smtp_password_file)?;
     let needs = |missing, set| bad(missing, format!("must be set along with {set}"));
@@ -101,12 +102,11 @@ fn smtp(settings: &Settings) -> ConfigResult<Option<Smtp>> {
     if host.parse::<IpAddr>().is_err() && url::Host::parse(host).is_err() {
         return Err(bad("NOUGHTS_SMTP_HOST", "must be a bare host name. The port goes in NOUGHTS_SMTP_PORT"));
     }
-    let site = settings.public_url.as_ref().map_or("localhost", PublicUrl::host);
-    let from =
-        settings.mail_from.clone().map_or_else(|| values::sender(&format!("Noughts <noughts@{site}>")), Ok);
+    let public_url = settings.public_url.clone()?;
+    let site = public_url.as_ref().map_or("localhost", PublicUrl::host);
+    let from = from.map_or_else(|| values::sender(&format!("Noughts <noughts@{site}>")), Ok);
     let from = from.map_err(|problem| bad("NOUGHTS_MAIL_FROM", problem))?;
-    let port = settings.smtp_port.unwrap_or(settings.smtp_tls.usual_port());
-    let smtp = Smtp::new((host, port), settings.smtp_tls, login, ca.as_deref().map(str::as_bytes), from);
+    let smtp = Smtp::new((host, port), security, login, ca.as_deref().map(str::as_bytes), from);
     smtp.map(Some).map_err(|error| bad("NOUGHTS_SMTP_CA_FILE", format!("cannot be used: {error}")))
 }
 
@@ -119,7 +119,7 @@ fn given(value: &Option<String>) -> Option<&str> {
 }
 
 /// A value given directly, exactly as it is, or the first line of a file.
-fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> ConfigResult<Option<String>> {
+fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Checked<Option<String>> {
     let from_file = read_file(&format!("{variable}_FILE"), file)?;
     let from_file = from_file
         .map(|text| text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default().to_owned());
@@ -132,7 +132,7 @@ fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Conf
     }
 }
 
-fn read_file(variable: &str, path: &Option<String>) -> ConfigResult<Option<String>> {
+fn read_file(variable: &str, path: &Option<String>) -> Checked<Option<String>> {
     let Some(path) = given(path) else { return Ok(None) };
     let text = std::fs::read_to_string(path);
     text.map(Some).map_err(|error| bad(variable, format!("names {path}, which cannot be read: {error}")))

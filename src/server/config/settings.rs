@@ -3,12 +3,14 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use clap::builder::{EnumValueParser, PathBufValueParser, RangedU64ValueParser};
-use clap::{Args, ValueEnum, value_parser};
+use clap::builder::{EnumValueParser, PathBufValueParser};
+use clap::{Args, ValueEnum};
+use ipnet::IpNet;
 use lettre::message::Mailbox;
 
-use super::PublicUrl;
-use super::values::{Maybe, Ranges, Setting, address, address_or_off, optional, port, ranges, sender};
+use super::Checked;
+use super::values::{Setting, address, address_or_off, connections, count, optional, port, ranges, sender};
+use crate::server::input::PublicUrl;
 use crate::server::mail::Security;
 
 /// [`Config`](super::Config) checks those that are secret, or that depend on each other.
@@ -19,13 +21,13 @@ pub struct Settings {
     /// Address to serve on
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "IP:PORT")]
     #[arg(value_parser = Setting(address), default_value = "127.0.0.1:8080")]
-    pub listen: SocketAddr,
+    pub listen: Checked<SocketAddr>,
 
     /// Where people reach the site: decides mail links, Secure cookies and the path prefix [default: http://localhost:PORT]
     #[arg(long, env = "NOUGHTS_PUBLIC_URL", value_name = "URL")]
     #[arg(value_parser = optional(PublicUrl::parse), default_value = "", hide_default_value = true)]
     #[allow(rustdoc::bare_urls, reason = "this is help text")]
-    pub public_url: Maybe<PublicUrl>,
+    pub public_url: Checked<Option<PublicUrl>>,
 
     /// A postgres:// or sqlite:// URL. PGPASSWORD and PGPASSWORD_FILE are honoured [default: SQLite in the data folder]
     #[arg(long, env = "DATABASE_URL", value_name = "URL")]
@@ -37,13 +39,13 @@ pub struct Settings {
 
     /// All the connections that this server opens to Postgres; at least 4
     #[arg(long, env = "NOUGHTS_DATABASE_CONNECTIONS", value_name = "COUNT")]
-    #[arg(value_parser = Setting(value_parser!(u32).range(4..=10_000)), default_value = "12")]
-    pub database_connections: u32,
+    #[arg(value_parser = Setting(connections), default_value = "12")]
+    pub database_connections: Checked<u32>,
 
     /// Folder for the SQLite database
     #[arg(long, env = "NOUGHTS_DATA_DIR", value_name = "FOLDER")]
     #[arg(value_parser = Setting(PathBufValueParser::new()), default_value = "data")]
-    pub data_dir: PathBuf,
+    pub data_dir: Checked<PathBuf>,
 
     /// Mail server [default: none, and mail is printed in the log]
     #[arg(long, env = "NOUGHTS_SMTP_HOST", value_name = "HOST")]
@@ -52,12 +54,12 @@ pub struct Settings {
     /// Mail server's port [default: 587 for starttls, 465 for tls, 25 for none]
     #[arg(long, env = "NOUGHTS_SMTP_PORT", value_name = "PORT")]
     #[arg(value_parser = optional(port), default_value = "", hide_default_value = true)]
-    pub smtp_port: Maybe<u16>,
+    pub smtp_port: Checked<Option<u16>>,
 
     /// How mail is protected on its way
     #[arg(long, env = "NOUGHTS_SMTP_TLS", value_name = "MODE")]
     #[arg(value_parser = Setting(EnumValueParser::<Security>::new()), default_value = "starttls")]
-    pub smtp_tls: Security,
+    pub smtp_tls: Checked<Security>,
 
     /// User name for the mail server
     #[arg(long, env = "NOUGHTS_SMTP_USERNAME", value_name = "NAME")]
@@ -82,42 +84,42 @@ pub struct Settings {
     /// Sender of mail [default: noughts@ the public URL's host]
     #[arg(long, env = "NOUGHTS_MAIL_FROM", value_name = "ADDRESS")]
     #[arg(value_parser = optional(sender), default_value = "", hide_default_value = true)]
-    pub mail_from: Maybe<Mailbox>,
+    pub mail_from: Checked<Option<Mailbox>>,
 
     /// Whether anyone may sign up
     #[arg(long, env = "NOUGHTS_SIGNUP", value_name = "MODE")]
     #[arg(value_parser = Setting(EnumValueParser::<SignUp>::new()), default_value = "open")]
-    pub signup: SignUp,
+    pub signup: Checked<SignUp>,
 
     /// Addresses or ranges whose X-Forwarded-For is believed, separated by commas
     #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "RANGES")]
     #[arg(value_parser = Setting(ranges), default_value = "none")]
-    pub trusted_proxies: Ranges,
+    pub trusted_proxies: Checked<Vec<IpNet>>,
 
     /// Addresses or ranges, such as a school's, whose limits for one address are ten times higher
     #[arg(long, env = "NOUGHTS_SHARED_NETWORKS", value_name = "RANGES")]
     #[arg(value_parser = Setting(ranges), default_value = "none")]
-    pub shared_networks: Ranges,
+    pub shared_networks: Checked<Vec<IpNet>>,
 
     /// `off` lifts the rates, the room quota and the caps for one address, for load tests
     #[arg(long, env = "NOUGHTS_RATE_LIMITS", value_name = "MODE")]
     #[arg(value_parser = Setting(EnumValueParser::<Switch>::new()), default_value = "on")]
-    pub rate_limits: Switch,
+    pub rate_limits: Checked<Switch>,
 
     /// Most WebSockets at once; lowered to fit the limit on open files
     #[arg(long, env = "NOUGHTS_MAX_SOCKETS", value_name = "COUNT")]
-    #[arg(value_parser = Setting(RangedU64ValueParser::<usize>::new().range(1..)), default_value = "50000")]
-    pub max_sockets: usize,
+    #[arg(value_parser = Setting(count), default_value = "50000")]
+    pub max_sockets: Checked<usize>,
 
     /// Address to serve Prometheus metrics on
     #[arg(long, env = "NOUGHTS_METRICS_LISTEN", value_name = "IP:PORT")]
     #[arg(value_parser = Setting(address_or_off), default_value = "off")]
-    pub metrics_listen: Maybe<SocketAddr>,
+    pub metrics_listen: Checked<Option<SocketAddr>>,
 
     /// Form of the log
     #[arg(long, env = "NOUGHTS_LOG_FORMAT", value_name = "FORMAT")]
     #[arg(value_parser = Setting(EnumValueParser::<LogFormat>::new()), default_value = "text")]
-    pub log_format: LogFormat,
+    pub log_format: Checked<LogFormat>,
 
     /// What to log, such as `warn` or `noughts=debug` [default: info]
     #[arg(long, env = "RUST_LOG", value_name = "FILTER")]

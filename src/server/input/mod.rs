@@ -4,8 +4,10 @@ mod code;
 mod email;
 mod name;
 mod password;
+mod public_url;
 
 pub use code::Code;
 pub use email::Email;
 pub use name::Name;
 pub use password::Password;
+pub use public_url::PublicUrl;

@@ -22,6 +22,13 @@ pub struct Snapshot<M: StateMachine> {
 
 pub(super) type Reply<T, M> = oneshot::Sender<LiveResult<T, M>>;
 
+/// Whoever gets an error logs it. If they have stopped waiting, its cause is logged here.
+pub(super) fn answer<T, R>(reply: oneshot::Sender<Result<T, Error<R>>>, result: Result<T, Error<R>>) {
+    if let Err(Err(Error::Store(error))) = reply.send(result) {
+        tracing::error!("the database failed: {error}");
+    }
+}
+
 pub(super) enum Request<M: StateMachine> {
     Get(Reply<Arc<Snapshot<M>>, M>),
     Apply(Event<M::Action>, Reply<Arc<Snapshot<M>>, M>),
@@ -41,8 +48,8 @@ impl<M: StateMachine> Request<M> {
 
     pub fn fail(self, error: Error<M::Refusal>) {
         match self {
-            Self::Get(reply) | Self::Apply(_, reply) => _ = reply.send(Err(error)),
-            Self::Subscribe(_, reply) => _ = reply.send(Err(error)),
+            Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
+            Self::Subscribe(_, reply) => answer(reply, Err(error)),
             Self::Unsubscribe(_) | Self::Refresh(_) => {}
         }
     }
@@ -80,10 +87,10 @@ impl<M: StateMachine> Handle<M> {
     }
 
     async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {
-        let (reply, answer) = oneshot::channel();
+        let (reply, answered) = oneshot::channel();
         let sent_at = self.send(request(reply));
-        let answer = timeout_at(sent_at + REPLY_TIMEOUT, answer).await.map_err(|_| StoreError::Timeout)?;
-        answer.map_err(|_| StoreError::Interrupted)?
+        let result = timeout_at(sent_at + REPLY_TIMEOUT, answered).await.map_err(|_| StoreError::Timeout)?;
+        result.map_err(|_| StoreError::Interrupted)?
     }
 
     pub(super) fn send(&self, request: Request<M>) -> Instant {

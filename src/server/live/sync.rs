@@ -14,6 +14,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         codes.dedup();
         for codes in codes.chunks(KEYS_PER_READ) {
             for (code, loaded) in self.storage.read(codes).await? {
+                let loaded = loaded.inspect_err(|error| tracing::error!("{error}"));
                 if let (Some(handle), Ok(loaded)) = (handle_in(&self.running(), code), loaded) {
                     handle.send(Request::Refresh(Box::new(loaded)));
                 }

@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
-use super::handle::{Handle, Message, Request, Snapshot, Subscription};
+use super::handle::{Handle, Message, Request, Snapshot, Subscription, answer};
 use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
@@ -44,7 +44,7 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
         // Boxed here and below, so that an idle task does not carry a query's state.
         match Box::pin(registry.load(code)).await {
             Ok(loaded) => return Task::new(registry, code, loaded).serve(first, inbox).await,
-            Err(error) => first.request.fail(error),
+            Err(error) => first.span.clone().in_scope(|| first.request.fail(error)),
         }
     }
 }
@@ -113,17 +113,18 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 
     async fn handle(&mut self, message: Box<Message<M>>) {
         let Message { request, sent_at, span, handle } = *message;
-        match request {
-            // Its sender has been told `unavailable`, and should not see it happen long after.
-            _ if request.is_abandoned() => {}
-            Request::Get(reply) => _ = reply.send(self.get(sent_at).instrument(span).await),
-            Request::Apply(event, reply) => {
-                _ = reply.send(self.apply(&event, sent_at).instrument(span).await)
+        let handling = async {
+            match request {
+                // Its sender has been told `unavailable`, and should not see it happen long after.
+                _ if request.is_abandoned() => {}
+                Request::Get(reply) => answer(reply, self.get(sent_at).await),
+                Request::Apply(event, reply) => answer(reply, self.apply(&event, sent_at).await),
+                Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
+                Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
+                Request::Refresh(loaded) => self.refresh(*loaded),
             }
-            Request::Subscribe(visitor, reply) => _ = reply.send(self.subscribe(visitor, handle)),
-            Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
-            Request::Refresh(loaded) => self.refresh(*loaded),
-        }
+        };
+        handling.instrument(span).await;
     }
 
     async fn get(&mut self, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {

@@ -2,8 +2,7 @@
 //! carries nothing that they typed.
 
 use crate::server::clock::Timestamp;
-use crate::server::config::PublicUrl;
-use crate::server::input::Email;
+use crate::server::input::{Email, PublicUrl};
 use crate::server::store::Mail;
 use crate::server::token::{Token, new_id};
 

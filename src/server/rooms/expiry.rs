@@ -10,7 +10,7 @@ pub const ROOM_LIFETIME: RoomLifetime =
 /// For a game that no account holds any more, since a guest may have its link.
 const ORPHANED_GAME_LIFETIME: Duration = DAY.saturating_mul(90);
 
-/// Closes the idle rooms, which have no task to do it, and deletes old rooms and games.
+/// Closes the idle rooms that no task has closed, and deletes old rooms and games.
 pub async fn expire(store: &Store, now: Timestamp) -> [(&'static str, StoreResult<u64>); 2] {
     [
         ("rooms", store.expire_rooms(ROOM_LIFETIME, now).await),

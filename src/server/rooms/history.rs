@@ -68,9 +68,13 @@ impl fmt::Display for Cursor {
 }
 
 #[derive(Clone)]
-pub struct History(pub Store);
+pub struct History(Store);
 
 impl History {
+    pub fn new(store: Store) -> Self {
+        Self(store)
+    }
+
     pub async fn game(&self, id: &str) -> StoreResult<Option<GameView>> {
         let row = if is_id(id) { self.0.game(id).await? } else { None };
         row.map(|row| view(row, None)).transpose()

@@ -13,7 +13,6 @@ use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Event, Found, Loaded, StateMachine, Storage};
-
 use crate::server::store::{Presence, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
 

@@ -1,7 +1,6 @@
 //! What a supervisor or a monitor asks.
 
 use axum::Router;
-
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;

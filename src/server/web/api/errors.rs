@@ -30,9 +30,11 @@ impl From<StoreError> for Problem {
 impl From<live::Error<Refusal>> for Problem {
     fn from(error: live::Error<Refusal>) -> Self {
         let not_found = "No room has that code. Check it with whoever invited you.";
+        let unreadable = "The server cannot read this room. Open a new one, and tell whoever runs this site.";
         match error {
             live::Error::NotFound => Self::new(StatusCode::NOT_FOUND, "room_not_found", not_found),
             live::Error::Refused(refusal) => refusal.into(),
+            live::Error::Store(error @ StoreError::Corrupt(_)) => Self::from(error).with_detail(unreadable),
             live::Error::Store(error) => error.into(),
         }
     }

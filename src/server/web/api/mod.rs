@@ -14,11 +14,9 @@ mod visitor;
 
 use axum::Router;
 use axum::extract::{Extension, Request};
-
 use axum::http::HeaderMap;
 use axum::middleware::map_request_with_state;
 use axum::routing::get;
-
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;

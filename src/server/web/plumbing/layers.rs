@@ -16,7 +16,6 @@ use tower_http::trace::TraceLayer;
 use tracing::{Level, Span};
 
 use super::listener::{Client, READ_TIMEOUT};
-
 use super::{App, Problem, cookies, origin};
 use crate::server::token::new_id;
 

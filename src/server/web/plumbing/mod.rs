@@ -1,4 +1,4 @@
-//! What any site needs. Nothing here knows a route, a room or an account.
+//! What all routes share. Nothing here names a route or calls a service.
 
 pub mod address;
 pub mod close;
