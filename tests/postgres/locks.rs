@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[tokio::test]
 async fn a_locked_room_waits_alone_and_then_moves() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     let host = site.confirmed_host().await;
     for (table, command) in [("rooms", "resign"), ("seats", "leave")] {
         let (locked, other) = (Table::new(&host, 3).await, Table::new(&host, 3).await);
@@ -41,7 +41,7 @@ async fn a_room_that_stays_locked_is_unavailable_and_the_log_says_why() {
 
 #[tokio::test]
 async fn a_locked_table_of_games_holds_up_only_a_rounds_end_and_is_not_ready() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     let ending = site.table(3).await;
     let (other, mut loser) = (Table::new(&ending.host, 3).await, ending.guest_socket().await);
     let lock = site.database.hold("LOCK games IN SHARE MODE").await;
@@ -57,7 +57,7 @@ async fn a_locked_table_of_games_holds_up_only_a_rounds_end_and_is_not_ready() {
 
 #[tokio::test]
 async fn a_room_that_is_locked_for_a_moment_is_closed_by_the_time_a_deletion_is_answered() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     site.clock.hold();
     let table = site.table(3).await;
     table.finish(X_WINS).await;
@@ -76,7 +76,7 @@ async fn a_room_that_is_locked_for_a_moment_is_closed_by_the_time_a_deletion_is_
 
 #[tokio::test]
 async fn a_join_in_the_middle_of_a_deletion_does_not_fail_it() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     let (leaver, database) = (site.table(3).await, &site.database);
     leaver.finish(X_WINS).await;
     let room = site.member("Other").await.create_room(3).await;
@@ -97,7 +97,7 @@ async fn a_join_in_the_middle_of_a_deletion_does_not_fail_it() {
 
 #[tokio::test]
 async fn a_locked_account_that_joins_a_room_holds_up_no_other() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     let (other, guest) = (site.table(3).await, site.member("Guest").await);
     let room = other.host.create_room(3).await;
     let lock = site.database.hold("SELECT FROM accounts WHERE name = 'Guest' FOR UPDATE").await;
@@ -113,7 +113,7 @@ async fn a_locked_account_that_joins_a_room_holds_up_no_other() {
 
 #[tokio::test]
 async fn a_locked_room_holds_up_neither_its_owners_deletion_nor_the_sweep() {
-    let site = Site::on(Database::postgres().await, |_| {}).await;
+    let site = Site::on(Database::postgres().await, &[]).await;
     let (leaver, idler, database) = (site.member("Leaver").await, site.member("Idler").await, &site.database);
     let locked = [leaver.create_room(3).await, idler.create_room(3).await];
     let free = [leaver.create_room(3).await, idler.create_room(3).await];
