@@ -97,7 +97,7 @@ async fn neither_a_visitor_who_hangs_up_nor_a_refused_statement_costs_a_connecti
         drop(lock);
         host.create_room(3).await;
     }
-    site.database.protect("accounts", "name = 'Host'").await;
+    site.database.texts("ALTER TABLE rooms ADD CHECK (FALSE) NOT VALID").await;
     for _ in 0..5 {
         assert_eq!(verdict(host.try_create(3, "host").await), "503 unavailable");
     }

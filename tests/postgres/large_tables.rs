@@ -23,10 +23,12 @@ async fn no_request_mail_or_sweep_reads_a_whole_table() {
     let (database, mail) = (Database::postgres().await, MailServer::start(Tls::None).await);
     let program = Program::on(&database).mailing(&mail, "none").set("RUST_LOG", "noughts=debug");
     program.run("user create other@example.org --name Other").await.unwrap();
+    // Every sign-in is the first account's, which tempts the planner to walk the accounts in order.
+    database.texts("UPDATE accounts SET id = '0'").await;
     database.add_perishables(ROWS, "Other", FAR_FUTURE).await;
     database.add_games(ROWS, "Other").await;
     database.add_rooms(ROWS, "Other", 'B', false, FAR_FUTURE).await;
-    database.add_rows(ROWS, "accounts", "'a' || n, 'x@example.org', 'a' || n, 'X', 'hash', FALSE, n").await;
+    database.add_rows(ROWS, "accounts", "'00' || n, 'x@example.org', 'a' || n, 'X', 'hash', FALSE, n").await;
     database.texts("ANALYZE").await;
     // The first sweep works out when each of those rooms is next due.
     let mut server = program.serve().await;

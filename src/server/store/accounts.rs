@@ -47,10 +47,8 @@ impl Store {
     }
 
     pub async fn accounts(&self) -> StoreResult<Vec<Account>> {
-        self.long_db()
-            .await?
-            .all(sql!("SELECT * FROM accounts WHERE deleted_at IS NULL ORDER BY created_at, id"))
-            .await
+        let query = "SELECT * FROM accounts WHERE deleted_at IS NULL ORDER BY created_at, id";
+        self.long_db().await?.all(sql!(query)).await
     }
 
     /// Adds the account and ends every sign-up for its address. Gives false if the address is taken.
@@ -63,9 +61,9 @@ impl Store {
         if tx.execute(sql!(insert, id, email, key, name, password_hash, created_at)).await? == 0 {
             return tx.rollback().await.map(|()| false);
         }
-        let pass_links = "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1
-                          WHERE sign_up_id IN (SELECT id FROM sign_ups WHERE email_key = $2)";
-        tx.execute(sql!(pass_links, id, key)).await?;
+        let waiting = self.among("SELECT id FROM sign_ups WHERE email_key = $2");
+        let pass_links = "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1 WHERE sign_up_id";
+        tx.execute(sql!(format!("{pass_links} {waiting}"), id, key)).await?;
         tx.execute(sql!("DELETE FROM sign_ups WHERE email_key = $1", key)).await?;
         tx.commit().await.map(|()| true)
     }
@@ -96,8 +94,8 @@ impl Store {
     }
 
     pub async fn account_of_reset_link(&self, link: &Hash, now: Timestamp) -> StoreResult<Option<Account>> {
-        let query = "SELECT accounts.* FROM reset_links JOIN accounts ON accounts.id = account_id
-                     WHERE token_hash = $1 AND expires_at > $2 AND NOT disabled";
+        let query = "SELECT * FROM accounts WHERE NOT disabled
+                     AND id = (SELECT account_id FROM reset_links WHERE token_hash = $1 AND expires_at > $2)";
         self.db().await?.optional(sql!(query, link, now)).await
     }
 

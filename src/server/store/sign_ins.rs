@@ -29,8 +29,11 @@ impl Store {
 
     /// Those of `tokens` that are signed in. This goes ahead of visitors' own queries.
     pub async fn sign_ins(&self, tokens: &[Hash]) -> StoreResult<Vec<SignInRow>> {
-        let query = "SELECT token_hash, accounts.*, used_at FROM sign_ins
-                     JOIN accounts ON accounts.id = account_id WHERE token_hash IN ({list})";
+        let signed_in = self.among("SELECT account_id FROM sign_ins WHERE token_hash IN ({list})");
+        let query = format!(
+            "SELECT token_hash, accounts.*, used_at FROM sign_ins JOIN accounts ON accounts.id = account_id
+             WHERE token_hash IN ({{list}}) AND accounts.id {signed_in}"
+        );
         let rows = self.priority_db().await?.all(sql!(query).list(tokens.iter().map(Hash::to_param))).await?;
         let readable = |Decoded(row)| row.inspect_err(|error| tracing::error!("a sign-in: {error}")).ok();
         Ok(rows.into_iter().filter_map(readable).collect())

@@ -73,8 +73,8 @@ impl Store {
 
     pub async fn confirm_link(&self, token: &Hash, now: Timestamp) -> StoreResult<ConfirmLink> {
         let mut db = self.db().await?;
-        let waiting = "SELECT sign_ups.* FROM confirm_links JOIN sign_ups ON sign_ups.id = sign_up_id
-                       WHERE token_hash = $1 AND expires_at > $2";
+        let waiting = "SELECT * FROM sign_ups
+                       WHERE id = (SELECT sign_up_id FROM confirm_links WHERE token_hash = $1 AND expires_at > $2)";
         if let Some(sign_up) = db.optional(sql!(waiting, token, now)).await? {
             return Ok(ConfirmLink::Waiting(sign_up));
         }

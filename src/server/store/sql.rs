@@ -109,7 +109,7 @@ impl Store {
 
     /// Follows a key, to run `select` first and look up the rows that it finds.
     pub(super) fn among(&self, select: &str) -> String {
-        // With `IN`, Postgres may scan the outer table instead, and run `select` for each of its rows.
+        // With `IN` or a join alone, Postgres may scan the outer table instead.
         if self.is_shared() { format!("= ANY (ARRAY({select}))") } else { format!("IN ({select})") }
     }
 

@@ -56,9 +56,8 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
     let games: Vec<_> = saves.iter().flat_map(|save| &save.game).collect();
 
-    // Postgres pays to start each part, even one that has no rows. It accepts the values that a missing
-    // part leaves unused, because sqlx declares their types.
-    // An empty batch is a readiness check, and has them all.
+    // Postgres pays to start each part, even one that has no rows. It accepts a missing part's unused
+    // values, because sqlx declares their types. An empty batch is a readiness check, and has every part.
     let is_check = saves.is_empty();
     let (lock_seats, set_seats) =
         if is_check || !seats.is_empty() { (LOCK_SEATS, SET_SEATS) } else { ("", "") };
