@@ -78,7 +78,7 @@ pub async fn run() {
         let mut alone = Vec::new();
         for entry in &entries {
             let fresh = entry.fresh_database().await;
-            alone.push(measure::paced_and_memory(&entry.start(&fresh, &million).await).await);
+            alone.push(measure::paced_and_memory(entry.start(&fresh, &million).await).await);
         }
         for ((name, together), alone) in names.iter().zip(&together).zip(&alone) {
             eprintln!("run {run}, {name}: {together:.2?} {alone:.2?}");

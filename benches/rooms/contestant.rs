@@ -46,10 +46,10 @@ impl<'a> Noughts<'a> {
         Self { host: program.member(&servers[0], &name).await, program, servers, database }
     }
 
-    /// Kills the servers, and starts one.
+    /// Kills the servers, and starts as many again.
     pub async fn restart(&mut self) {
-        self.servers.clear();
-        self.servers = Self::serve(&self.program, 1).await;
+        let count = self.servers.drain(..).count();
+        self.servers = Self::serve(&self.program, count).await;
         self.host = self.host.at(&self.servers[0].url);
     }
 

@@ -25,7 +25,8 @@ pub const SATURATED_COLUMNS: [&str; 4] =
     ["CPU µs a move", "of which server", "of which Postgres", "Moves a second"];
 pub const PACED_COLUMNS: [&str; 4] =
     ["Paced CPU µs a move", "of which Postgres", "Paced p50, ms", "Paced p99, ms"];
-pub const MEMORY_COLUMNS: [&str; 3] = ["At rest, MiB", "Idle room, KiB", "Postgres, MiB"];
+pub const MEMORY_COLUMNS: [&str; 4] =
+    ["At rest, MiB", "After a password, MiB", "Idle room, KiB", "Postgres, MiB"];
 
 /// What some play has cost. CPU is in microseconds.
 #[derive(Clone, Copy, Default)]
@@ -82,12 +83,18 @@ pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 4]> {
 }
 
 /// The paced figures and the memory of a contestant that has just started, and runs alone.
-pub async fn paced_and_memory(contestant: &Contestant<'_>) -> ([f64; 4], [f64; 3]) {
-    tokio::time::sleep(Duration::from_secs(1)).await;
-    let at_rest = meter::resident_kib(&contestant.ids());
+pub async fn paced_and_memory(mut contestant: Contestant<'_>) -> ([f64; 4], [f64; 4]) {
+    // The allocator keeps what a password's hash has used, and rooms would seem to cost nothing until they fill it.
+    let mut after_password = 0.0;
+    if let Contestant::Noughts(noughts) = &mut contestant {
+        after_password = settled_kib(&noughts.ids()).await;
+        noughts.restart().await;
+    }
+    let at_rest = settled_kib(&contestant.ids()).await;
     let mut games = contestant.open(IDLE_ROOMS).await;
     let idle_room = (meter::resident_kib(&contestant.ids()) - at_rest) / IDLE_ROOMS as f64;
-    let memory = [at_rest / 1024.0, idle_room, meter::proportional_kib(&contestant.postgres_ids()) / 1024.0];
+    let postgres = meter::proportional_kib(&contestant.postgres_ids());
+    let memory = [at_rest / 1024.0, after_password / 1024.0, idle_room, postgres / 1024.0];
 
     let idle = games.split_off(PACED_ROOMS);
     saturate(&mut games, SATURATED_ROOMS, WARM_UP).await;
@@ -96,12 +103,17 @@ pub async fn paced_and_memory(contestant: &Contestant<'_>) -> ([f64; 4], [f64; 3
         delays = pace(&mut games, PACED_SECONDS).await;
         delays.len()
     };
-    spent.add(contestant, play).await;
+    spent.add(&contestant, play).await;
     games.extend(idle);
     contestant.check_totals(&games).await;
 
     let (total, postgres) = ((spent.server + spent.postgres) / spent.moves, spent.postgres / spent.moves);
     ([total, postgres, percentile(&delays, 50), percentile(&delays, 99)], memory)
+}
+
+async fn settled_kib(processes: &[u32]) -> f64 {
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    meter::resident_kib(processes)
 }
 
 /// The median time to update one small row and commit it, in milliseconds.

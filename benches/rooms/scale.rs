@@ -14,6 +14,8 @@ const ROOMS: usize = 9_000;
 pub async fn run() {
     let database = Database::postgres().await;
     let mut noughts = Noughts::start(&database, 1).await;
+    // Otherwise the first rooms would fit into the memory that hashed the host's password.
+    noughts.restart().await;
     let (ids, mut games) = (noughts.ids(), Vec::new());
     let at_rest = meter::resident_kib(&ids);
     // All are made first, because nothing answers a socket's pings until it plays.
