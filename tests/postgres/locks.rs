@@ -26,6 +26,24 @@ async fn a_locked_room_waits_alone_and_then_moves() {
 }
 
 #[tokio::test]
+async fn the_writer_never_queues_for_a_locked_room() {
+    let site = Site::on(Database::postgres().await, &[]).await;
+    let table = site.table(3).await;
+    let queued = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    for (mode, next) in [("UPDATE", "a1 a2"), ("SHARE", "b1 b2")] {
+        let lock = site.database.hold(&format!("SELECT FROM rooms FOR {mode}")).await;
+
+        tokio::select! {
+            answer = table.host.play(&table.room, "c3") => assert_eq!(verdict(answer), "503 unavailable"),
+            () = async { while site.database.count(queued).await == 0 {} } => panic!("it queued"),
+        }
+
+        drop(lock);
+        table.play(next).await;
+    }
+}
+
+#[tokio::test]
 async fn a_room_that_stays_locked_is_unavailable_and_the_log_says_why() {
     let database = Database::postgres().await;
     let program = Program::on(&database);

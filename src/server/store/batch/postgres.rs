@@ -9,16 +9,17 @@ use crate::server::input::Code;
 use crate::server::store::feed::CHANNEL;
 use crate::server::store::{RoomRow, Save};
 
-// Whatever is written is locked first, and what someone else has locked is skipped.
-const LOCK_ROOMS: &str = "
-    WITH locked AS (
-        SELECT new.*, old.ctid AS place
-        FROM unnest($1, $2, $3, $4, $5) AS new (code, closed, version, changed_at, play),
-            LATERAL (SELECT ctid FROM rooms WHERE code = new.code AND version = new.version - 1
-                     FOR NO KEY UPDATE SKIP LOCKED) AS old";
+// What someone else has locked is skipped. Taking a lock adds half to the cost of the update, so it is
+// tried only if `xmax`, a row's last locker, is someone other than the transaction that wrote the row.
+const SWAP_ROOMS: &str = "
+    WITH saved AS (
+        UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play
+        FROM unnest($1, $2, $3, $4, $5) AS new (code, closed, version, changed_at, play)
+        WHERE rooms.code = new.code AND rooms.version = new.version - 1 AND (rooms.xmax IN ('0', rooms.xmin)
+            OR EXISTS (SELECT FROM rooms WHERE code = new.code FOR NO KEY UPDATE SKIP LOCKED))";
 
 const LOCK_SEATS: &str = "
-        WHERE new.code NOT IN (
+        AND new.code NOT IN (
             SELECT code FROM json_populate_recordset(NULL::seats, $6::json) AS seated WHERE NOT EXISTS (
                 SELECT FROM seats WHERE code = seated.code AND NOT EXISTS (
                     SELECT FROM (VALUES (seated.host_id, host_id), (seated.guest_id, guest_id)) AS seat (new_id, old_id)
@@ -26,12 +27,7 @@ const LOCK_SEATS: &str = "
                         SELECT FROM accounts WHERE id = new_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED))
                 FOR NO KEY UPDATE SKIP LOCKED))";
 
-const SWAP_ROOMS: &str = "
-    ), saved AS (
-        UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play
-        FROM locked AS new WHERE rooms.ctid = new.place
-        RETURNING rooms.code
-    )";
+const RETURN_CODES: &str = " RETURNING rooms.code)";
 
 // Here and below, `IS TRUE` has Postgres hash the saved codes once, instead of joining to them.
 const SET_SEATS: &str = ",
@@ -62,7 +58,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let (lock_seats, set_seats) =
         if is_check || !seats.is_empty() { (LOCK_SEATS, SET_SEATS) } else { ("", "") };
     let record_games = if is_check || !games.is_empty() { RECORD_GAMES } else { "" };
-    let statement = [LOCK_ROOMS, lock_seats, SWAP_ROOMS, set_seats, record_games, ANNOUNCE].concat();
+    let statement = [SWAP_ROOMS, lock_seats, RETURN_CODES, set_seats, record_games, ANNOUNCE].concat();
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
         .bind(column(saves, |room| room.code.as_str()))
