@@ -32,6 +32,8 @@ pub struct Noughts<'a> {
     pub servers: Vec<Process>,
     pub host: Visitor,
     pub database: &'a Database,
+    /// How many servers to start, since a caller may have killed them.
+    count: usize,
 }
 
 impl<'a> Noughts<'a> {
@@ -43,13 +45,13 @@ impl<'a> Noughts<'a> {
         let program = program.set("NOUGHTS_RATE_LIMITS", "off");
         let servers = Self::serve(&program, count).await;
         let name = format!("Host{}", database.count("accounts").await);
-        Self { host: program.member(&servers[0], &name).await, program, servers, database }
+        Self { host: program.member(&servers[0], &name).await, program, servers, database, count }
     }
 
     /// Kills the servers, and starts as many again.
     pub async fn restart(&mut self) {
-        let count = self.servers.drain(..).count();
-        self.servers = Self::serve(&self.program, count).await;
+        self.servers.clear();
+        self.servers = Self::serve(&self.program, self.count).await;
         self.host = self.host.at(&self.servers[0].url);
     }
 
