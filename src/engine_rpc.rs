@@ -12,24 +12,74 @@
 //! | `puzzle\|SIZE\|GOAL\|SEED`, `daily\|DAY` | A puzzle. A goal is the moves to win in, or 0 to hold |
 //! | `goals\|SIZE` | The goals that the board has puzzles for |
 //!
-//! Anything else is answered with `{"error": "…"}`.
+//! Anything else is answered with `{"error": "…", "code": "…", "values": {…}}`. The error is in English,
+//! and the code and its values let a page say it in another language.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
 use crate::engine::*;
 
-type Answer<T = String> = Result<T, String>;
+type Answer<T = String> = Result<T, Refusal>;
+
+enum Refusal {
+    /// What a person typed.
+    Line(ParseError),
+    /// What a script asked for.
+    Request(&'static str),
+}
+
+impl From<ParseError> for Refusal {
+    fn from(error: ParseError) -> Self {
+        Self::Line(error)
+    }
+}
 
 pub fn answer(request: &str, solver: &mut Solver) -> String {
-    try_answer(request, solver).unwrap_or_else(|error| object(&[("error", quote(error))]))
+    try_answer(request, solver).unwrap_or_else(|refusal| {
+        let (error, (code, values)) = match refusal {
+            Refusal::Line(error) => (quote(error), code_and_values(error)),
+            Refusal::Request(error) => (quote(error), ("bad_request", Vec::new())),
+        };
+        object(&[("error", error), ("code", quote(code)), ("values", object(&values))])
+    })
+}
+
+fn code_and_values(error: ParseError) -> (&'static str, Vec<(&'static str, String)>) {
+    let number = |name, value: usize| (name, value.to_string());
+    let sides = |mark: Mark| vec![("mark", quote(mark)), ("other", quote(!mark))];
+    match error {
+        ParseError::Square => ("square", Vec::new()),
+        ParseError::RowCount(found) => ("row_count", vec![number("found", found)]),
+        ParseError::RowLength { row, found, size } => (
+            "row_length",
+            vec![number("row", row), number("found", found), number("size", size.width().into())],
+        ),
+        ParseError::Character(stray) => ("character", vec![number("character", stray as usize)]),
+        ParseError::Side => ("side", Vec::new()),
+        ParseError::Unbalanced { x, o } => ("unbalanced", vec![number("x", x), number("o", o)]),
+        ParseError::WrongTurn(mark) => ("wrong_turn", sides(mark)),
+        ParseError::TwoWinners => ("two_winners", Vec::new()),
+        ParseError::PlayedOn(mark) => ("played_on", sides(mark)),
+        ParseError::SeparateLines(mark) => ("separate_lines", sides(mark)),
+        ParseError::Opening => ("opening", Vec::new()),
+        ParseError::Move { number: ply, reason } => {
+            let code = match reason {
+                None => "move_not_a_square",
+                Some(IllegalMove::GameOver) => "move_after_end",
+                Some(IllegalMove::OffBoard) => "move_off_board",
+                Some(IllegalMove::Taken) => "move_taken",
+            };
+            (code, vec![number("number", ply)])
+        }
+    }
 }
 
 fn try_answer(request: &str, solver: &mut Solver) -> Answer {
     let (verb, rest) = request.split_once('|').unwrap_or((request, ""));
     match (verb, &rest.split('|').collect::<Vec<_>>()[..]) {
         ("view", _) => Ok(view(&Line::parse(rest)?)),
-        ("solve", _) => Line::parse(rest).map(|line| solution(line.end, &solver.solve(line.end))),
+        ("solve", _) => Ok(end_of_line(rest).map(|end| solution(end, &solver.solve(end)))?),
         ("review", _) => Ok(review(&Line::parse(rest)?, solver)),
         ("choose", [line, name, seed]) => {
             Ok(or_null(opponent(name)?.choose(Line::parse(line)?.end, number(seed)?, solver)))
@@ -40,12 +90,12 @@ fn try_answer(request: &str, solver: &mut Solver) -> Answer {
             puzzle(Puzzle::generate(size(width)?, goal, number(seed)?, solver))
         }
         ("daily", [day]) => puzzle(Puzzle::of_the_day(number(day)?, solver)),
-        _ => Err("the engine knows no such request".into()),
+        _ => Err(Refusal::Request("the engine knows no such request")),
     }
 }
 
 /// The position that a line leads to.
-pub fn end_of_line(text: &str) -> Answer<Position> {
+pub fn end_of_line(text: &str) -> Result<Position, ParseError> {
     Line::parse(text).map(|line| line.end)
 }
 
@@ -58,7 +108,7 @@ struct Line {
 }
 
 impl Line {
-    fn parse(text: &str) -> Answer<Self> {
+    fn parse(text: &str) -> Result<Self, ParseError> {
         // A hyphen among the rows is a wrong character, and not the start of a move.
         let text = text.trim();
         let last_row = text.rfind('/').unwrap_or(0);
@@ -69,10 +119,10 @@ impl Line {
         } else {
             first.parse::<Game>().map(|game| (game.to_string(), game.position()))
         };
-        let (origin, start) = parsed.map_err(|error| error.to_string())?;
+        let (origin, start) = parsed?;
         let mut line = Self { origin, start, moves: Vec::new(), end: start };
         for (number, square) in (1..).zip(parts) {
-            let refuse = |reason| ParseError::Move { number, reason }.to_string();
+            let refuse = |reason| ParseError::Move { number, reason };
             let square = square.trim().parse().map_err(|_| refuse(None))?;
             line.end = line.end.play(square).map_err(|reason| refuse(Some(reason)))?;
             line.moves.push(square);
@@ -118,7 +168,7 @@ fn review(line: &Line, solver: &mut Solver) -> String {
 }
 
 fn puzzle(puzzle: Option<Puzzle>) -> Answer {
-    let Puzzle { game, goal } = puzzle.ok_or("this board has no such puzzle")?;
+    let Puzzle { game, goal } = puzzle.ok_or(Refusal::Request("this board has no such puzzle"))?;
     Ok(object(&[("game", quote(game)), ("goal", goal_number(goal))]))
 }
 
@@ -145,16 +195,16 @@ fn opponent(name: &str) -> Answer<Opponent> {
         "medium" => Ok(Opponent::Medium),
         "hard" => Ok(Opponent::Hard),
         "perfect" => Ok(Opponent::Perfect),
-        _ => Err("there is no such opponent".into()),
+        _ => Err(Refusal::Request("there is no such opponent")),
     }
 }
 
 fn size(width: &str) -> Answer<Size> {
-    Size::new(number(width)?).ok_or("a board is 3, 4 or 5 squares across".into())
+    Size::new(number(width)?).ok_or(Refusal::Request("a board is 3, 4 or 5 squares across"))
 }
 
 fn number<T: FromStr>(text: &str) -> Answer<T> {
-    text.parse().map_err(|_| "a whole number is needed".into())
+    text.parse().map_err(|_| Refusal::Request("a whole number is needed"))
 }
 
 /// The engine's own text has no control characters, so two escapes are enough.

@@ -1,7 +1,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use super::CliResult;
-use crate::{Position, Solver, Value, Values, engine_rpc};
+use crate::{ParseError, Position, Solver, Value, Values, engine_rpc};
 
 /// Many times the longest position, and small enough that a file with no line breaks costs nothing.
 const LONGEST_LINE: usize = 1024;
@@ -71,7 +71,7 @@ fn parse(line: &[u8]) -> CliResult<Option<Position>> {
 }
 
 /// A position, or the end of a game as the analysis board's address gives it.
-fn position_of(text: &str) -> Result<Position, String> {
+fn position_of(text: &str) -> Result<Position, ParseError> {
     engine_rpc::end_of_line(&text.replace('_', " "))
 }
 

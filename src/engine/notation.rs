@@ -71,12 +71,14 @@ impl fmt::Display for Square {
     }
 }
 
-/// Takes either letter case. With no side given, the one with fewer marks moves, or X when they are level.
+/// Takes either letter case, spaces round a `/`, and `…` for three dots. With no side given, the one
+/// with fewer marks moves, or X when they are level.
 impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (rows, side) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+        let text = text.replace('…', "...").split('/').map(str::trim).collect::<Vec<_>>().join("/");
+        let (rows, side) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
         let count = rows.split('/').count();
         let size = u8::try_from(count).ok().and_then(Size::new).ok_or(ParseError::RowCount(count))?;
 

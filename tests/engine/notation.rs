@@ -22,6 +22,14 @@ fn the_side_left_out_is_the_one_with_fewer_marks_or_x() {
 }
 
 #[test]
+fn a_position_may_be_typed_with_spaces_and_an_ellipsis() {
+    for typed in ["x.o / .x. / ...", "x.o/.x./…", "x.o /.x./ … o", "X.O\u{a0}/\n.X.\t/ ...  O"] {
+        assert_eq!(position(typed), position("x.o/.x./... o"), "{typed:?}");
+    }
+    assert_eq!(position("…. / ..../.x../.…"), position("..../..../.x../...."));
+}
+
+#[test]
 fn exactly_the_reachable_three_by_three_positions_parse() {
     let mut reachable = HashSet::new();
     for first in [Mark::X, Mark::O] {

@@ -69,5 +69,7 @@ fn it_describes_a_board_or_says_what_is_wrong() {
     let mut shipped = Shipped::load();
     let view = shipped.json("view|XX./OO./...-c1");
     assert_eq!((&view["status"], &view["line"]), (&json!("x_won"), &json!(["a1", "b1", "c1"])));
-    assert_eq!(shipped.json("view|3x-b2-b2")["error"], "move 2 cannot be played: the square is taken");
+    let error = "move 2 cannot be played: the square is taken";
+    let refusal = json!({"error": error, "code": "move_taken", "values": {"number": 2}});
+    assert_eq!(shipped.json("view|3x-b2-b2"), refusal);
 }
