@@ -8,11 +8,16 @@ WHERE host_id IS NOT NULL;
 CREATE INDEX seats_by_owner ON seats (owner_id) WHERE owner_id IS NOT NULL;
 CREATE INDEX seats_by_host_cookie ON seats (host_cookie) WHERE host_cookie IS NOT NULL;
 
--- A seat link belongs to its player. It was the room's last field: a hash of 40 digits and a time of 13.
+-- A seat link is one of its player's. It was the room's last field: a hash of 40 digits and a time of 13.
 UPDATE seats SET seating = replace(
-    substr(seating, 1, length(seating) - 67), '"guest":{', '"guest":{' || substr(seating, length(seating) - 65, 65) || ','
+    substr(seating, 1, length(seating) - 67),
+    '"guest":{', '"guest":{"links":[' || substr(seating, length(seating) - 58, 58) || '],'
 ) || '}'
 WHERE seating LIKE '%,"link":["________________________________________",_____________]}';
+
+-- The removed guest, who is now the last field, becomes the first of a list.
+UPDATE seats SET seating = replace(substr(seating, 1, length(seating) - 1), ',"removed":{"', ',"removed":[{"') || ']}'
+WHERE replace(seating, ',"removed":{"', '') <> seating;
 
 ALTER TABLE games ADD COLUMN room TEXT;
 ALTER TABLE games ADD COLUMN host_cookie TEXT;
@@ -63,3 +68,5 @@ WHERE resigned IS NULL AND (
 );
 
 ALTER TABLE games DROP COLUMN resigned;
+CREATE INDEX games_by_host_cookie ON games (host_cookie, finished_at, id) WHERE host_cookie IS NOT NULL;
+CREATE INDEX games_by_guest_cookie ON games (guest_cookie, finished_at, id) WHERE guest_cookie IS NOT NULL;

@@ -6,8 +6,9 @@ use tokio::task::JoinHandle;
 use tracing::Instrument;
 
 use super::clock::Clock;
-use super::input::Name;
-use super::rooms::{forget_account, rename_account};
+use super::identity::Identity;
+use super::input::{Code, Name};
+use super::rooms::{Refusal, adopt_seat, forget_account, rename_account};
 use super::store::{Account, AccountId, Store, StoreResult};
 
 /// A room that is skipped for its lock is usually free again in a moment, as after a move.
@@ -32,6 +33,25 @@ impl Cascade {
         let rooms = tx.lock_open_rooms_of(id).await?;
         let saves: Vec<_> = rooms.iter().filter_map(|room| rename_account(room, id, name)).collect();
         tx.commit(&saves).await.map(drop)
+    }
+
+    /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.
+    pub async fn adopt(
+        &self,
+        id: &AccountId,
+        code: Code,
+        visitor: &Identity,
+    ) -> StoreResult<Result<(), Refusal>> {
+        let Some((mut tx, _)) = self.store.lock_account(id).await? else {
+            return Ok(Err(Refusal::NotAllowed));
+        };
+        let Some(room) = tx.lock_open_room(code).await? else { return Ok(Err(Refusal::RoomClosed)) };
+        let adopted = adopt_seat(&room, visitor)?;
+        let (Ok(Some(save)), Some(cookie)) = (&adopted, &visitor.cookie) else {
+            return Ok(adopted.map(drop));
+        };
+        tx.adopt_games(id, code, cookie).await?;
+        tx.commit(std::slice::from_ref(save)).await.map(|_| Ok(()))
     }
 
     /// Ends the account at once, and starts to take it out of its rooms and games.

@@ -49,3 +49,22 @@ async fn history_pages_through_every_game_as_host_or_guest_newest_first() {
     assert_eq!(listed, played);
     assert_eq!(verdict(player.get("/games?before=yesterday").await), "422 invalid");
 }
+
+#[tokio::test]
+async fn totals_count_games_from_either_seat() {
+    let site = Site::start().await;
+    let (player, other) = (site.member("Player").await, site.member("Other").await);
+    assert_eq!(player.get("/me/totals").await.unwrap(), json!({"won": 0, "drawn": 0, "lost": 0}));
+    let hosted = Table::new(&player, 3).await;
+    let joined = Table::seat(&other, other.create_room(3).await, player.clone()).await;
+
+    for (table, squares) in
+        [(&hosted, X_WINS), (&hosted, X_WINS), (&hosted, DRAW), (&joined, DRAW), (&joined, X_WINS)]
+    {
+        table.play(squares).await;
+        table.rematch().await;
+    }
+    other.order(&joined.room, "resign").await.unwrap();
+
+    assert_eq!(player.get("/me/totals").await.unwrap(), json!({"won": 3, "drawn": 2, "lost": 1}));
+}

@@ -15,6 +15,7 @@ mod expiry;
 mod formats;
 mod history;
 mod http;
+mod input;
 mod limits;
 #[cfg(target_os = "linux")]
 mod log;
@@ -25,6 +26,7 @@ mod owners;
 mod passwords;
 mod play;
 mod privacy;
+mod seat_changes;
 mod seats;
 mod settings;
 mod sign_up;

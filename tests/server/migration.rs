@@ -76,9 +76,8 @@ async fn a_round_that_a_room_still_shows_is_traced_to_that_room_and_its_guest() 
 #[tokio::test]
 async fn a_seat_link_still_moves_the_seat_and_the_host_still_owns_the_room() {
     let token = "ASeatLinkOfTheFirstRelease012345";
-    let hash: String = Sha256::digest(token)[..20].iter().map(|byte| format!("{byte:02x}")).collect();
     let rows = FIRST_RELEASE
-        .replace("e60a276e153e5329cae132ecb0a7b641d956e73a", &hash)
+        .replace("e60a276e153e5329cae132ecb0a7b641d956e73a", &hash_of(token))
         .replace("1798193235396", &FAR_FUTURE.to_string())
         .replace(r#""name":"Guest""#, r#""name":"é\"guest\":{""#);
     let database = Database::new().await;
@@ -91,4 +90,28 @@ async fn a_seat_link_still_moves_the_seat_and_the_host_still_owns_the_room() {
     let host = site.visitor();
     host.sign_in("host@example.org", PASSWORD).await.unwrap();
     assert_eq!(verdict(host.order(&Room("2GH9JN".into()), "close").await), "ok");
+}
+
+#[tokio::test]
+async fn a_removed_guest_stays_out() {
+    let token = "ARemovedGuestOfTheFirstRelease01";
+    let rows = FIRST_RELEASE.replace("ef14d55e5684512d44cfabddd160a0fe227f7c7e", &hash_of(token));
+    let link = r#","link":["e60a276e153e5329cae132ecb0a7b641d956e73a",1798193235396]"#;
+    for rows in [rows.replace(link, ""), rows] {
+        let database = Database::new().await;
+        database.fill(1, &rows.replace(r#""name":"Guest""#, r#""name":",\"removed\":{""#)).await;
+        let site = Site::on(database, &[]).await;
+
+        let guest = site.visitor().sending("cookie", &format!("noughts_guest={token}"));
+        let seated = guest.look(&Room("2GH9JN".into())).await.unwrap();
+
+        assert_eq!(
+            (&seated["removed"], &seated["room"]["guest"]["name"]),
+            (&json!(true), &json!(r#","removed":{"#))
+        );
+    }
+}
+
+fn hash_of(token: &str) -> String {
+    Sha256::digest(token)[..20].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -63,6 +63,7 @@ impl Socket {
                     let message: Value = serde_json::from_str(&text).unwrap();
                     if message["type"] == "state" {
                         self.room = message["room"].clone();
+                        message.get("you").inspect(|&you| self.you = you.clone());
                     }
                     return Ok(message);
                 }

@@ -37,6 +37,14 @@ impl Accounts {
         }
     }
 
+    /// Where a reset or confirmation link was mailed, which whoever holds it knows already.
+    pub async fn address_of_link(&self, token: &Token) -> AccountResult<Email> {
+        match self.store.account_of_reset_link(&token.hash(), self.clock.now()).await? {
+            Some(account) => Ok(account.email),
+            None => Ok(self.sign_up_of_link(token).await?.email),
+        }
+    }
+
     /// Asks a signed-in person for their password again, before something that cannot be undone.
     pub async fn verify(&self, account: &Account, password: &Password, from: IpAddr) -> AccountResult<()> {
         let guesses = wrong_passwords(from, &account.email, Some(account));

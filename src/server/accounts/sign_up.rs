@@ -54,17 +54,21 @@ impl Accounts {
 
     /// Needs the sign-up's password too, so that following a stranger's link cannot make their account.
     pub async fn confirm(&self, token: &Token, password: &Password, from: IpAddr) -> AccountResult<Account> {
-        let now = self.clock.now();
-        let sign_up = match self.store.confirm_link(&token.hash(), now).await? {
-            ConfirmLink::Waiting(sign_up) if now < sign_up.created_at + SIGN_UP_LIFETIME => sign_up,
-            ConfirmLink::Confirmed => return Err(AccountError::AlreadyConfirmed),
-            _ => return Err(AccountError::BadToken),
-        };
+        let sign_up = self.sign_up_of_link(token).await?;
         self.check_signup_open()?;
         let guesses = wrong_passwords(from, &sign_up.email, None);
         let found = self.check_password(&guesses, password, &[Holder::SignUp(&sign_up)]).await?;
         found.ok_or(AccountError::BadCredentials)?;
         self.confirm_sign_up(sign_up).await
+    }
+
+    pub(super) async fn sign_up_of_link(&self, token: &Token) -> AccountResult<SignUp> {
+        let now = self.clock.now();
+        match self.store.confirm_link(&token.hash(), now).await? {
+            ConfirmLink::Waiting(sign_up) if now < sign_up.created_at + SIGN_UP_LIFETIME => Ok(sign_up),
+            ConfirmLink::Confirmed => Err(AccountError::AlreadyConfirmed),
+            _ => Err(AccountError::BadToken),
+        }
     }
 
     /// Makes the account with no link, on the operator's word.

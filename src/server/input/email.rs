@@ -1,6 +1,10 @@
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
 use url::Host;
+
+use super::InputError;
+use super::name::is_blank;
 
 const MAX_BYTES: usize = 254;
 
@@ -9,22 +13,26 @@ const MAX_BYTES: usize = 254;
 pub struct Email(String);
 
 impl Email {
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
-        const MALFORMED: &str = "Enter an email address like name@example.org.";
-        let (user, domain) = text.trim().rsplit_once('@').ok_or(MALFORMED)?;
+    /// Also takes an address as it is copied: as a `mailto:` link, as `Kim <kim@example.org>`, or
+    /// with invisible characters at its ends.
+    pub fn parse(text: &str) -> Result<Self, InputError> {
+        let text: String = text.nfkc().collect();
+        let (user, domain) = bare_address(&text).rsplit_once('@').ok_or(InputError::EmailMalformed)?;
         if !user.is_ascii() {
-            return Err("Use an address with only unaccented Latin letters before the @.");
+            return Err(InputError::EmailNotAscii);
         }
         // The URL parser would undo percent escapes, and quoted users may hold spaces and brackets.
         if domain.contains('%') || user.contains('"') {
-            return Err(MALFORMED);
+            return Err(InputError::EmailMalformed);
         }
-        let Ok(Host::Domain(ascii_domain)) = Host::parse(domain) else { return Err(MALFORMED) };
+        let Ok(Host::Domain(ascii_domain)) = Host::parse(domain) else {
+            return Err(InputError::EmailMalformed);
+        };
         let address = format!("{user}@{}", if domain.is_ascii() { domain } else { &ascii_domain });
         if address.len() > MAX_BYTES {
-            return Err("Use an address of at most 254 characters.");
+            return Err(InputError::EmailTooLong);
         }
-        address.parse::<lettre::Address>().map_err(|_| MALFORMED)?;
+        address.parse::<lettre::Address>().map_err(|_| InputError::EmailMalformed)?;
         Ok(Self(address))
     }
 
@@ -36,6 +44,17 @@ impl Email {
     pub fn key(&self) -> String {
         self.0.to_ascii_lowercase()
     }
+}
+
+fn bare_address(text: &str) -> &str {
+    let text = text.trim_matches(is_blank);
+    // Two addresses, or two lines, are left as they are, and so refused.
+    let named = text.strip_suffix('>').and_then(|text| text.split_once('<'));
+    let named = named.filter(|(name, _)| !name.contains(|letter: char| letter == '@' || letter.is_control()));
+    let text = named.map_or(text, |(_, address)| address);
+    let link = text.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("mailto"));
+    let text = link.map_or(text, |(_, rest)| rest.split_once('?').map_or(rest, |(address, _)| address));
+    text.trim_matches(is_blank)
 }
 
 impl From<String> for Email {

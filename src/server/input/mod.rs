@@ -1,13 +1,15 @@
-//! What people type, parsed into types at the edge. Each error is a sentence for the person.
+//! What people type, parsed into types at the edge.
 
 mod code;
 mod email;
+mod error;
 mod name;
 mod password;
 mod public_url;
 
 pub use code::Code;
 pub use email::Email;
+pub use error::InputError;
 pub use name::Name;
 pub use password::Password;
 pub use public_url::PublicUrl;

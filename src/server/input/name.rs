@@ -5,6 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::InputError;
+
 const MAX_GRAPHEMES: usize = 24;
 const MAX_BYTES: usize = 256;
 
@@ -14,18 +16,18 @@ pub struct Name(Arc<str>);
 
 impl Name {
     /// Drops direction overrides, normalises to NFC, trims, and collapses inner white space.
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
+    pub fn parse(text: &str) -> Result<Self, InputError> {
         let text: String = text.chars().filter(|&letter| !is_direction_override(letter)).nfc().collect();
         // A tab is white space to whoever pastes one, but a line break is no part of a name.
         if text.trim().chars().any(|letter| letter.is_control() && letter != '\t') {
-            return Err("A name cannot hold line breaks or other control characters.");
+            return Err(InputError::NameHasControls);
         }
         let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if name.chars().all(is_invisible) {
-            return Err("Enter a name.");
+        if name.chars().all(|letter| is_blank(letter) || is_combining_mark(letter)) {
+            return Err(InputError::NameMissing);
         }
         if name.len() > MAX_BYTES || name.graphemes(true).count() > MAX_GRAPHEMES {
-            return Err("Use a shorter name: at most 24 characters.");
+            return Err(InputError::NameTooLong);
         }
         Ok(Self(name.into()))
     }
@@ -46,10 +48,10 @@ fn is_direction_override(letter: char) -> bool {
     matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Spaces, marks with nothing to sit on, Unicode's default ignorable code points, and other blanks.
-fn is_invisible(letter: char) -> bool {
-    letter == ' '
-        || is_combining_mark(letter)
+/// White space, Unicode's default ignorable code points, and other characters that show nothing.
+pub(super) fn is_blank(letter: char) -> bool {
+    letter.is_whitespace()
+        || is_direction_override(letter)
         || matches!(letter,
             '\u{ad}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
             | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'

@@ -1,18 +1,20 @@
 use unicode_normalization::UnicodeNormalization;
 
+use super::InputError;
+
 /// A password, in NFKC so that it matches whichever keyboard typed it. It is never printed.
 #[derive(Clone)]
 pub struct Password(String);
 
 impl Password {
     /// A password that someone is choosing.
-    pub fn choose(text: &str) -> Result<Self, &'static str> {
+    pub fn choose(text: &str) -> Result<Self, InputError> {
         let password = Self::attempt(text);
         match text.chars().count() {
-            ..8 => Err("Use a password of at least 8 characters."),
-            129.. => Err("Use a password of at most 128 characters."),
+            ..8 => Err(InputError::PasswordTooShort),
+            129.. => Err(InputError::PasswordTooLong),
             _ if passwords::analyzer::is_common_password(password.0.to_lowercase()) => {
-                Err("That password is very common. Try a few unrelated words.")
+                Err(InputError::PasswordCommon)
             }
             _ => Ok(password),
         }

@@ -51,6 +51,13 @@ pub struct GamePage {
     next: Option<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+pub struct Totals {
+    won: i64,
+    drawn: i64,
+    lost: i64,
+}
+
 /// A place in an account's games, which are ordered by time and then by id.
 pub struct Cursor(Timestamp, String);
 
@@ -83,6 +90,11 @@ impl History {
     pub async fn page(&self, account: &AccountId, before: Option<Cursor>) -> StoreResult<GamePage> {
         let (games, next) = self.read(account, before, GAMES_PER_PAGE).await?;
         Ok(GamePage { games, next: next.as_ref().map(Cursor::to_string) })
+    }
+
+    pub async fn totals(&self, account: &AccountId) -> StoreResult<Totals> {
+        let (won, drawn, lost) = self.0.totals_of(account).await?;
+        Ok(Totals { won, drawn, lost })
     }
 
     /// Every game of the account, newest first. A page is read only when it is asked for.

@@ -13,13 +13,13 @@ mod stored;
 mod view;
 
 pub use expiry::expire;
-pub use history::{Cursor, GamePage, GameView, History};
+pub use history::{Cursor, GamePage, GameView, History, Totals};
 pub use protocol::{Command, Refusal, RoomMessage};
 pub use seats::Starter;
 pub use service::{CreateError, Rooms};
 pub use state::{Action, Room, Status};
-pub use stored::{forget_account, rename_account};
-pub use view::SeatedRoom;
+pub use stored::{adopt_seat, forget_account, rename_account};
+pub use view::{Place, SeatedRoom};
 
 #[cfg(test)]
 mod tests;

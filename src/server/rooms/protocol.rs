@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 use utoipa::ToSchema;
 
-use super::view::{RoomView, Seat};
+use super::view::{Place, RoomView, SeatedRoom};
 
 /// What a client asks of a room. `round` and `ply` are optional guards: if they do not match, the
 /// command is `stale`.
@@ -35,8 +35,13 @@ pub enum Command {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum RoomMessage {
-    Hello { you: Seat },
-    State { room: RoomView },
+    Hello(Place),
+    State {
+        room: RoomView,
+    },
+    /// The state in which this socket's seat has changed, which is its last.
+    #[serde(rename = "state")]
+    NewSeat(SeatedRoom),
 }
 
 impl RoomMessage {

@@ -16,6 +16,9 @@ use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
 const SEAT_LINK_LIFETIME: Duration = Duration::from_mins(10);
+/// These two bound the size of a room. Past either, the oldest is forgotten.
+const MAX_SEAT_LINKS: usize = 20;
+const MAX_REMOVED: usize = 200;
 
 /// Who opens each round. With `alternate`, the host opens the odd ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr, EnumString)]
@@ -41,14 +44,14 @@ pub struct Player {
     #[serde(rename = "is")]
     pub identity: Identity,
     pub name: Name,
-    /// A token that moves this seat to another browser, and when it runs out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    link: Option<(Hash, Timestamp)>,
+    /// Tokens that move this seat to another browser, and when each runs out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<(Hash, Timestamp)>,
 }
 
 impl Player {
     pub fn new(identity: Identity, name: Name) -> Self {
-        Self { identity, name, link: None }
+        Self { identity, name, links: Vec::new() }
     }
 }
 
@@ -61,14 +64,14 @@ pub struct Seating {
     pub starter: Starter,
     #[serde(flatten)]
     pub players: ByMark<Option<Player>>,
-    /// The player whom the owner removed last.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    removed: Option<Identity>,
+    /// The players whom the owner has removed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<Identity>,
 }
 
 impl Seating {
     pub fn new(owner: Option<AccountId>, starter: Starter, players: ByMark<Option<Player>>) -> Self {
-        Self { owner, starter, players, removed: None }
+        Self { owner, starter, players, removed: Vec::new() }
     }
 
     /// `None` for a spectator. An account's seat comes before a cookie's.
@@ -99,31 +102,46 @@ impl Seating {
     pub fn offer_seat(&mut self, mark: Option<Mark>, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
         let player = mark.and_then(|mark| self.players[mark].as_mut());
         let guest = player.filter(|player| player.identity.account.is_none()).ok_or(Refusal::NotAllowed)?;
-        guest.link = Some((token.clone(), now + SEAT_LINK_LIFETIME));
+        push_bounded(&mut guest.links, (token.clone(), now + SEAT_LINK_LIFETIME), MAX_SEAT_LINKS);
         Ok(())
     }
 
     pub fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
         let is_valid = |(offered, ends): &(Hash, Timestamp)| offered == token && now < *ends;
-        let mark = self.players.find(|player| player.iter().flat_map(|player| &player.link).any(is_valid));
+        let mark = self.players.find(|player| player.iter().flat_map(|player| &player.links).any(is_valid));
         let guest = mark.and_then(|mark| self.players[mark].as_mut()).ok_or(Refusal::BadSeatLink)?;
         guest.identity.cookie.clone_from(&visitor.cookie);
-        guest.link = None;
+        guest.links.clear();
         self.check_not_removed(visitor)
+    }
+
+    /// Gives the seat that the visitor's guest cookie holds to their account.
+    pub fn adopt(&mut self, visitor: &Identity) -> Result<(), Refusal> {
+        let mark = self.mark_of(visitor).ok_or(Refusal::NotAllowed)?;
+        if let Some(guest) = self.players[mark].as_mut().filter(|player| player.identity.account.is_none()) {
+            *guest = Player::new(visitor.clone(), guest.name.clone());
+            self.check_not_removed(visitor)?;
+        }
+        Ok(())
     }
 
     /// Keeps the player from taking a seat again, as that account or from that browser.
     pub fn ban(&mut self, mark: Mark) -> Result<(), Refusal> {
-        self.removed = Some(self.players[mark].as_ref().ok_or(Refusal::NotPlaying)?.identity.clone());
+        let player = self.players[mark].as_ref().ok_or(Refusal::NotPlaying)?;
+        push_bounded(&mut self.removed, player.identity.clone(), MAX_REMOVED);
         Ok(())
     }
 
-    fn check_not_removed(&self, visitor: &Identity) -> Result<(), Refusal> {
-        match &self.removed {
-            Some(removed) if removed.is_held_by(visitor) || removed.shares_cookie(visitor) => {
-                Err(Refusal::Removed)
-            }
-            _ => Ok(()),
-        }
+    pub fn has_removed(&self, visitor: &Identity) -> bool {
+        self.removed.iter().any(|removed| removed.is_held_by(visitor) || removed.shares_cookie(visitor))
     }
+
+    fn check_not_removed(&self, visitor: &Identity) -> Result<(), Refusal> {
+        if self.has_removed(visitor) { Err(Refusal::Removed) } else { Ok(()) }
+    }
+}
+
+fn push_bounded<T>(items: &mut Vec<T>, item: T, limit: usize) {
+    items.push(item);
+    items.drain(..items.len().saturating_sub(limit));
 }

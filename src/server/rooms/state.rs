@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::by_mark::ByMark;
 use super::expiry::ROOM_LIFETIME;
-use super::seats::Seating;
+use super::seats::{Seating, Starter};
 use super::{Command, Refusal};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
@@ -237,6 +237,10 @@ impl Room {
         self.seating_mut().players[mark] = None;
         self.wins = ByMark::default();
         self.draws = 0;
+        // The host opens the odd rounds, and should open against a new guest.
+        if self.seating.starter == Starter::Alternate {
+            self.round = self.round.next_multiple_of(2);
+        }
         self.start_round();
     }
 }

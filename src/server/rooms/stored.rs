@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Refusal;
 use super::by_mark::ByMark;
 use super::seats::Seating;
 use super::state::{Cause, Room, RoundResult, ending_of};
@@ -139,6 +140,14 @@ pub fn rename_account(found: &FoundRoom, id: &AccountId, name: &Name) -> Option<
     next.seating_mut().players[room.mark_of(&Identity::of_account(id))?].as_mut()?.name = name.clone();
     // A new name is no sign of life, so it does not put off the room's expiry.
     Some(room.followed_by(next, room.changed_at)?.save_after(&room))
+}
+
+/// The save that gives the visitor's seat as a guest to their account. `None` if it is the account's already.
+pub fn adopt_seat(found: &FoundRoom, visitor: &Identity) -> StoreResult<Result<Option<Save>, Refusal>> {
+    let room = Room::restore(found)?;
+    let mut next = room.clone();
+    let adopted = next.seating_mut().adopt(visitor);
+    Ok(adopted.map(|()| Some(room.followed_by(next, room.changed_at)?.save_after(&room))))
 }
 
 /// The save that takes the account out: it closes a room that it owns, and leaves any other. `None` likewise.

@@ -1,5 +1,7 @@
 //! A room as clients see it. Nothing secret has a field here.
 
+use std::ops::Not;
+
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -13,13 +15,29 @@ use crate::{Game, Mark, Size};
 /// A room, and your place in it.
 #[derive(Serialize, ToSchema)]
 pub struct SeatedRoom {
-    you: Seat,
+    #[serde(flatten)]
+    #[schema(inline)]
+    place: Place,
     room: RoomView,
+}
+
+/// Who you are in a room.
+#[derive(Serialize, ToSchema)]
+pub struct Place {
+    you: Seat,
+    /// Given only when true: your seat belongs to the guest cookie, and not to an account.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    held_by_cookie: bool,
+    /// Given only when true: you have no seat, and cannot take one, because the host has removed you.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    removed: bool,
 }
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Seat {
+enum Seat {
     Host,
     Guest,
     Spectator,
@@ -104,7 +122,19 @@ enum Reason {
 
 impl SeatedRoom {
     pub fn new(room: &Room, presence: Presence, visitor: &Identity) -> Self {
-        Self { you: room.mark_of(visitor).into(), room: RoomView::new(room, presence) }
+        Self { place: Place::new(room, visitor), room: RoomView::new(room, presence) }
+    }
+}
+
+impl Place {
+    pub fn new(room: &Room, visitor: &Identity) -> Self {
+        let mark = room.mark_of(visitor);
+        let player = mark.and_then(|mark| room.seating.players[mark].as_ref());
+        Self {
+            you: mark.into(),
+            held_by_cookie: player.is_some_and(|player| player.identity.account.is_none()),
+            removed: mark.is_none() && room.seating.has_removed(visitor),
+        }
     }
 }
 

@@ -49,6 +49,15 @@ impl Store {
         self.db().await?.all(sql!(query, id, before.0, before.1, limit)).await
     }
 
+    /// How many of the account's games it has won, drawn and lost.
+    pub async fn totals_of(&self, id: &AccountId) -> StoreResult<(i64, i64, i64)> {
+        let query = "SELECT COUNT(*) FILTER (WHERE winner = mark), COUNT(*) FILTER (WHERE winner IS NULL),
+                            COUNT(*) FILTER (WHERE winner <> mark)
+                     FROM (SELECT winner, 'x' AS mark FROM games WHERE host_id = $1
+                           UNION ALL SELECT winner, 'o' FROM games WHERE guest_id = $1) AS played";
+        Ok(self.db().await?.optional(sql!(query, id)).await?.unwrap_or_default())
+    }
+
     pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {
         Ok(self.execute(sql!("DELETE FROM games WHERE id = $1", id)).await? > 0)
     }

@@ -7,6 +7,7 @@ use super::db::Db;
 use super::sql::ToParam;
 use super::{AccountId, FoundRoom, Notice, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
 use crate::server::input::{Code, Name};
+use crate::server::token::Hash;
 
 /// It is rolled back if it is dropped.
 pub struct Transaction<'a> {
@@ -64,6 +65,24 @@ impl Transaction<'_> {
         let insert =
             sql!(insert, code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at);
         self.db.execute(insert).await.map(|_| true)
+    }
+
+    pub async fn lock_open_room(&mut self, code: Code) -> StoreResult<Option<FoundRoom>> {
+        let select =
+            "SELECT rooms.*, seating FROM rooms JOIN seats USING (code) WHERE code = $1 AND NOT closed";
+        Ok(self.db.all(sql!(self.store.locking(select, "UPDATE"), code)).await?.pop())
+    }
+
+    /// Gives the account the games that a guest cookie has played in a room.
+    pub async fn adopt_games(&mut self, id: &AccountId, room: Code, cookie: &Hash) -> StoreResult<()> {
+        for side in ["host", "guest"] {
+            let update = format!(
+                "UPDATE games SET {side}_id = $1, {side}_cookie = NULL, orphaned_at = NULL
+                 WHERE {side}_cookie = $2 AND room = $3"
+            );
+            self.db.execute(sql!(update, id, cookie, room)).await?;
+        }
+        Ok(())
     }
 
     pub async fn lock_open_rooms_of(&mut self, id: &AccountId) -> StoreResult<Vec<FoundRoom>> {

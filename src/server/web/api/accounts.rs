@@ -33,7 +33,7 @@ pub struct Credentials {
     password: String,
 }
 
-#[derive(Default, Deserialize, ToSchema)]
+#[derive(Default, Deserialize, Serialize, ToSchema)]
 #[serde(default)]
 pub struct Address {
     #[schema(required, format = Email)]
@@ -55,6 +55,16 @@ pub struct Session {
     /// Null when signed out.
     #[schema(required)]
     account: Option<AccountView>,
+    /// Whether a guest cookie came with this request. If none does after a room route, cookies are blocked.
+    guest_cookie: bool,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct LinkToken {
+    /// What follows `#token=` in the mailed link.
+    #[schema(required)]
+    token: String,
 }
 
 /// Sign up.
@@ -130,10 +140,24 @@ pub async fn reset(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> We
     welcome(&app, &visitor, &app.accounts.reset(&token, &password).await?).await
 }
 
+/// The address that a confirmation or reset link was mailed to.
+///
+/// It changes nothing. It is a POST so that the token stays out of URLs.
+#[utoipa::path(post, path = "/accounts/link", tag = "accounts", request_body = LinkToken, responses(
+    (status = 200, description = "The address", body = Address),
+    (status = 400, description = "`bad_token`"),
+    (status = 409, description = "`already_confirmed`"),
+))]
+pub async fn link(app: App, Form(form): Form<LinkToken>) -> WebResult<Json<Address>> {
+    let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
+    Ok(Json(Address { email: app.accounts.address_of_link(&token).await?.to_string() }))
+}
+
 /// Who is signed in, if anyone.
 #[utoipa::path(get, path = "/session", tag = "accounts", responses((status = 200, description = "The sign-in", body = Session)))]
 pub async fn session(visitor: Visitor) -> Json<Session> {
-    Json(Session { account: visitor.sign_in.map(|sign_in| AccountView::new(&sign_in.account)) })
+    let account = visitor.sign_in.as_ref().map(|sign_in| AccountView::new(&sign_in.account));
+    Json(Session { account, guest_cookie: visitor.has_guest_cookie() })
 }
 
 /// Sign in.

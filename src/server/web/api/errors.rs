@@ -3,6 +3,7 @@
 use axum::http::StatusCode;
 
 use crate::server::accounts::AccountError;
+use crate::server::input::InputError;
 use crate::server::rooms::{CreateError, Refusal};
 use crate::server::web::plumbing::Problem;
 use crate::server::{StoreError, live};
@@ -43,7 +44,7 @@ impl From<live::Error<Refusal>> for Problem {
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
         let status = match refusal {
-            Refusal::NameNeeded => return Self::invalid_field("name", refusal.to_string()),
+            Refusal::NameNeeded => return Self::invalid_field("name", InputError::NameMissing),
             Refusal::RoomClosed => StatusCode::GONE,
             Refusal::NotAllowed | Refusal::Removed => StatusCode::FORBIDDEN,
             Refusal::BadSquare => StatusCode::UNPROCESSABLE_ENTITY,

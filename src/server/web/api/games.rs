@@ -5,8 +5,8 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 
 use super::visitor::Member;
-use crate::server::rooms::{Cursor, GamePage, GameView};
-use crate::server::web::plumbing::form::field;
+use crate::server::rooms::{Cursor, GamePage, GameView, Totals};
+use crate::server::web::plumbing::form::{FieldError, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Deserialize)]
@@ -27,8 +27,17 @@ pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebRes
         "" => Some(None),
         cursor => Cursor::parse(cursor).map(Some),
     });
-    let before = field("before", before.ok_or("Give the `next` of an earlier page, or leave it out."))?;
+    let advice = "Give the `next` of an earlier page, or leave it out.";
+    let before = field("before", before.ok_or_else(|| FieldError::bad_value(advice)))?;
     Ok(Json(app.history.page(&member.sign_in.account.id, before).await?))
+}
+
+/// How many of your account's games you have won, drawn and lost.
+#[utoipa::path(get, path = "/me/totals", tag = "games", security(("session" = [])), responses(
+    (status = 200, description = "The totals", body = Totals),
+))]
+pub async fn totals(app: App, member: Member) -> WebResult<Json<Totals>> {
+    Ok(Json(app.history.totals(&member.sign_in.account.id).await?))
 }
 
 /// A finished game. Anyone with its id may read it.

@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 use super::visitor::Member;
 use crate::server::accounts::{Account, AccountError};
-use crate::server::input::{Name, Password};
-use crate::server::web::plumbing::form::{Errors, Form};
+use crate::server::input::{InputError, Name, Password};
+use crate::server::web::plumbing::form::{Errors, FieldError, Form};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// How long the reply to a deletion waits for the account's rooms and games to go too.
@@ -75,11 +75,11 @@ pub async fn change_account(
     let name = form.name.as_ref().and_then(|name| errors.check("name", Name::parse(name)));
     let mut passwords = None;
     if form.password.is_some() || form.new_password.is_some() {
-        let current = errors.check("password", form.password.ok_or("Enter your current password."));
+        let current = errors.check("password", form.password.ok_or(InputError::PasswordMissing));
         let new = errors.check("new_password", Password::choose(&form.new_password.unwrap_or_default()));
         passwords = current.zip(new);
     } else if form.name.is_none() {
-        errors.add("name", "Give a name, or a password with a new_password.");
+        errors.add("name", FieldError::bad_value("Give a name, or a password with a new_password."));
     }
     errors.finish(Some(()))?;
 

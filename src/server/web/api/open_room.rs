@@ -16,7 +16,7 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
 pub struct OpenRoom {
     pub code: Code,
     pub visitor: Visitor,
-    identity: Arc<Identity>,
+    pub identity: Arc<Identity>,
     handle: Handle<Room>,
     snapshot: Arc<Snapshot<Room>>,
 }
@@ -28,6 +28,12 @@ impl OpenRoom {
 
     pub async fn act(&mut self, action: Action) -> WebResult<SeatedRoom> {
         self.snapshot = self.handle.act(&self.identity, action).await?;
+        Ok(self.view())
+    }
+
+    /// The room after a change that did not go through its task.
+    pub async fn refresh(&mut self) -> WebResult<SeatedRoom> {
+        self.snapshot = self.handle.get().await?;
         Ok(self.view())
     }
 

@@ -7,9 +7,9 @@ use axum::http::StatusCode;
 use axum::response::Response;
 
 use super::open_room::OpenRoom;
-use crate::Mark;
-use crate::server::live::{self, Subscription};
-use crate::server::rooms::{Action, Command, Refusal, Room, RoomMessage, Status};
+use crate::server::identity::Identity;
+use crate::server::live::{self, Snapshot, Subscription};
+use crate::server::rooms::{Action, Command, Place, Refusal, Room, RoomMessage, SeatedRoom, Status};
 use crate::server::web::plumbing::close::Close;
 use crate::server::web::plumbing::listener::Client;
 use crate::server::web::plumbing::socket::{self, Protocol};
@@ -47,8 +47,12 @@ pub async fn open_socket(
 impl Protocol for Room {
     type Command = Command;
 
-    fn hello(seat: Option<Mark>) -> String {
-        RoomMessage::Hello { you: seat.into() }.to_json()
+    fn hello(&self, visitor: &Identity) -> String {
+        RoomMessage::Hello(Place::new(self, visitor)).to_json()
+    }
+
+    fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String {
+        RoomMessage::NewSeat(SeatedRoom::new(&snapshot.state, snapshot.presence, visitor)).to_json()
     }
 
     fn action(command: Command) -> Option<Action> {

@@ -6,6 +6,7 @@ use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::errors::signed_out;
 use super::open_room::OpenRoom;
 use super::visitor::{Member, Visitor};
 use crate::Size;
@@ -13,7 +14,7 @@ use crate::server::input::Name;
 use crate::server::rooms::{Action, Command, Refusal, SeatedRoom, Starter};
 use crate::server::token::Token;
 use crate::server::web::plumbing::envelope::Envelope;
-use crate::server::web::plumbing::form::{Errors, Form, field};
+use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
 use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -56,14 +57,16 @@ pub async fn create_room(
     Form(form): Form<NewRoom>,
 ) -> WebResult<impl IntoResponse> {
     let mut errors = Errors::default();
-    let size = form.size.try_into().ok().and_then(Size::new).ok_or("Choose a size of 3, 4 or 5.");
-    let size = errors.check("size", size);
-    let starter = form.starter.parse().or(Err("Choose who starts: host, guest or alternate."));
+    let size = form.size.try_into().ok().and_then(Size::new);
+    let size = errors.check("size", size.ok_or(FieldError::bad_value("Choose a size of 3, 4 or 5.")));
+    let starter =
+        form.starter.parse().or(Err(FieldError::bad_value("Choose who starts: host, guest or alternate.")));
     let starter = errors.check("starter", starter);
     if let Some(size) = size
         && form.win_length.is_some_and(|length| length != i64::from(size.win_length()))
     {
-        errors.add("win_length", format!("{size} is always played to {} in a row.", size.win_length()));
+        let detail = format!("{size} is always played to {} in a row.", size.win_length());
+        errors.add("win_length", FieldError::bad_value(detail));
     }
     let (size, starter) = errors.finish(size.zip(starter))?;
     member.visitor.set_guest_cookie();
@@ -103,6 +106,17 @@ pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<J
     room.act(action).await.map(Json)
 }
 
+/// Move the seat that your guest cookie holds, and its games in this room, to your account.
+#[utoipa::path(post, path = "/rooms/{code}/adopt", tag = "rooms", security(("session" = [])), params(("code" = String, Path)), responses(
+    (status = 200, description = "The room. If the seat was the account's already, nothing has changed", body = SeatedRoom),
+    (status = 403, description = "`not_allowed` or `removed`"),
+))]
+pub async fn adopt(app: App, mut room: OpenRoom) -> WebResult<Json<SeatedRoom>> {
+    let account = &room.visitor.sign_in.as_ref().ok_or_else(signed_out)?.account.id;
+    app.cascade.adopt(account, room.code, &room.identity).await??;
+    room.refresh().await.map(Json)
+}
+
 /// Send one command, as on the socket.
 #[utoipa::path(post, path = "/rooms/{code}/commands", tag = "rooms", params(("code" = String, Path)), request_body = Command, responses(
     (status = 200, description = "The room after the command", body = SeatedRoom),
@@ -116,7 +130,7 @@ pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRo
 
 /// Get a link that moves your seat to another browser.
 ///
-/// Only a guest without an account may ask. It works once, for 10 minutes.
+/// Only a guest without an account may ask. It works for 10 minutes, until it or another link to the seat is used.
 #[utoipa::path(post, path = "/rooms/{code}/seat-link", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 201, description = "The link", body = SeatLink),
     (status = 403, description = "`not_allowed`"),

@@ -35,6 +35,10 @@ impl Visitor {
         token.hash()
     }
 
+    pub fn has_guest_cookie(&self) -> bool {
+        self.cookies.get(GUEST).is_some()
+    }
+
     pub fn identity(&self, guest_cookie: Hash) -> Identity {
         Identity {
             account: self.sign_in.as_ref().map(|sign_in| sign_in.account.id.clone()),

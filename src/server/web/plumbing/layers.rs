@@ -22,7 +22,7 @@ use crate::server::token::new_id;
 const MAX_BODY: usize = 16 * 1024;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Wraps each of the routes, outermost layer first. Their answers are logged at `level`.
 pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {

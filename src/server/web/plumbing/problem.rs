@@ -13,6 +13,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::App;
+use super::form::FieldError;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -29,6 +30,10 @@ pub struct Problem {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schema(required = false)]
     errors: BTreeMap<String, String>,
+    /// The same as `errors`, with a code in place of each sentence. Later versions may add codes.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(required = false, value_type = BTreeMap<String, String>)]
+    error_codes: BTreeMap<String, &'static str>,
     #[serde(skip)]
     retry_after: Option<u64>,
     /// For the log, what an address has had too many of.
@@ -59,12 +64,14 @@ impl Problem {
         self.limit.inspect(|limit| app.limits.warn(limit, address));
     }
 
-    pub fn invalid(errors: BTreeMap<String, String>) -> Self {
-        let detail = errors.values().map(String::as_str).collect::<Vec<_>>().join(" ");
-        Self { errors, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail) }
+    pub fn invalid(fields: BTreeMap<String, FieldError>) -> Self {
+        let detail = fields.values().map(|error| error.detail.as_str()).collect::<Vec<_>>().join(" ");
+        let error_codes = fields.iter().map(|(field, error)| (field.clone(), error.code)).collect();
+        let errors = fields.into_iter().map(|(field, error)| (field, error.detail)).collect();
+        Self { errors, error_codes, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail) }
     }
 
-    pub fn invalid_field(field: &str, error: impl Into<String>) -> Self {
+    pub fn invalid_field(field: &str, error: impl Into<FieldError>) -> Self {
         Self::invalid([(field.to_owned(), error.into())].into())
     }
 

@@ -16,7 +16,8 @@ use super::close::Close;
 use super::envelope::{Envelope, Reply};
 use super::limits::Rate;
 use super::{App, Problem};
-use crate::server::live::{self, StateMachine, Subscription};
+use crate::server::identity::Identity;
+use crate::server::live::{self, Snapshot, StateMachine, Subscription};
 use crate::server::metrics::Counted;
 
 const MAX_MESSAGE: usize = 1024;
@@ -37,7 +38,9 @@ pub trait Protocol: StateMachine {
     type Command: DeserializeOwned + Send;
 
     /// The first message.
-    fn hello(seat: Self::Seat) -> String;
+    fn hello(&self, visitor: &Identity) -> String;
+    /// The state, and who the visitor now is. It is sent in place of one that takes their seat or gives them one.
+    fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String;
     /// `None` for a ping, which the socket answers itself.
     fn action(command: Self::Command) -> Option<Self::Action>;
     fn problem(error: live::Error<Self::Refusal>) -> Problem;
@@ -82,7 +85,8 @@ impl<P: Protocol> Connection<P> {
         let mut revoked = pin!(revoked.cancelled());
         let mut ping_due = pin!(self.app.clock.sleep(PING_INTERVAL));
         let mut silent_pings = 0;
-        self.socket.feed(P::hello(self.subscription.seat).into()).await?;
+        let hello = self.subscription.updates.borrow().state.hello(&self.subscription.visitor);
+        self.socket.feed(hello.into()).await?;
         self.queue_state().await?;
         loop {
             self.flush().await?;
@@ -150,8 +154,13 @@ impl<P: Protocol> Connection<P> {
     /// Queues the newest state, skipping any that this socket was too slow for.
     async fn queue_state(&mut self) -> Result<(), Close> {
         let snapshot = self.subscription.updates.borrow_and_update().clone();
-        self.socket.feed(snapshot.json.as_str().into()).await?;
-        snapshot.state.check_open(&self.subscription)
+        let stays_open = snapshot.state.check_open(&self.subscription);
+        let message = match stays_open {
+            Err(Close::SEAT_CHANGED) => P::state_with_seat(&snapshot, &self.subscription.visitor).into(),
+            _ => snapshot.json.as_str().into(),
+        };
+        self.socket.feed(message).await?;
+        stays_open
     }
 
     async fn queue_reply(&mut self, reply: Reply<'_>) -> Result<(), Close> {
