@@ -31,8 +31,9 @@ for (const [colorScheme, screen] of [
         .toEqual([]);
     });
 
-    // The browser reports the 404 page's own status.
-    expect(errors).toEqual([`${site.url}/nothing`]);
+    // The browser reports the refusals that the tour asks for.
+    const refused = ["/api/v1/games/nothing", "/nothing", "/api/v1/session", "/api/v1/accounts/link"];
+    expect(errors).toEqual(refused.map((path) => site.url + path));
   });
 }
 
@@ -46,7 +47,7 @@ test("at 400% zoom no page scrolls sideways", async ({ site, visitor }) => {
 });
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`in ${colorScheme} forced colours the marks, grid, focus ring and winning line are all drawn`, async ({
+  test(`in ${colorScheme} forced colours the marks, grid, focus ring, last move and winning line are all drawn`, async ({
     site,
     visitor,
   }) => {
@@ -59,9 +60,12 @@ for (const colorScheme of ["light", "dark"]) {
     await page.goto(`${site.url}/analysis#3x-a1-a2-b1-b2-c1`);
     await square(page, "a1").press("ArrowDown");
     const board = page.locator(".board");
+    await expect(square(page, "c1")).toHaveAccessibleName(/last move/);
 
+    const ring = await square(page, "c1").evaluate((last) => getComputedStyle(last, "::before").borderTopWidth);
+    expect(ring).toBe("2px");
     // Taking each away must change the picture.
-    for (const part of ['[data-mark="x"] svg', '[data-mark="o"] svg', ".ruling", ".strokes", ":focus"]) {
+    for (const part of ['[data-mark="x"] svg', '[data-mark="o"] svg', ".ruling", ".highlighter", ":focus"]) {
       const before = await board.screenshot();
       await board
         .locator(part)

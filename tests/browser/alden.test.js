@@ -6,6 +6,7 @@ import {
   openPreferences,
   play,
   said,
+  score,
   setHidden,
   square,
   test,
@@ -13,7 +14,6 @@ import {
 } from "./fixtures.js";
 
 const first = (page) => page.getByRole("combobox", { name: "First" });
-const count = (page) => page.locator(".score dd");
 
 async function open(page, site, { paused = false } = {}) {
   if (paused) await page.clock.install({ time: 0 });
@@ -35,6 +35,7 @@ test("the keys 1 to 9 play in reading order, from the board or the page", async 
 });
 
 test("digits do nothing on a button, the menu or the First list, or with a modifier", async ({ site, page }) => {
+  await page.setViewportSize({ width: 400, height: 800 });
   await open(page, site, { paused: true });
   for (const control of [button(page, "New game"), page.getByText("Menu", { exact: true }), first(page)])
     await control.press("1");
@@ -65,7 +66,7 @@ test("he waits while the tab is hidden", async ({ site, page }) => {
 
   await page.clock.runFor(60_000);
   await square(page, "c3").click();
-  await expect.poll(() => said(page)).toContain("It is not your turn.");
+  await expect.poll(() => said(page)).toContain("It’s not your turn.");
   await expectMarks(page, "a1 X");
 
   await setHidden(page, false);
@@ -102,15 +103,15 @@ test("the count rises once, survives a reload, ignores a cleared game, and is sh
 
   await play([page], "a1 c3 a3 b3");
   await square(page, "b1").click();
-  await expect(count(page)).toHaveText(["1", "0", "0"]);
+  await expect(score(page)).toHaveText(["1", "0", "0 draws"]);
   await play([tab], "b1 c2 b3");
-  await expect(count(tab)).toHaveText(["1", "1", "0"]);
+  await expect(score(tab)).toHaveText(["1", "1", "0 draws"]);
   await page.reload();
-  await expect(count(page)).toHaveText(["1", "1", "0"]);
+  await expect(score(page)).toHaveText(["1", "1", "0 draws"]);
 
   await button(page, "Reset the count").click();
   await button(page, "Reset").click();
-  await expect(count(tab)).toHaveText(["0", "0", "0"]);
+  await expect(score(tab)).toHaveText(["0", "0", "0 draws"]);
 });
 
 test("playing sends nothing, and each event is announced once and in order", async ({ site, page }) => {
@@ -146,7 +147,7 @@ test("the timer only counts", async ({ site, page }) => {
 
   await expect(page.locator("#timer")).toHaveText("600:00");
   await play([page], "a1");
-  await expect(count(page)).toHaveText(["0", "0", "0"]);
+  await expect(score(page)).toHaveText(["0", "0", "0 draws"]);
 });
 
 test("if the engine cannot load, the page says so", async ({ site, page }) => {
@@ -154,5 +155,5 @@ test("if the engine cannot load, the page says so", async ({ site, page }) => {
 
   await page.goto(`${site.url}/alden`);
 
-  await expect(page.locator("#trouble")).toContainText("The game engine could not load");
+  await expect(page.locator("#trouble")).toContainText("The game engine couldn’t load");
 });

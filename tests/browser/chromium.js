@@ -11,6 +11,8 @@ const onPath = (name) =>
 
 export const launchOptions = {
   executablePath: process.env.CHROMIUM ?? onPath("chromium") ?? onPath("chromium-browser"),
+  // Real browsers keep a page alive for Back.
+  ignoreDefaultArgs: ["--disable-back-forward-cache"],
   args: [
     `--host-resolver-rules=MAP ${HOST} 127.0.0.1`,
     "--no-proxy-server",

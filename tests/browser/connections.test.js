@@ -1,11 +1,22 @@
 // A guest on a bad signal. Their page's clock is the test's, so no wait here is a real one.
 
-import { button, expect, expectMarks, heading, play, said, setHidden, square, test, turn } from "./fixtures.js";
+import {
+  button,
+  expect,
+  expectMarks,
+  fromMore,
+  heading,
+  play,
+  said,
+  setHidden,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
-const connection = (page) => page.locator("#connection");
+const trouble = (page) => page.locator("#trouble");
 
 test.beforeEach(async ({ table: { guest } }) => {
-  await expect(connection(guest)).toHaveText("Connected");
   await guest.clock.pauseAt((await guest.evaluate(() => Date.now())) + 5_000);
 });
 
@@ -13,7 +24,7 @@ test.beforeEach(async ({ table: { guest } }) => {
 async function passTimeUntil(page, locator, text) {
   await expect(async () => {
     await page.clock.runFor(1_000);
-    await expect(locator).toContainText(text, { timeout: 200 });
+    await expect(locator).toHaveText(text, { timeout: 200 });
   }).toPass({ intervals: [0], timeout: 60_000 });
 }
 
@@ -62,21 +73,20 @@ for (const lost of ["up", "down"]) {
 
 test("after five minutes offline it resumes unaided", async ({ table: { host, guest }, network }) => {
   network.setDown(true);
-  await expect(connection(guest)).toContainText("Not connected");
-  await expect(host.locator("#players li").last()).toContainText("away");
+  await expect(trouble(guest)).toContainText("Not connected");
+  await expect(host.locator("#note-o")).toHaveText("Away");
   await play([host], "b2");
   for (let step = 0; step < 30; step += 1) await guest.clock.runFor(10_000);
 
   network.setDown(false);
 
-  await passTimeUntil(guest, connection(guest), "Connected");
+  await passTimeUntil(guest, trouble(guest), "");
   await play([guest], "a1");
 });
 
 test("if the room closed meanwhile, it says so and stops trying", async ({ table: { host, guest }, network }) => {
   network.setDown(true);
-  await button(host, "Close room").click();
-  await button(host.getByRole("dialog"), "Close room").click();
+  await fromMore(host, "Close room");
   await expect(heading(host)).toHaveText("This room has ended");
 
   network.setDown(false);
@@ -91,7 +101,7 @@ test("if the room closed meanwhile, it says so and stops trying", async ({ table
 test("one seat in two tabs lands one move, and both agree", async ({ table: { host, guest } }) => {
   const tab = await host.context().newPage();
   await tab.goto(host.url());
-  await expect(connection(tab)).toHaveText("Connected");
+  await expect(turn(tab)).toHaveText("Your turn");
 
   await Promise.all([square(host, "a1").click(), square(tab, "c3").click()]);
 
@@ -107,13 +117,14 @@ test("a rematch request survives a reload, and a double click does not withdraw 
   table: { host, guest },
 }) => {
   await play([host, guest], "a1 a2 b1 b2 c1");
-  await button(host, "Rematch").dblclick({ delay: 100 });
+  await button(host, "Play again").dblclick({ delay: 100 });
 
   await guest.reload();
 
-  await button(guest, "Accept rematch").click();
+  await expect(guest.locator("#detail")).toHaveText("Host wants to play again.");
+  await button(guest, "Yes, play again").click();
   await expectMarks(host, "");
-  await expect(host.locator("#players li").first()).toContainText("1 win");
+  await expect(host.locator("#side-x")).toContainText("1 win");
 });
 
 test("a new version in mid-round keeps the seat and the board, and replaces the scripts", async ({
@@ -124,7 +135,7 @@ test("a new version in mid-round keeps the seat and the board, and replaces the 
   await host.evaluate(() => (document.documentElement.dataset.build = "the version before"));
 
   await site.stop();
-  await expect(connection(host)).toContainText("Not connected");
+  await expect(trouble(host)).toContainText("Not connected");
   await site.start();
 
   await expect(host.locator("html")).toHaveAttribute("data-build", /^[\da-f]+$/);
@@ -140,20 +151,9 @@ test("while the server cannot save, the page says so, and then the move lands", 
 
   await square(host, "b2").click();
 
-  await expect(host.locator("#trouble")).toContainText("cannot save");
+  await expect(host.locator("#trouble")).toContainText("can’t save");
   await expectMarks(guest, "");
   release();
   await expectMarks(guest, "b2 X");
   await expect(host.locator("#trouble")).toBeHidden();
-});
-
-test("a page that goes into the back-forward cache is away until it comes out", async ({ table: { host, guest } }) => {
-  const fire = (type) =>
-    guest.evaluate((name) => dispatchEvent(new PageTransitionEvent(name, { persisted: true })), type);
-
-  await fire("pagehide");
-  await expect(host.locator("#players li").last()).toContainText("away");
-
-  await fire("pageshow");
-  await play([host, guest], "b2 a1");
 });

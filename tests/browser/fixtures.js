@@ -4,6 +4,8 @@ import { Network, PASSWORD, Site } from "./site.js";
 
 export { expect, PASSWORD };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 340 } };
+export const TABLET = { ...PHONE, viewport: { width: 820, height: 1180 } };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 export const test = base.extend({
@@ -56,6 +58,7 @@ export const test = base.extend({
     await guest.clock.install();
     await join(guest, `${network.url}/r/${code}`);
     await expect(turn(host)).toHaveText("Your turn");
+    await expect(host.locator("#note-o")).toHaveText("Online");
     await use({ host, guest, code });
   },
 });
@@ -68,12 +71,12 @@ export const turn = (page) => page.locator("#turn");
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const choose = (page, name) => page.getByRole("radio", { name: new RegExp(`^${name}`) }).check();
 
-/** What a screen reader has been told, without the marks that isolate names. */
-export async function said(page) {
-  return (await page.getByRole("status").locator("p").allTextContents()).map((text) =>
-    text.replace(/[\u2068\u2069]/g, ""),
-  );
-}
+export const banner = (page) => page.locator(".banner");
+/** X's wins, O's wins and the draws. */
+export const score = (page) => page.locator("#score-x, #score-o, #draws");
+
+/** What a screen reader has been told. */
+export const said = (page) => page.getByRole("status").locator("p").allTextContents();
 
 /** Waits for the board to hold just these marks, such as `a1 X, b2 O`. */
 export async function expectMarks(page, marks) {
@@ -97,8 +100,7 @@ export async function signIn(page, url, email, password = PASSWORD) {
 }
 
 export async function createRoom(host, size = 3) {
-  await link(host, "Noughts").click();
-  await link(host, "Create a room").click();
+  await host.goto(new URL("create", await link(host, "Noughts").evaluate((brand) => brand.href)).href);
   await choose(host, `${size}×`);
   await choose(host, "You");
   await button(host, "Create room").click();
@@ -118,7 +120,7 @@ export async function play(players, squares) {
   for (const [ply, name] of squares.split(" ").entries()) {
     const mover = players[ply % players.length];
     await expect(turn(mover)).toHaveText(/^(Your turn|[XO] to move)$/);
-    await square(mover, name).click();
+    await press(square(mover, name));
     await expect(square(mover, name)).toHaveAccessibleName(/^.., [XO]/);
   }
 }
@@ -132,6 +134,43 @@ export function setHidden(page, hidden) {
 }
 
 export async function openPreferences(page) {
-  await page.getByText("Menu", { exact: true }).click();
-  await button(page, "Preferences").click();
+  if (await page.locator("#menu").isVisible()) await page.locator("#menu summary").click();
+  await page.locator("[data-opens=preferences]").filter({ visible: true }).click();
+}
+
+/** Clicks. A test is quicker than a person, so it first presses a key, lest this be taken for half of a double click. */
+export async function press(control) {
+  await control.page().keyboard.press("Shift");
+  await control.click();
+}
+
+/** Chooses something under a room's More, and agrees if it asks first. */
+export async function fromMore(page, name, { asks = true } = {}) {
+  await press(button(page, "More"));
+  await press(button(page, name));
+  if (asks) await press(button(page.locator("#question"), name));
+}
+
+export async function signUp(page, email = "host@example.org", password = PASSWORD) {
+  await field(page, "Your name").fill("Host");
+  await field(page, "Email address").fill(email);
+  await field(page, "Password").fill(password);
+  await button(page, "Sign up").click();
+  await expect(heading(page)).toHaveText("Find your link");
+}
+
+export async function signOut(page, url) {
+  await page.goto(`${url}/account`);
+  await button(page, "Sign out").click();
+  await expect(page).toHaveURL(`${url}/`);
+}
+
+/** Presses Back, and fails unless the browser brings the page out of its cache. */
+export async function backFromCache(page, leave) {
+  await page.evaluate(() => (window.wasKept = true));
+  const url = page.url();
+  await leave();
+  await page.waitForURL((now) => now.href !== url);
+  await page.goBack({ waitUntil: "commit" });
+  await expect.poll(() => page.evaluate(() => window.wasKept).catch(() => false)).toBe(true);
 }

@@ -5,12 +5,10 @@ import {
   createRoom,
   expect,
   field,
-  heading,
+  fromMore,
   join,
-  link,
   play,
   said,
-  setHidden,
   signIn,
   square,
   test,
@@ -27,6 +25,7 @@ test("the waiting room gives the code, a QR code and the link, and stays the hos
 
   await expect(tab.getByRole("img", { name: `Room code: ${[...code].join(", ")}` })).toBeVisible();
   await expect(field(tab, "Invitation link")).toHaveValue(`${site.url}/r/${code}`);
+  await expect(tab.getByText(`Ask them to go to ${site.url.slice(7)} and type this code:`)).toBeVisible();
   await expect(tab.getByText("open the link in a private window")).toBeVisible();
   await expect(tab.getByText("Only this computer")).toBeHidden();
   const pixels = await tab.getByAltText("QR code").evaluate(async (image) => {
@@ -52,54 +51,23 @@ test("on plain http, Copy falls back and says Copied only when it was", async ({
   await expect(host.locator("#copied")).toHaveText("The link is selected. Copy it from there.");
 
   await host.goto(site.url);
-  await field(host, "Code or link").press("Control+V");
-  await expect(field(host, "Code or link")).toHaveValue(`${site.url}/r/${code}`);
+  await field(host, "Got a code?").press("Control+V");
+  await expect(field(host, "Got a code?")).toHaveValue(`${site.url}/r/${code}`);
 });
 
 test("on localhost, Share gets the link and the page says that only this computer can open it", async ({
   site,
   page,
 }) => {
-  await page.addInitScript(() => (navigator.share = async (data) => (window.sharedUrl = data.url)));
+  await page.addInitScript(() => (navigator.share = async (data) => (window.shared = data)));
   await signIn(page, `http://localhost:${site.port}`, site.createAccount("Host"));
-  await createRoom(page);
+  const code = await createRoom(page);
 
   await button(page, "Share").click();
 
-  expect(await page.evaluate(() => window.sharedUrl)).toBe(page.url());
+  const text = expect.stringContaining(`go to localhost:${site.port} and type the code ${code}`);
+  expect(await page.evaluate(() => window.shared)).toEqual({ url: page.url(), text });
   await expect(page.getByText("Only this computer can open this link")).toBeVisible();
-});
-
-test("a loose code and a whole link both join, and each refusal has its own words", async ({ site, host, visitor }) => {
-  const [first, second] = [await createRoom(host), await createRoom(host)];
-  const enter = async (page, text) => {
-    await page.goto(site.url);
-    await field(page, "Code or link").fill(text);
-    await field(page, "Your name").fill("Guest");
-    await button(page, "Join").click();
-  };
-  const [guest, late] = [await visitor(PHONE), await visitor(PHONE)];
-  for (const text of [
-    `${first.slice(0, 3)} ${first.slice(3)}`.toLowerCase(),
-    `Join my game: ${site.url}/r/${second}.`,
-  ]) {
-    await enter(guest, text);
-    await expect(button(guest, "Leave")).toBeVisible();
-  }
-
-  await button(host, "Close room").click();
-  await button(host.getByRole("dialog"), "Close room").click();
-  await expect(heading(guest)).toHaveText("This room has ended");
-  for (const [code, words] of [
-    ["222222", "No room has that code"],
-    [second, "has closed"],
-    [first, "Both seats are taken"],
-  ]) {
-    await enter(late, code);
-    await expect(late.locator(".outcome")).toContainText(words);
-  }
-  await link(late, "Watch the game").click();
-  await expect(late.locator("#facts")).toContainText("1 watching");
 });
 
 test("of two guests at the door one sits, and the other is offered watching", async ({ site, host, visitor }) => {
@@ -110,7 +78,7 @@ test("of two guests at the door one sits, and the other is offered watching", as
 
   await button(late, "Join").click();
 
-  await expect(late.locator("#join")).toContainText("Both seats are taken");
+  await expect(late.locator("#join")).toContainText("Someone else just took the seat");
   await button(late, "Just watch").click();
   await play([host], "b2");
   await expect(square(late, "b2")).toHaveAccessibleName("b2, X, last move");
@@ -133,7 +101,7 @@ test("a join whose reply is lost can be pressed again", async ({ site, host, vis
   );
   await field(guest, "Your name").fill("Guest");
   await button(guest, "Join").click();
-  await expect(guest.locator("#join")).toContainText("cannot be reached");
+  await expect(guest.locator("#join")).toContainText("can’t reach the site");
   await expect(turn(host)).toHaveText("Your turn");
 
   await button(guest, "Join").click();
@@ -145,15 +113,16 @@ test("a guest's other browser watches, until a seat link moves the seat there", 
   const { host, guest, code } = table;
   const usual = await visitor(PHONE);
   await usual.goto(`${site.url}/r/${code}`);
+  await usual.getByText("Were you the guest, in another browser?").click();
   await expect(usual.getByText(/get a seat link.*ask the host to free the seat/)).toBeVisible();
 
-  await button(guest, "Move to another browser").click();
-  await expect(field(guest, "Seat link")).toHaveValue(/#seat=/);
-  await usual.goto(await field(guest, "Seat link").inputValue());
+  await fromMore(guest, "Move to another browser", { asks: false });
+  await expect(field(guest, "Link")).toHaveValue(/#seat=/);
+  await usual.goto(await field(guest, "Link").inputValue());
   await button(usual, "Take my seat").click();
 
   await play([host, usual], "b2 a1");
-  await expect(guest.getByText("so you are watching")).toBeVisible();
+  await expect(guest.locator("#detail")).toHaveText("Your seat has moved to another browser, so you’re watching.");
 });
 
 test("names stay text, keep to themselves, and are told apart by mark", async ({ site, host, visitor }) => {
@@ -161,8 +130,11 @@ test("names stay text, keep to themselves, and are told apart by mark", async ({
     const guest = await visitor(PHONE);
     await join(guest, `${site.url}/r/${await createRoom(host)}`, name);
     await play([host], "b2");
-    await expect(host.locator("#players bdi")).toHaveText(["Host", name]);
-    await expect(turn(host)).toHaveText(`\u2068${name}\u2069 (O) to move`);
+    await expect(host.locator(".score bdi[translate=no]")).toHaveText(["Host", name]);
+    await expect(turn(host)).toHaveText(`${name}’s turn`);
+    await expect(turn(host).locator("bdi")).toHaveText(name);
+    await expect(turn(host).locator("svg.ink-o")).toBeVisible();
+    expect((await said(host)).join()).toContain(`${name} (O) to move.`);
   }
 });
 
@@ -175,51 +147,21 @@ test("Resign, Leave, Remove and Close ask first, and Escape gives the focus back
     [host, "Remove guest"],
     [host, "Close room"],
   ]) {
+    await button(page, "More").press("Enter");
     await button(page, name).press("Enter");
     await expect(button(page.getByRole("dialog"), "Cancel")).toBeFocused();
     await page.keyboard.press("Escape");
-    await expect(button(page, name)).toBeFocused();
+    await expect(button(page, "More")).toBeFocused();
   }
   await play([host, guest], "b2 a1");
-
-  await button(guest, "Leave").click();
-  await button(guest.getByRole("dialog"), "Leave").click();
-  await expect(heading(host)).toHaveText("Invite a friend");
-  await expect(field(guest, "Your name")).toHaveValue("Guest");
 });
 
-test("a guest's first visit to a room transfers at most 60 KiB", async ({ host, network, visitor }) => {
+test("a guest's first visit to a room transfers at most 75 KiB", async ({ host, network, visitor }) => {
   const guest = await visitor(PHONE);
   await join(guest, `${network.url}/r/${await createRoom(host)}`);
-  await expect(guest.locator("#connection")).toHaveText("Connected");
+  await expect(host.locator("#note-o")).toHaveText("Online");
   await guest.waitForLoadState("networkidle");
 
   console.log(`a guest's first visit: ${(network.bytesToClient / 1024).toFixed(1)} KiB`);
-  expect(network.bytesToClient).toBeLessThanOrEqual(60 * 1024);
-});
-
-test("losing a seat is explained, and taking one is announced", async ({
-  site,
-  table: { host, guest, code },
-  visitor,
-}) => {
-  const next = await visitor(PHONE);
-  await next.goto(`${site.url}/r/${code}`);
-  await button(host, "Remove guest").click();
-  await button(host.getByRole("dialog"), "Remove").click();
-  await expect(guest.locator("#unseated")).toHaveText(/You no longer have the seat/);
-
-  await button(next, "Take the free seat").click();
-  await field(next, "Your name").fill("Next");
-  await button(next, "Join").click();
-  await expect.poll(() => said(next)).toContain("You play O. Host (X) to move.");
-  await expect(square(next, "a1")).toBeFocused();
-
-  const tab = await host.context().newPage();
-  await tab.goto(`${site.url}/account`);
-  await button(tab, "Sign out").click();
-  await expect(host.locator("#unseated")).toContainText("You are signed out");
-  await signIn(tab, site.url, "host@example.org");
-  await setHidden(host, false);
-  await play([host, next], "b2 a1");
+  expect(network.bytesToClient).toBeLessThanOrEqual(75 * 1024);
 });

@@ -11,31 +11,26 @@ import {
   heading,
   link,
   play,
+  press,
   signIn,
+  signUp,
+  score,
   square,
   test,
   turn,
 } from "./fixtures.js";
 
-async function signUp(page, site) {
-  await page.goto(`${site.url}/signup`);
-  await field(page, "Email address").fill("host@example.org");
-  await field(page, "Your name").fill("Host");
-  await field(page, "Password").fill(PASSWORD);
-  await button(page, "Sign up").click();
-  await expect(heading(page)).toHaveText("Find your link");
-}
-
 test("a host signs up and a guest on a phone finishes a game on each board", async ({ site, page: host, visitor }) => {
   await host.goto(site.url);
-  await link(host, "Create a room").click();
-  await expect(host.getByText("You need an account to create a room")).toBeVisible();
-  await signUp(host, site);
-  await expect(host.getByText("prints each one in the server's log")).toBeVisible();
+  await link(host, "Play a friend").click();
+  await expect(heading(host)).toHaveText("Sign up");
+  await expect(host.getByText("You need an account to open a room")).toBeVisible();
+  await signUp(host);
+  await expect(host.getByText("prints each one in the server’s log")).toBeVisible();
   await host.goto(await site.link("confirm"));
   await field(host, "Password").fill(PASSWORD);
   await button(host, "Confirm").click();
-  await expect(heading(host)).toHaveText("Create a room");
+  await expect(heading(host)).toHaveText("Play a friend");
 
   const guest = await visitor(PHONE);
   for (const [size, squares] of [
@@ -45,37 +40,50 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   ]) {
     const code = await createRoom(host, size);
     await guest.goto(site.url);
-    for (const door of [button(guest, "Join"), link(guest, "Create a room"), link(guest, "Play now")]) {
+    for (const door of [button(guest, "Join"), link(guest, "Play a friend"), guest.getByRole("grid")]) {
       await expect(door).toBeInViewport({ ratio: 1 });
     }
-    await field(guest, "Code or link").fill(code);
-    if (size === 3) await field(guest, "Your name").fill("Guest");
+    await field(guest, "Got a code?").fill(code);
     await button(guest, "Join").tap();
+    await expect(heading(guest)).toHaveText("Host invites you to play");
+    if (size === 3) await field(guest, "Your name").fill("Guest");
+    await press(button(guest, "Join"));
 
     await expect(guest.getByRole("gridcell")).toHaveCount(size * size);
-    for (const part of [turn(guest), guest.getByRole("grid"), button(guest, "Resign")])
+    for (const part of [turn(guest), guest.getByRole("grid"), button(guest, "More"), score(guest).first()])
       await expect(part).toBeInViewport({ ratio: 1 });
     expect((await square(guest, "a1").boundingBox()).width).toBeGreaterThanOrEqual(44);
     await expect(host).toHaveTitle("Your turn · Noughts");
-    await expect(link(host, "Review")).toBeHidden();
+    await expect(link(host, "See why")).toBeHidden();
     await play([host, guest], squares);
-    await expect(turn(host)).toHaveText("You win");
-    await expect(turn(guest)).toHaveText(/Host.*\(X\) wins/);
-    await expect(button(guest, "Rematch")).toBeInViewport({ ratio: 1 });
+    await expect(turn(host)).toHaveText("You win!");
+    await expect(turn(guest)).toHaveText("Host wins");
+    await expect(button(guest, "Play again")).toBeInViewport({ ratio: 1 });
   }
 
   await guest.goto(site.url);
-  await expect(link(guest, /with .Host/)).toHaveCount(3);
-  await host.goto(`${site.url}/account`);
-  await link(host, /Won against .Guest. 3×3/).click();
+  await expect(link(guest, /^Host Host wins You trail 0–1/)).toHaveCount(3);
+  await link(host, "Your games").click();
+  await expect(host.locator(".totals dd")).toHaveText(["3", "0", "0"]);
+  await expect(host.locator("#games .picture")).toHaveCount(3);
+  await button(host, "Share").last().click();
+  await expect(field(host, "Link")).toHaveValue(
+    await link(host, "You beat Guest")
+      .last()
+      .evaluate((game) => game.href),
+  );
+  await button(host, "Done").click();
+  await link(host, "You beat Guest").last().click();
   await button(host, "Back").click();
   await expectMarks(host, "a1 X, b1 X, a2 O, b2 O");
-  await link(host, "Review").click();
+  await link(host, "See why").click();
   await expect(host.locator("#summary")).toHaveText("1 move changed the result.");
+  await expect(host.locator("#comment")).toHaveText("O played a2. That loses; b2 would have held the draw.");
 });
 
 test("a scanner that runs the link's scripts spoils nothing", async ({ site, page, visitor }) => {
-  await signUp(page, site);
+  await page.goto(`${site.url}/signup`);
+  await signUp(page);
   const [scanner, phone, confirmation] = [await visitor(), await visitor(PHONE), await site.link("confirm")];
   await scanner.goto(confirmation, { waitUntil: "networkidle" });
 
@@ -84,13 +92,14 @@ test("a scanner that runs the link's scripts spoils nothing", async ({ site, pag
     await field(device, "Password").fill(PASSWORD);
     await button(device, "Confirm").click();
     await expect(device === phone ? heading(phone) : page.locator(".outcome")).toHaveText(
-      /Create a room|confirmed already/,
+      /Play a friend|confirmed already/,
     );
   }
 });
 
 test("a pasted link confirms, and a bad field keeps what was typed", async ({ site, page }) => {
-  await signUp(page, site);
+  await page.goto(`${site.url}/signup`);
+  await signUp(page);
   await field(page, "Or paste the link here").fill("not a link!");
   await button(page, "Confirm").click();
   await expect(field(page, "Or paste the link here")).toHaveAccessibleDescription(/Paste the whole link/);
@@ -99,7 +108,7 @@ test("a pasted link confirms, and a bad field keeps what was typed", async ({ si
 
   await field(page, "Or paste the link here").fill(` <${await site.link("confirm")}> `);
   await button(page, "Confirm").click();
-  await expect(heading(page)).toHaveText("Create a room");
+  await expect(heading(page)).toHaveText("Play a friend");
 });
 
 test("an account resets and changes its password, is renamed, exported and deleted", async ({ site, page }) => {
@@ -120,7 +129,7 @@ test("an account resets and changes its password, is renamed, exported and delet
   await field(page, "New password").fill(PASSWORD);
   await button(page, "Change password").click();
   await expect(page.locator("#change-password")).toContainText("Your password is changed");
-  const [download] = await Promise.all([page.waitForEvent("download"), link(page, "Download").click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
   expect(download.suggestedFilename()).toBe("noughts-export.json");
   await button(page, "Sign out").click();
   await expect(page).toHaveURL(`${site.url}/`);

@@ -57,11 +57,10 @@ test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard
   visitor,
 }) => {
   await host.goto(site.url);
-  await use(host, link(host, "Create a room"));
-  await use(host, link(host, "Sign up"));
+  await use(host, link(host, "Play a friend"));
   await expect(heading(host)).toHaveText("Sign up");
   await host.waitForLoadState();
-  await fill(host, { "Email address": "host@example.org", "Your name": "Host", Password: PASSWORD });
+  await fill(host, { "Your name": "Host", "Email address": "host@example.org", Password: PASSWORD });
   await fill(host, { "Or paste the link here": await site.link("confirm") });
   await host.waitForURL("**/create");
   await use(host, host.getByRole("radio", { name: "3×3" }), "ArrowLeft");
@@ -70,14 +69,15 @@ test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard
 
   const guest = await visitor();
   await guest.goto(site.url);
-  await fill(guest, { "Code or link": await host.locator("#code").textContent(), "Your name": "Guest" });
+  await fill(guest, { "Got a code?": await host.locator("#code").textContent() });
+  await fill(guest, { "Your name": "Guest" });
   for (const [ply, name] of "b2 a1 c3 a2 d4 a3 e5".split(" ").entries()) await move(ply % 2 ? guest : host, name);
 
-  await use(guest, button(guest, "Rematch"));
-  const [review] = await Promise.all([host.waitForEvent("popup"), use(host, link(host, "Review"))]);
-  await use(review, button(review, "O a1"));
-  await expect(review.locator("#comment")).toHaveText("O played a1. This loses; c3 would have held the draw.");
-  await use(host, button(host, "Accept rematch"));
+  await use(guest, button(guest, "Play again"));
+  const [review] = await Promise.all([host.waitForEvent("popup"), use(host, link(host, "See why"))]);
+  await use(review, review.getByRole("button", { name: "O a1" }));
+  await expect(review.locator("#comment")).toHaveText("O played a1. That loses; c3 would have held the draw.");
+  await use(host, button(host, "Yes, play again"));
   await move(guest, "c3");
   await expectMarks(host, "c3 O");
 });
@@ -85,20 +85,19 @@ test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard
 test("moves, a result and a rematch request in quick turn are each announced once, in order", async ({
   table: { host, guest },
 }) => {
-  await expect(host.locator("#players li").last()).toContainText("here");
   await play([host, guest], "a1 a2 b1 b2");
   await expect(turn(host)).toHaveText("Your turn");
   const earlier = (await said(host)).length;
 
   await square(host, "a1").click();
   await play([host, guest], "c3 c2");
-  await button(guest, "Rematch").click();
+  await button(guest, "Play again").click();
 
   await expect(host.getByRole("status")).toHaveCount(1);
   await expect
     .poll(async () => (await said(host)).slice(earlier).join(" "))
     .toBe(
-      "a1 is taken. You played c3. Guest (O) to move. Guest (O) played c2. Guest (O) wins with a2, b2, c2. Guest (O) asked for a rematch.",
+      "That square’s taken. You played c3. Guest (O) to move. Guest (O) played c2. Guest (O) wins with a2, b2, c2. Guest (O) wants to play again.",
     );
 });
 
@@ -110,7 +109,7 @@ test("the focus stays on its square through a reply, a reconnection and the end"
   await move(guest, "b2");
 
   network.setDown(true);
-  await expect(guest.locator("#connection")).toContainText("Not connected");
+  await expect(guest.locator("#trouble")).toContainText("Not connected");
   await play([host], "c1");
   network.setDown(false);
   await expect(turn(guest)).toContainText("wins");
@@ -126,6 +125,6 @@ test("the focus stays on its square through a reply, a reconnection and the end"
     await expect(guest.locator(":focus")).toHaveAccessibleName(name);
   }
   await guest.keyboard.press("Tab");
-  await expect(button(guest, "Rematch")).toBeFocused();
+  await expect(button(guest, "Play again")).toBeFocused();
   await expect(guest.getByText("3 by 3 board. X has a1, b1, c1. O has a2, b2.")).toBeAttached();
 });

@@ -1,4 +1,4 @@
-import { PHONE, button, choose, expect, expectMarks, link, play, square, test, turn } from "./fixtures.js";
+import { PHONE, button, choose, expect, expectMarks, link, play, score, square, test, turn } from "./fixtures.js";
 
 async function start(page, site, ...choices) {
   await page.goto(`${site.url}/play`);
@@ -16,15 +16,15 @@ test("with two people the computer never moves, and Undo takes a point back", as
   await play([page], "a2 b1 b2 c1 c2 d1");
 
   await expect(turn(page)).toHaveText("X wins");
-  await expect(page.locator(".score dd")).toHaveText(["1", "0", "0"]);
+  await expect(score(page)).toHaveText(["1", "0", "0 draws"]);
   await button(page, "Undo").click();
-  await expect(page.locator(".score dd")).toHaveText(["0", "0", "0"]);
+  await expect(score(page)).toHaveText(["0", "0", "0 draws"]);
   await play([page], "a4 d2");
-  const [review] = await Promise.all([page.waitForEvent("popup"), link(page, "Review").click()]);
+  const [review] = await Promise.all([page.waitForEvent("popup"), link(page, "See why").click()]);
   await expect(review.locator("#summary")).toHaveText("2 moves changed the result.");
-  await button(page, "New round").click();
+  await button(page, "Play again").click();
   await expectMarks(page, "");
-  await expect(page.locator(".score dd")).toHaveText(["0", "1", "0"]);
+  await expect(score(page)).toHaveText(["0", "1", "0 draws"]);
 });
 
 test("a new visit has the saved choices and a fresh round", async ({ site, visitor }) => {
@@ -61,5 +61,5 @@ test("with the network gone, hints draw against Perfect and Undo takes back both
     await expect(square(page, hinted)).not.toHaveAccessibleName(/hint/);
   }
 
-  await expect(turn(page)).toHaveText("It is a draw");
+  await expect(turn(page)).toHaveText("Draw");
 });

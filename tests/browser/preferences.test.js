@@ -1,4 +1,16 @@
-import { DESKTOP, button, choose, createRoom, expect, join, openPreferences, play, test, turn } from "./fixtures.js";
+import {
+  DESKTOP,
+  button,
+  choose,
+  createRoom,
+  expect,
+  join,
+  openPreferences,
+  play,
+  score,
+  test,
+  turn,
+} from "./fixtures.js";
 
 /** Records the loudness of each note that the page really starts. */
 const listen = (page) =>
@@ -32,8 +44,8 @@ test("each cue has its own level, in live rooms too, and all can be turned off",
     await forget(host);
     await play([host, guest], squares);
     await expectHeard(host, heard);
-    await button(guest, "Rematch").click();
-    await button(host, "Accept rematch").click();
+    await button(guest, "Play again").click();
+    await button(host, "Yes, play again").click();
   }
 
   await host.goto(`${site.url}/alden`);
@@ -89,9 +101,9 @@ for (const [state, spoil] of Object.entries(STORAGES)) {
     await page.addInitScript(spoil);
     await page.goto(`${site.url}/alden`);
     await expect(turn(page)).toHaveText("Your turn");
-    await expect(page.locator(".score dd")).toHaveText(["0", "0", "0"]);
+    await expect(score(page)).toHaveText(["0", "0", "0 draws"]);
     await play([page], "a1 c3 a3 b3");
-    await expect(turn(page)).toHaveText("You win");
+    await expect(turn(page)).toHaveText("You win!");
     await openPreferences(page);
     await page.getByLabel("Theme").selectOption("Dark");
     if (state === "blocked") await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");

@@ -5,7 +5,20 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join as path } from "node:path";
 import { HOST } from "./chromium.js";
-import { DESKTOP, PHONE, createRoom, expect, field, join, link, play, signIn, test as base, turn } from "./fixtures.js";
+import {
+  DESKTOP,
+  PHONE,
+  button,
+  createRoom,
+  expect,
+  field,
+  join,
+  link,
+  play,
+  signIn,
+  test as base,
+  turn,
+} from "./fixtures.js";
 import { freePort } from "./site.js";
 
 const example = (name) => readFileSync(new URL(`../../docs/proxies/${name}`, import.meta.url), "utf8");
@@ -58,9 +71,11 @@ async function playWholeGame(site, host, guest) {
   await expect(field(host, "Invitation link")).toHaveValue(`${site.url}/r/${code}`);
   await join(guest, `${site.url}/r/${code}`);
   await play([host, guest], "a1 a2 b1 b2 c1");
+  await button(guest, "More").click();
   await link(guest, "Replay").click();
-  await link(guest, "Review").click();
-  await expect(turn(guest)).toHaveText("X has won.");
+  await link(guest, "See why").click();
+  await button(guest, "End").click();
+  await expect(turn(guest)).toHaveText("X wins");
 }
 
 test("nginx carries a game under a path prefix, though it drops the port from Host", async ({

@@ -1,51 +1,39 @@
-// Takes the README's screenshot. Given a folder, it saves every page there instead, at two sizes in both themes.
+// Takes the README's picture. Given a folder, it saves every state there instead, at four sizes in both themes.
 
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "./chromium.js";
-import { DESKTOP, PHONE } from "./fixtures.js";
+import { DESKTOP, PHONE, SIDEWAYS, TABLET } from "./fixtures.js";
 import { Site } from "./site.js";
 import { tour } from "./tour.js";
 
+const SCREENS = { phone: PHONE, sideways: SIDEWAYS, tablet: TABLET, desktop: DESKTOP };
 const browser = await chromium.launch(launchOptions);
-const folder = process.argv[2];
+const [folder, only = ""] = process.argv.slice(2);
 
-async function shoot(options) {
+async function shoot(options, pathOf = () => undefined) {
   const [site, shots] = [await new Site().start(), new Map()];
   const open = () => browser.newPage({ ...options, reducedMotion: "reduce" });
-  await tour(site, await open(), await open(), async (page, name) => shots.set(name, await page.screenshot())).finally(
-    () => site.remove(),
-  );
+  const look = async (page, name) => shots.set(name, await page.screenshot({ path: pathOf(name) }));
+  await tour(site, await open(), await open(), look).finally(() => site.remove());
   return shots;
 }
 
-async function saveSheet(shots, width, columns, path) {
-  const page = await browser.newPage({ viewport: { width: columns * (width + 16) + 16, height: 100 } });
-  const images = shots.map((png) => `<img width="${width}" src="data:image/png;base64,${png.toString("base64")}">`);
-  const style =
-    "body { margin: 16px; display: flex; flex-wrap: wrap; gap: 16px } img { border-radius: 16px; outline: 1px solid #999 }";
-  await page.setContent(`<style>${style}</style>${images.join("")}`);
-  await page.screenshot({ path, fullPage: true, omitBackground: true });
-}
-
 if (folder) {
-  for (const [name, screen, width, columns] of [
-    ["phone", PHONE, 360, 7],
-    ["desktop", DESKTOP, 640, 4],
-  ]) {
-    for (const colorScheme of ["light", "dark"]) {
-      const shots = await shoot({ ...screen, colorScheme });
-      await saveSheet([...shots.values()], width, columns, `${folder}/${name}-${colorScheme}.png`);
+  for (const [size, screen] of Object.entries(SCREENS)) {
+    for (const colorScheme of ["light", "dark"].filter((theme) => `${size}-${theme}`.match(only))) {
+      await shoot({ ...screen, colorScheme }, (name) => `${folder}/${size}-${colorScheme}/${name}.png`);
     }
   }
 } else {
-  const shots = await shoot(PHONE);
-  const path = fileURLToPath(new URL("../../docs/screenshot.png", import.meta.url));
-  await saveSheet(
-    ["home", "finished", "analysis"].map((name) => shots.get(name)),
-    360,
-    3,
-    path,
-  );
+  const shots = [(await shoot(DESKTOP)).get("won"), (await shoot({ ...PHONE, colorScheme: "dark" })).get("playing")];
+  const page = await browser.newPage({ viewport: { width: 1432, height: 672 } });
+  const images = shots.map((png) => `<img height="640" src="data:image/png;base64,${png.toString("base64")}">`);
+  const style = "body { margin: 16px; display: flex; gap: 16px } img { border-radius: 16px; outline: 1px solid #999 }";
+  await page.setContent(`<style>${style}</style>${images.join("")}`);
+  await page.screenshot({
+    path: fileURLToPath(new URL("../../docs/screenshot.png", import.meta.url)),
+    omitBackground: true,
+  });
 }
 await browser.close();

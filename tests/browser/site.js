@@ -93,7 +93,12 @@ export class Network {
 
   setDown(isDown) {
     this.isDown = isDown;
-    if (isDown) for (const link of this.#links) link.close();
+    if (isDown) this.cut();
+  }
+
+  /** Closes the connections that are open now. New ones work. */
+  cut() {
+    for (const link of this.#links) link.close();
   }
 
   close() {

@@ -1,84 +1,158 @@
-import {
-  PASSWORD,
-  button,
-  choose,
-  createRoom,
-  expect,
-  field,
-  join,
-  link,
-  openPreferences,
-  play,
-  signIn,
-  turn,
-} from "./fixtures.js";
+// Every page, dialog and state. It finds things by id, so that it works in any language.
 
-/** Visits every page, dialog and state, and calls `look` with the page that shows each and a name for it. */
+import { PASSWORD, expect, openPreferences, press } from "./fixtures.js";
+
+const click = (page, id) => press(page.locator(`#${id}`));
+const shows = (page, selector) => expect(page.locator(selector)).toBeVisible();
+const onScreen = (page, name) => shows(page, `[data-screen="${name}"]`);
+
+async function submit(page, id, fields = {}) {
+  for (const [name, text] of Object.entries(fields)) await page.locator(`#${id} [name=${name}]`).fill(text);
+  await press(page.locator(`#${id} [type=submit]`));
+}
+
+async function play(players, squares) {
+  for (const [ply, name] of squares.split(" ").entries()) {
+    const square = players[ply % players.length].locator(`#board .playable [data-square=${name}]`);
+    await press(square);
+    await shows(square.page(), `#board [data-square=${name}][data-mark]:not(.pending)`);
+  }
+}
+
+async function fromMore(page, id, dialog) {
+  await click(page, "open-more");
+  await click(page, id);
+  await shows(page, dialog);
+}
+
+/** Calls `look` with the page that shows each state, and a name for it. */
 export async function tour(site, host, guest, look) {
-  const visit = async (page, path, name = path.slice(1)) => {
-    await page.goto(site.url + path, { waitUntil: "networkidle" });
-    await expect(page.getByText("Loading…").filter({ visible: true })).toHaveCount(0);
-    await look(page, name);
+  const visit = async (page, path, ready, name = path.slice(1)) => {
+    await page.goto(site.url + path);
+    await shows(page, "#who[data-known=true]");
+    if (ready) await shows(page, ready);
+    if (name) await look(page, name);
   };
-  await visit(guest, "/", "home");
-  await button(guest, "Join").click();
-  await guest.getByText("Menu", { exact: true }).click();
-  await look(guest, "menu-and-error");
-  await guest.keyboard.press("Escape");
-  await openPreferences(guest);
-  await look(guest, "preferences");
-  for (const path of ["/signin", "/confirm", "/reset", "/learn", "/puzzles", "/signup"]) await visit(guest, path);
-  for (const [name, text] of [
-    ["Email address", "new@example.org"],
-    ["Your name", "New"],
-    ["Password", PASSWORD],
-  ])
-    await field(guest, name).fill(text);
-  await button(guest, "Sign up").click();
-  await expect(button(guest, "Confirm")).toBeVisible();
-  await look(guest, "sent");
-  await visit(guest, "/reset#token=a", "new-password");
-  await visit(guest, "/analysis#5x-b2-b1", "analysis");
-  await visit(guest, "/alden");
-  await play([guest], "a1 c3 a3 b3");
-  await look(guest, "alden-won");
-  await visit(guest, "/play");
-  await choose(guest, "4×");
-  await button(guest, "Start game").click();
-  await play([guest], "b2");
-  await expect(turn(guest)).toHaveText("Your turn");
-  await button(guest, "Hint").click();
-  await expect(guest.getByRole("gridcell", { name: "hint" })).toBeVisible();
-  await look(guest, "play-hint");
+  await alone(guest, visit, look);
+  await gettingIn(site, guest, visit, look);
+  await together(site, host, guest, visit, look);
+}
 
-  await signIn(host, site.url, site.createAccount("Host"));
-  await visit(host, "/create");
-  const code = await createRoom(host, 5);
+async function alone(page, visit, look) {
+  await visit(page, "/", ".board", "home");
+  await submit(page, "join");
+  if (await page.locator("#menu").isVisible()) await click(page, "menu");
+  await look(page, "menu-and-error");
+  await page.keyboard.press("Escape");
+  await openPreferences(page);
+  await look(page, "preferences");
+  await visit(page, "/learn", "#opening-diagonal .board");
+  await visit(page, "/puzzles", ".playable");
+  await submit(page, "choices");
+  await expect(page.locator("#title")).toContainText("1");
+  await click(page, "hint");
+  await shows(page, ".note.hint");
+  await press(page.locator(".square:not([data-mark], :has(.hint))").last());
+  await shows(page, "#turn.result");
+  await look(page, "puzzle-failed");
+  await visit(page, "/analysis#5x-b2-b1-c3-a1&at=2", "#advice", "analysis");
+  await click(page, "advice");
+  await shows(page, "#side");
+  await look(page, "side-line");
+  await visit(page, "/alden", ".playable");
+  await play([page], "a1 c3 a3 b3");
+  await look(page, "alden-won");
+  await visit(page, "/play");
+  await page.locator("[name=size][value='4']").check();
+  await submit(page, "choices");
+  await play([page], "b2");
+  await shows(page, ".playable");
+  await click(page, "hint");
+  await shows(page, ".note.hint");
+  await page.locator("[data-square=b2]").click();
+  await look(page, "play-hint-and-refusal");
+  await visit(page, "/games/nothing", "#missing", "no-game");
+  await visit(page, "/nothing");
+}
+
+async function gettingIn(site, page, visit, look) {
+  const [email, password] = ["new@example.org", PASSWORD];
+  await visit(page, "/signup?next=create", "#why", "signup");
+  await submit(page, "sign-up", { email, name: "New", password });
+  await onScreen(page, "sent");
+  await look(page, "sent");
+  await visit(page, "/signin");
+  await submit(page, "sign-in", { email, password });
+  await shows(page, "#resend");
+  await look(page, "unconfirmed");
+  await visit(page, (await site.link("confirm")).slice(site.url.length), "#user", "confirm");
+  await visit(page, "/reset", "#forgot", "");
+  await submit(page, "forgot", { email });
+  await shows(page, "#asked");
+  await look(page, "reset");
+  await visit(page, "/reset#token=a", "#reset .outcome", "new-password");
+}
+
+async function together(site, host, guest, visit, look) {
+  const create = async (size) => {
+    await visit(host, "/create", "#create", size === 5 ? "create" : "");
+    await host.locator(`[name=size][value='${size}']`).check();
+    await host.locator("[name=starter][value=host]").check();
+    await submit(host, "create");
+    await onScreen(host, "waiting");
+    return new URL(host.url()).pathname;
+  };
+  const join = async (path, name, shot) => {
+    await visit(guest, path, "#join", shot);
+    await submit(guest, "join", { name });
+    await onScreen(guest, "table");
+  };
+  await visit(host, "/signin", "", "");
+  await submit(host, "sign-in", { email: site.createAccount("Ana"), password: PASSWORD });
+  await host.waitForURL(`${site.url}/`);
+  await create(4);
+  await join(await create(3), "Kim", "");
+  await play([host, guest], "b2 a1");
+
+  const room = await create(5);
   await look(host, "waiting");
-  await visit(guest, `/r/${code}`, "invitation");
-  await join(guest, `${site.url}/r/${code}`);
-  await play([host, guest], "b2 a1 c3 a2 d4");
-  await look(guest, "playing");
-  for (const [name, state] of [
-    ["Resign", "question"],
-    ["Move to another browser", "seat-link"],
+  await join(room, "Bo", "invitation");
+  await play([host, guest], "a1 b2 e5 c3 c1 d4 a5 e4 b1 c4 d1");
+  for (const page of [host, guest]) await click(page, "again");
+  await play([host, guest], "c2 b2 c3 b3 d3 c4");
+  await shows(host, ".playable");
+  await look(host, "playing");
+  await click(guest, "open-more");
+  await look(guest, "more");
+  await guest.keyboard.press("Escape");
+  for (const [id, dialog, name] of [
+    ["resign", "#question", "question"],
+    ["move-seat", "#link-dialog", "seat-link"],
   ]) {
-    await button(guest, name).click();
-    await expect(guest.getByRole("dialog")).toBeVisible();
-    await look(guest, state);
+    await fromMore(guest, id, dialog);
+    await look(guest, name);
     await guest.keyboard.press("Escape");
   }
-  await play([guest, host], "a3 e5");
-  await button(host, "Rematch").click();
-  await expect(button(guest, "Accept rematch")).toBeVisible();
-  await guest.evaluate(() => scrollTo(0, 0));
-  await look(guest, "finished");
-  await visit(guest, await link(guest, "Replay").getAttribute("href"), "replay");
-  await visit(guest, "/", "home-with-rooms");
-  await button(host, "Close room").click();
-  await button(host.getByRole("dialog"), "Close room").click();
-  await expect(link(host, "Join with a code")).toBeVisible();
+  await play([host, guest], "b1 a2 e4");
+  await shows(host, "#again");
+  await look(host, "won");
+  await click(host, "again");
+  await expect(guest.locator("#detail")).toContainText("Ana");
+  await look(guest, "lost");
+
+  const replay = await host.locator("#replay").getAttribute("href");
+  await fromMore(host, "remove", "#question");
+  await click(host, "question-yes");
+  await onScreen(guest, "gone");
+  await look(guest, "removed");
+  await click(guest, "gone-watch");
+  await look(guest, "watching");
+  await click(host, "close-empty");
+  await click(host, "question-yes");
+  await onScreen(host, "ended");
   await look(host, "ended");
-  await visit(host, "/account");
-  await visit(guest, "/nothing");
+  await visit(guest, replay, ".board .winning >> nth=0", "replay");
+  await visit(host, "/", "#rooms .badge", "home-with-rooms");
+  await visit(host, "/history", "#games");
+  await visit(host, "/account", "#rename");
 }

@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 
-use noughts::{Goal, Puzzle, Size, Solver, Value};
+use noughts::{Goal, Mark, Position, Puzzle, Size, Solver, Value};
+
+use crate::each_reachable;
 
 #[test]
 fn every_puzzle_is_what_it_claims() {
@@ -37,4 +39,50 @@ fn each_day_has_its_own_puzzle_whatever_the_solver_has_seen() {
     let month: Vec<_> = (20_800..20_830).map(|day| Puzzle::of_the_day(day, &mut solver).unwrap()).collect();
     assert_eq!(Puzzle::of_the_day(20_829, &mut Solver::new()).as_ref(), month.last());
     assert_eq!(month.iter().map(|puzzle| puzzle.game).collect::<HashSet<_>>().len(), 30);
+}
+
+/// The puzzles page takes a kind for used up after 1,500 seeds in a row that give nothing new.
+#[test]
+fn the_seeds_give_every_three_by_three_puzzle_with_no_long_run_of_repeats() {
+    let mut solver = Solver::new();
+    let mut quiet = HashSet::new();
+    each_reachable(Position::new(Size::Three, Mark::X), |at| {
+        let has_two = |mark: Mark| {
+            let mut open = at
+                .size()
+                .lines()
+                .filter(|line| line.into_iter().all(|square| at.mark_at(square) != Some(!mark)));
+            open.any(|line| line.filter(|&square| at.mark_at(square).is_some()).count() >= 2)
+        };
+        if (4..=7).contains(&at.legal_moves().len()) && !has_two(Mark::X) && !has_two(Mark::O) {
+            quiet.insert(at);
+        }
+    });
+
+    let counts = Goal::all(Size::Three).map(|goal| {
+        let mut unseen = quiet.clone();
+        unseen.retain(|&at| {
+            let values = solver.solve(at);
+            let answers = values.best_moves().count();
+            match goal {
+                Goal::WinIn(moves) => {
+                    values.best() == Some(Value::Win(2 * moves - 1)) && 2 * answers <= at.legal_moves().len()
+                }
+                _ => values.best() == Some(Value::Draw) && answers == 1,
+            }
+        });
+        let (count, mut last_new) = (unseen.len(), 0);
+        for seed in 1.. {
+            assert!(seed - last_new <= 1_500, "{goal:?}: {} are never reached", unseen.len());
+            if unseen.remove(&Puzzle::generate(Size::Three, goal, seed, &mut solver).unwrap().game.position())
+            {
+                last_new = seed;
+            }
+            if unseen.is_empty() {
+                break;
+            }
+        }
+        count
+    });
+    assert_eq!(counts.collect::<Vec<_>>(), [164, 64, 32]);
 }

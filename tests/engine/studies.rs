@@ -7,8 +7,19 @@ use serde_json::{Value as Json, json};
 
 use crate::square;
 
+/// Each study, with its words from the catalogue.
 fn studies() -> Vec<Json> {
-    serde_json::from_str(include_str!("../../static/studies.json")).unwrap()
+    let words: Json = serde_json::from_str(include_str!("../../static/locales/en.json")).unwrap();
+    let mut studies: Vec<Json> =
+        serde_json::from_str(include_str!("../../static/pages/studies.json")).unwrap();
+    for study in &mut studies {
+        let id = study["id"].as_str().unwrap().to_owned();
+        study["idea"] = words[format!("study.{id}.idea")].clone();
+        for (number, claim) in (1..).zip(study["claims"].as_array_mut().unwrap()) {
+            claim["says"] = words[format!("study.{id}.claim{number}")].clone();
+        }
+    }
+    studies
 }
 
 fn start_of(study: &Json) -> Position {

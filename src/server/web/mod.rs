@@ -13,6 +13,7 @@ pub use plumbing::listener::bind;
 pub use plumbing::{address::client_of, envelope::Envelope};
 use tokio::net::TcpListener;
 use tower::ServiceExt;
+use tower_http::normalize_path::NormalizePath;
 use tracing::Level;
 
 use super::Services;
@@ -28,7 +29,8 @@ pub(super) fn start(services: &Arc<Services>, listener: TcpListener, metrics_lis
     let prefix = app.config.site_url().prefix().to_owned();
     let site = layers::apply(pages, &app, Level::DEBUG)
         .nest(api::PREFIX, layers::apply(api::router(&app), &app, Level::INFO))
-        .with_state(app.clone())
+        .with_state(app.clone());
+    let site = NormalizePath::trim_trailing_slash(site)
         .map_request(move |request| pages::strip_prefix(request, &prefix));
 
     if let Some(listener) = metrics_listener {

@@ -1,29 +1,28 @@
 // The one board. It knows no rules: it shows a view, and reports the square that was chosen.
 
-import { element } from "../lib/dom.js";
+import { element, offerFocus, write } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { letter, squareName } from "../lib/notation.js";
 import { followPreferences, preferences } from "../lib/preferences.js";
-import { letter, positionWords } from "../lib/words.js";
-import { drawing, markDrawing, ruling, squareName, strokesThrough } from "./pen.js";
+import { positionWords } from "../lib/words.js";
+import { highlighter, markDrawing, ruling } from "./pen.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
- * @typedef {{ text: string, label: string, tone: string }} Note Shown on a square, and said after its name.
- * @typedef {object} BoardView
- * @property {number} size
- * @property {number} winLength
- * @property {Record<string, Mark>} marks
- * @property {string} [last]
- * @property {string[]} [line]
+ * @typedef {{ text?: string, ghost?: Mark, label?: string, tone: string }} Note
+ *   Words or a pale mark to show on a square, and a label to say after its name.
+ * @typedef {object} Extras
  * @property {{ square: string, mark: Mark }} [pending] A move that the server has not answered yet.
  * @property {Record<string, Note>} [notes]
  * @property {boolean} [playable]
+ * @typedef {import("./pen.js").Scene & Extras} BoardView
  */
 
 export class Board {
-  #frame = element("div", { class: "board" });
+  #frame = element("div", { class: "board", dir: "ltr" });
   #grid = element("div", { class: "squares", role: "grid" });
   #words = element("p");
-  #strokes = drawing("strokes", []);
+  #highlighter = highlighter({ size: 3, marks: {} });
   /** @type {HTMLElement[]} In reading order. */
   #cells = [];
   #size = 0;
@@ -37,7 +36,7 @@ export class Board {
    */
   constructor(parent, choose, { study, lettered = false } = {}) {
     this.#choose = choose;
-    this.#grid.setAttribute("aria-label", study ? `Board: ${study}` : "Board");
+    this.#grid.setAttribute("aria-label", study ? t("board.study", { title: study }) : t("board.label"));
     this.#words.className = study ? "in-words" : "unseen";
     parent.append(this.#frame, this.#words);
     followPreferences(() => this.#frame.classList.toggle("lettered", lettered || preferences().coordinates));
@@ -46,38 +45,36 @@ export class Board {
   }
 
   /** @param {BoardView} view */
-  show({ size, winLength, marks, last, line = [], pending, notes = {}, playable = false }) {
+  show(view) {
+    const { size, marks, line = [], playable = false } = view;
     if (size !== this.#size) this.#build(size);
     this.#frame.classList.toggle("playable", playable);
-    this.#words.textContent = positionWords(size, marks);
-    for (const cell of this.#cells) {
-      const { square = "" } = cell.dataset;
-      const isPending = pending?.square === square && !marks[square];
-      const [mark, note] = [isPending ? pending.mark : marks[square], notes[square]];
-      if (cell.dataset.mark !== mark) cell.firstElementChild?.replaceWith(markDrawing(mark));
-      if (mark) cell.dataset.mark = mark;
-      else delete cell.dataset.mark;
-      // A mark that was on show while it waited is not drawn a second time.
-      if (cell.matches(".pending") || !mark) cell.classList.toggle("settled", Boolean(mark));
-      cell.classList.toggle("pending", isPending);
-      cell.classList.toggle("last", square === last);
-      cell.lastElementChild?.setAttribute("class", `note ${note?.tone ?? ""}`);
-      cell.lastElementChild?.replaceChildren(note?.text ?? "");
-
-      const extras = [isPending && "sending", square === last && "last move", line.includes(square) && "winning line"];
-      const name = [square, marks[square] ? letter(marks[square]) : "empty", ...extras, note?.label];
-      cell.setAttribute("aria-label", name.filter(Boolean).join(", "));
-    }
+    this.#frame.classList.toggle("won", line.length > 0);
+    write(this.#words, positionWords(size, marks));
+    for (const cell of this.#cells) showSquare(cell, view);
     if (this.#line !== line.join()) {
       this.#line = line.join();
-      const strokes = strokesThrough(size, winLength, line);
-      this.#strokes.replaceWith(strokes);
-      this.#strokes = strokes;
+      const stroke = highlighter(view);
+      this.#highlighter.replaceWith(stroke);
+      this.#highlighter = stroke;
     }
   }
 
-  focus() {
-    this.#cells.find((cell) => cell.tabIndex === 0)?.focus();
+  /** @param {Element | null} [pressed] As for `offerFocus`. */
+  offerFocus(pressed) {
+    offerFocus(
+      this.#cells.find((cell) => cell.tabIndex === 0),
+      pressed,
+    );
+  }
+
+  /** Takes the focus from a control that has just been hidden, where it would be lost. */
+  rescueFocus() {
+    if (document.activeElement?.closest("[hidden]")) this.offerFocus();
+  }
+
+  scrollIntoView() {
+    this.#frame.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} size */
@@ -95,8 +92,8 @@ export class Board {
     this.#grid.replaceChildren(...rows.map((cells) => element("div", { role: "row" }, ...cells)));
     const letters = labels("letters", (column) => squareName(column, 0)[0]);
     const numbers = labels("numbers", (row) => String(row + 1));
-    this.#frame.replaceChildren(ruling(size), letters, numbers, this.#grid, this.#strokes);
-    if (hadFocus) this.focus();
+    this.#frame.replaceChildren(this.#highlighter, ruling(size), letters, numbers, this.#grid);
+    if (hadFocus) this.offerFocus();
   }
 
   /** @param {string} square */
@@ -132,12 +129,45 @@ export class Board {
    * @param {KeyboardEvent} event
    * @param {boolean} ownsPage Whether digits play when no control has the focus.
    */
-  #onDigit({ key, target, ctrlKey, altKey, metaKey, repeat }, ownsPage) {
-    if (this.#size !== 3 || !/^[1-9]$/.test(key) || ctrlKey || altKey || metaKey || repeat) return;
-    if (!(target instanceof Element) || this.#frame.closest("[hidden]") || document.querySelector("dialog[open]"))
-      return;
+  #onDigit(event, ownsPage) {
+    const { key, code, target, ctrlKey, altKey, metaKey, repeat } = event;
+    // On AZERTY and other layouts, the keys of the digit row type something else without Shift.
+    const digit = key?.match(/^[1-9]$/)?.[0] ?? code?.match(/^Digit([1-9])$/)?.[1];
+    if (this.#size !== 3 || !digit || ctrlKey || altKey || metaKey || repeat || !(target instanceof Element)) return;
+    if (this.#frame.closest("[hidden]") || document.querySelector("dialog[open], #menu[open]")) return;
     if (this.#grid.contains(target) || (ownsPage && target.matches("html, body, h1"))) {
-      this.#cells[Number(key) - 1].click();
+      event.preventDefault();
+      this.#cells[Number(digit) - 1].click();
     }
   }
+}
+
+/**
+ * @param {HTMLElement} cell
+ * @param {BoardView} view
+ */
+function showSquare(cell, { marks, last, line = [], pending, notes = {} }) {
+  const { square = "" } = cell.dataset;
+  const isPending = pending?.square === square && !marks[square];
+  const [mark, note] = [isPending ? pending.mark : marks[square], notes[square]];
+  if (cell.dataset.mark !== mark) cell.firstElementChild?.replaceWith(markDrawing(mark, square));
+  if (mark) cell.dataset.mark = mark;
+  else delete cell.dataset.mark;
+  // A mark that was on show while it waited is not drawn a second time.
+  if (cell.matches(".pending") || !mark) cell.classList.toggle("settled", Boolean(mark));
+  cell.classList.toggle("pending", isPending);
+  cell.classList.toggle("last", square === last);
+  cell.classList.toggle("winning", line.includes(square));
+  cell.lastElementChild?.setAttribute("class", `note ${note?.tone ?? ""}`);
+  cell.lastElementChild?.replaceChildren(note?.ghost ? markDrawing(note.ghost, square) : (note?.text ?? ""));
+
+  const name = [
+    square,
+    marks[square] ? letter(marks[square]) : t("square.empty"),
+    isPending && t("square.sending"),
+    square === last && t("square.last"),
+    line.includes(square) && t("square.winning"),
+    note?.label,
+  ];
+  cell.setAttribute("aria-label", name.filter(Boolean).join(", "));
 }

@@ -1,69 +1,99 @@
 // The board's drawings. Each fills a box of 100 by 100.
 
-const MARKS = {
+import { placeOf, squareName } from "../lib/notation.js";
+
+/**
+ * @import { Mark } from "../lib/api.js"
+ * @typedef {{ size: number, winLength?: number, marks: Record<string, Mark>, last?: string, line?: string[] }} Scene
+ */
+
+const STROKES = {
   x: ["M25 24Q48 47 76 77", "M75 23Q51 50 24 76"],
   o: ["M55 22C36 19 21 33 22 52S37 79 52 78 79 65 78 48 64 22 44 25"],
 };
+/** Across and down. */
+const DIRECTIONS = [
+  [1, 0],
+  [0, 1],
+  [1, 1],
+  [-1, 1],
+];
 
 /**
- * @param {string} name Its class.
- * @param {string[]} paths
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {SVGElement[]} children
  */
-export function drawing(name, paths) {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("class", name);
-  svg.setAttribute("viewBox", "0 0 100 100");
-  svg.setAttribute("aria-hidden", "true");
-  for (const shape of paths) {
-    const path = svg.appendChild(document.createElementNS(namespace, "path"));
-    path.setAttribute("d", shape);
-    path.setAttribute("pathLength", "1");
-  }
-  return svg;
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
 }
 
-/** @param {"x" | "o" | undefined} mark */
-export const markDrawing = (mark) => drawing("mark", mark ? MARKS[mark] : []);
+/** @type {(name: string, ...children: SVGElement[]) => SVGElement} */
+const drawing = (name, ...children) =>
+  shape("svg", { class: `pen ${name}`, viewBox: "0 0 100 100", "aria-hidden": "true" }, ...children);
+
+/** @type {(d: string) => SVGElement} */
+const path = (d) => shape("path", { d, pathLength: 1 });
+
+/**
+ * A mark leans a little, and differently on each square, as one drawn by hand does.
+ * @param {Mark | undefined} mark
+ */
+export function markDrawing(mark, square = "a1") {
+  const [column, row] = placeOf(square);
+  const lean = ((column * 3 + row * 5 + 3) % 7) * 2 - 6;
+  const strokes = shape("g", { transform: `rotate(${lean} 50 50)` }, ...(mark ? STROKES[mark] : []).map(path));
+  return drawing(mark ? `mark ink-${mark}` : "mark", strokes);
+}
 
 /** @param {number} size */
 export function ruling(size) {
   const strokes = Array.from({ length: size - 1 }, (_, index) => {
     const [at, bend] = [(100 * (index + 1)) / size, index % 2 ? 0.7 : -0.7];
-    return [`M${at} 2Q${at + bend} 50 ${at} 98`, `M2 ${at}Q50 ${at - bend} 98 ${at}`];
+    return [`M${at} 1Q${at + bend} 50 ${at} 99`, `M1 ${at}Q50 ${at - bend} 99 ${at}`];
   });
-  return drawing("ruling", strokes.flat());
+  return drawing("ruling", ...strokes.flat().map(path));
 }
 
 /**
- * A stroke through each straight run of `length` or more among the squares.
- * @param {number} size
- * @param {number} length
- * @param {string[]} squares
+ * A highlighter's stroke through each straight run of a winning length among the line's squares.
+ * @param {Scene} scene
  */
-export function strokesThrough(size, length, squares) {
+export function highlighter({ size, winLength = size, line = [] }) {
   /** @type {(column: number, row: number) => boolean} */
-  const has = (column, row) => squares.includes(squareName(column, row));
+  const has = (column, row) => line.includes(squareName(column, row));
   /** @type {(place: number) => number} */
   const centre = (place) => (100 * (place + 0.5)) / size;
   const paths = [];
-  for (const square of squares) {
-    const [column, row] = [square.charCodeAt(0) - 97, Number(square[1]) - 1];
-    for (const [across, down] of [
-      [1, 0],
-      [0, 1],
-      [1, 1],
-      [-1, 1],
-    ]) {
+  for (const [column, row] of line.map(placeOf)) {
+    for (const [across, down] of DIRECTIONS) {
       let run = 1;
       while (has(column + run * across, row + run * down)) run += 1;
-      if (run < length || has(column - across, row - down)) continue;
-      const ends = [-0.35, run - 0.65].map((step) => `${centre(column + step * across)} ${centre(row + step * down)}`);
-      paths.push(`M${ends.join("L")}`);
+      if (run < winLength || has(column - across, row - down)) continue;
+      const ends = [0, run - 1].map((step) => `${centre(column + step * across)} ${centre(row + step * down)}`);
+      paths.push(path(`M${ends.join("L")}`));
     }
   }
-  return drawing("strokes", paths);
+  return drawing("highlighter", shape("g", { "stroke-width": 86 / size }, ...paths));
 }
 
-/** @type {(column: number, row: number) => string} */
-export const squareName = (column, row) => `${String.fromCharCode(97 + column)}${row + 1}`;
+/**
+ * A board to look at, and not to play on.
+ * @param {Scene} scene
+ */
+export function picture(scene) {
+  const { size, marks, last, line = [] } = scene;
+  const squares = Object.entries(marks).map(([square, mark]) => {
+    const [x, y] = placeOf(square).map((place) => (100 * place) / size);
+    const halo = square === last && !line.length ? [shape("circle", { class: "halo", cx: 50, cy: 50, r: 43 })] : [];
+    const attributes = {
+      class: line.includes(square) ? "winning" : "",
+      transform: `translate(${x} ${y}) scale(${1 / size})`,
+    };
+    return shape("g", attributes, ...halo, markDrawing(mark, square));
+  });
+  return drawing(line.length ? "picture won" : "picture", highlighter(scene), ruling(size), ...squares);
+}

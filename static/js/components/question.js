@@ -1,17 +1,15 @@
-import { byId } from "../lib/dom.js";
+import { byId, write } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 
 /**
  * Asks before something that cannot be undone. Escape means no, and the focus goes back.
- * @param {string} title
- * @param {string} detail
- * @param {string} yes
+ * @param {"resign" | "leave" | "remove_guest" | "close" | "reset_count" | "delete_account"} topic
  * @returns {Promise<boolean>}
  */
-export function ask(title, detail, yes) {
+export function ask(topic) {
   const dialog = byId("question", HTMLDialogElement);
-  byId("question-title").textContent = title;
-  byId("question-detail").textContent = detail;
-  byId("question-yes").textContent = yes;
+  for (const part of /** @type {const} */ (["title", "detail", "yes"]))
+    write(`question-${part}`, t(`ask.${topic}.${part}`));
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

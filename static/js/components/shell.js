@@ -1,11 +1,15 @@
-// What every page has: the menu, the preferences, and the notice about a wrong address.
+// What every page has: the navigation, the preferences, its pictures, and the notice about a wrong address.
 
-import { byId, onClick } from "../lib/dom.js";
-import { followPreferences, preferences, setPreference } from "../lib/preferences.js";
-import { TUNES, playCue } from "../lib/sound.js";
+import "./preferences.js";
+import { signInPath } from "../lib/arrival.js";
+import { base, byId, show, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { sceneOf } from "../lib/notation.js";
+import { followSession } from "../lib/session.js";
+import { sendLeftovers } from "../room/unsent.js";
+import { picture } from "./pen.js";
 
 const menu = byId("menu", HTMLDetailsElement);
-const dialog = byId("preferences", HTMLDialogElement);
 
 function closeMenu() {
   if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
@@ -13,32 +17,42 @@ function closeMenu() {
 }
 
 menu.addEventListener("keydown", (event) => event.key === "Escape" && closeMenu());
-for (const away of ["click", "focusin"]) {
+for (const away of ["click", "focusin", "pagehide"]) {
   addEventListener(away, (event) => event.composedPath().includes(menu) || (menu.open = false));
 }
-onClick("open-preferences", () => {
-  closeMenu();
-  dialog.showModal();
-});
+for (const button of document.querySelectorAll("[data-opens]")) {
+  button.addEventListener("click", () => {
+    closeMenu();
+    byId(button.getAttribute("data-opens") ?? "", HTMLDialogElement).showModal();
+  });
+}
 
-followPreferences(() => {
-  for (const [name, value] of Object.entries(preferences())) {
-    const control = /** @type {HTMLInputElement} */ (dialog.querySelector(`[name="${name}"]`));
-    if (typeof value === "boolean") control.checked = value;
-    else control.value = String(value);
+followSession((who) => {
+  const link = byId("who", HTMLAnchorElement);
+  link.href = base + (who === null ? signInPath("signin") : "/account");
+  link.dataset.known = String(who !== undefined);
+  link.title = who ? t("nav.signed_in", { name: isolated(who.name) }) : "";
+  write(link, who ? isolated(who.name) : t(who === null ? "nav.sign_in" : "nav.account"));
+  for (const each of document.querySelectorAll("[data-members]")) each.toggleAttribute("hidden", !who);
+  for (const door of document.querySelectorAll("[data-door]")) {
+    door.setAttribute("href", base + signInPath(door.getAttribute("data-door") ?? ""));
   }
 });
 
-dialog.addEventListener("change", (event) => {
-  const { name, type, value, checked } = /** @type {HTMLInputElement} */ (event.target);
-  setPreference(name, type === "checkbox" ? checked : type === "range" ? Number(value) : value);
-  if (name in TUNES) playCue(/** @type {keyof typeof TUNES} */ (name));
-});
+for (const frame of document.querySelectorAll("[data-picture]")) {
+  const [game, line] = (frame.getAttribute("data-picture") ?? "").split(" ");
+  const [[size, first], ...moves] = game.split("-");
+  const squares = line?.split("-") ?? [];
+  const rule = { size: Number(size), win_length: squares.length };
+  frame.append(picture(sceneOf({ rule, first: first === "o" ? "o" : "x", moves, result: { line: squares } })));
+}
 
 // Secure cookies are not kept over http, so signing in there would fail with no word of why.
 const { publicUrl = "" } = document.documentElement.dataset;
 if (publicUrl.startsWith("https:") && location.protocol === "http:") {
   const { pathname, search, hash } = location;
   byId("secure-address", HTMLAnchorElement).href = new URL(publicUrl).origin + pathname + search + hash;
-  byId("insecure").hidden = false;
+  show({ insecure: true });
 }
+
+addEventListener("pageshow", () => void sendLeftovers());

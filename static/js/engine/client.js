@@ -1,7 +1,8 @@
 // The Rust engine, which holds every rule. A line is a game or a position, and any moves after it.
 
-import { Problem } from "../lib/api.js";
-import { showTrouble } from "../lib/status.js";
+import { showTrouble } from "../lib/feedback.js";
+import { isolated, t } from "../lib/i18n.js";
+import { Problem } from "../lib/problem.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
@@ -14,23 +15,16 @@ import { showTrouble } from "../lib/status.js";
 
 /** @type {((json: string) => void)[]} */
 const waiting = [];
-const worker = start();
+/** @type {Worker | undefined} Started by the first request, so that a page which asks nothing downloads nothing. */
+let worker;
 
 /** If the engine cannot load, the page says so, and no request is ever answered. */
 function start() {
-  const fail = () =>
-    showTrouble(
-      "The game engine could not load. Check your connection and reload the page. It needs WebAssembly; live rooms do not.",
-    );
-  try {
-    const started = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-    started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));
-    started.addEventListener("error", fail);
-    return started;
-  } catch {
-    fail();
-    return undefined;
-  }
+  const fail = () => showTrouble(t("error.no_engine"));
+  const started = new Worker(new URL("./worker.js", import.meta.url));
+  started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));
+  started.addEventListener("error", fail);
+  return started;
 }
 
 /**
@@ -38,10 +32,19 @@ function start() {
  * @returns {Promise<any>}
  */
 async function ask(...request) {
-  worker?.postMessage(request.join("|"));
+  (worker ??= start()).postMessage(request.join("|"));
   const answer = JSON.parse(await new Promise((resolve) => waiting.push(resolve)));
-  if (answer?.error) throw new Problem("engine", answer.error);
-  return answer;
+  if (!answer?.error) return answer;
+  const { character = 0, ...values } = answer.values;
+  throw new Problem(`line.${answer.code}`, { ...values, character: isolated(printable(character)) });
+}
+
+/** @param {number} codePoint */
+function printable(codePoint) {
+  const character = String.fromCodePoint(codePoint);
+  return /[\p{C}\p{Z}\p{M}]/u.test(character)
+    ? `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`
+    : character;
 }
 
 export const engine = {
@@ -71,5 +74,8 @@ export const lineOf = (view, moves) => [view.origin, ...view.moves.slice(0, move
 /** @type {(view: View) => Mark | undefined} */
 export const winnerOf = (view) => (view.status === "x_won" ? "x" : view.status === "o_won" ? "o" : undefined);
 
-/** @type {(view: View) => import("../components/board.js").BoardView} */
-export const boardOf = (view) => ({ ...view, last: view.moves.at(-1) });
+/** @type {(view: View) => import("../lib/words.js").Standing["result"]} */
+export const resultOf = (view) => (view.status === "playing" ? null : { winner: winnerOf(view), line: view.line });
+
+/** @type {(view: View) => import("../components/pen.js").Scene} */
+export const sceneOfView = (view) => ({ ...view, last: view.moves.at(-1) });

@@ -2,7 +2,7 @@
 
 /** @typedef {{ push(byte: number): void, run(): number, read(index: number): number }} Exports */
 
-const loaded = fetch(new URL("../../engine.wasm", import.meta.url))
+const loaded = fetch("../../engine.wasm")
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.instantiate(bytes))
   .then(({ instance }) => /** @type {Exports} */ (/** @type {unknown} */ (instance.exports)))

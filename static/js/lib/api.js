@@ -1,37 +1,25 @@
 // The HTTP API, and the shapes that it gives.
 
 import { base } from "./dom.js";
+import { Problem } from "./problem.js";
 
 /**
  * @typedef {"x" | "o"} Mark
- * @typedef {"host" | "guest" | "spectator"} Seat
  * @typedef {{ email: string, name: string }} Account
  * @typedef {{ size: number, win_length: number, starter: "host" | "guest" | "alternate" }} Rule
  * @typedef {{ name: string, mark: Mark, online: boolean, wins: number, rematch: boolean }} Player
  * @typedef {{ winner: Mark | null, reason: string, line: string[], game: string }} Result
- * @typedef {{ rule: Rule, first: Mark, moves: string[] }} Round
+ * @typedef {{ rule: Rule, first: Mark, moves: string[], result: Result | null }} Round
  * @typedef {Round & { code: string, version: number, status: string, round: number, host: Player,
- *   guest: Player | null, draws: number, spectators: number, turn: Mark | null, result: Result | null }} Room
- * @typedef {{ you: Seat, room: Room }} SeatedRoom
+ *   guest: Player | null, draws: number, spectators: number, turn: Mark | null }} Room
+ * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true }} Place
+ * @typedef {Place & { room: Room }} SeatedRoom
+ * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean }} Command
  * @typedef {Round & { id: string, host: { name: string | null }, guest: { name: string | null },
  *   result: Result, finished_at: string, your_mark?: Mark }} Game
  */
 
 const REQUEST_TIMEOUT = 15_000;
-
-/** A refusal by the server, or with the code `offline`, a failure to get any answer. */
-export class Problem extends Error {
-  /**
-   * @param {string} code
-   * @param {string} detail
-   * @param {Record<string, string>} [errors] What is wrong with each field.
-   */
-  constructor(code, detail, errors = {}) {
-    super(detail);
-    this.code = code;
-    this.errors = errors;
-  }
-}
 
 /**
  * @param {string} method
@@ -41,34 +29,54 @@ export class Problem extends Error {
  * @throws {Problem}
  */
 export async function api(method, path, body) {
-  let response, json;
+  const request = { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), REQUEST_TIMEOUT);
   try {
-    response = await fetch(`${base}/api/v1${path}`, {
-      method,
-      headers: body ? { "content-type": "application/json" } : {},
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT),
-    });
-    json = JSON.parse((await response.text()) || "null");
-  } catch {
-    // No answer, or a page from a proxy or a captive portal.
-    response = undefined;
+    return await jsonOf(await send(path, { ...request, signal: abort.signal }));
+  } finally {
+    clearTimeout(timer);
   }
-  if (response?.ok) return json;
-  if (json?.code) throw new Problem(json.code, json.detail, json.errors);
-  throw new Problem("offline", "The site cannot be reached. Check your connection, and try again.");
-}
-
-/** @returns {Promise<Account | null>} */
-export async function currentAccount() {
-  return (await api("GET", "/session")).account;
 }
 
 /**
- * @param {unknown} error
- * @param {string[]} codes
- * @returns {error is Problem}
+ * A file from the API, however long it takes.
+ * @param {string} path
  */
-export function isProblem(error, ...codes) {
-  return error instanceof Problem && (codes.length === 0 || codes.includes(error.code));
+export const download = async (path) => (await send(path, {})).blob().catch(offline);
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ */
+async function send(path, request) {
+  const response = await fetch(`${base}/api/v1${path}`, request).catch(offline);
+  if (response.ok) return response;
+  const { code, error_codes = {} } = (await jsonOf(response)) ?? {};
+  if (!code) throw new Problem("bad_answer", { status: response.status });
+  if (code === "rate_limited") throw rateLimited(Number(response.headers.get("retry-after")));
+  const fields = Object.entries(error_codes).map(([field, code]) => [field, new Problem(code)]);
+  throw new Problem(code, {}, Object.fromEntries(fields));
+}
+
+/** @param {Response} response */
+async function jsonOf(response) {
+  const text = await response.text().catch(offline);
+  try {
+    return JSON.parse(text || "null");
+  } catch {
+    // A page from a proxy or a captive portal.
+    throw new Problem("bad_answer", { status: response.status });
+  }
+}
+
+/** @param {number} seconds */
+function rateLimited(seconds) {
+  if (seconds <= 90) return new Problem("wait_seconds", { count: seconds });
+  return new Problem("wait_minutes", { count: Math.ceil(seconds / 60) });
+}
+
+/** @returns {never} */
+function offline() {
+  throw new Problem("offline");
 }

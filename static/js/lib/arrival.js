@@ -1,37 +1,44 @@
-// How someone gets into their account: by a mailed link, and then on to where they were going.
+// How someone gets into their account: perhaps by a mailed link, and then on to where they were going.
 
-import { Problem } from "./api.js";
 import { base } from "./dom.js";
+import { goTo } from "./page.js";
+import { Problem } from "./problem.js";
+import { checkSession, tellOtherTabs } from "./session.js";
 import { load, save } from "./storage.js";
 
-/**
- * The token in a pasted link, which a mail program may have wrapped, or a token on its own.
- * @param {string} text
- */
-export function tokenIn(text) {
-  const token = text.replace(/\s/g, "").match(/(?:#token=|%23token%3D|^(?=\w+$))(\w+)/i)?.[1];
-  const advice = "Paste the whole link. It ends with #token= and some letters.";
-  if (!token) throw new Problem("invalid", advice, { token: advice });
-  return token;
-}
+/** The pages that someone may be sent back to. Nothing else in `?next=` is followed. */
+const RETURNS = /^(create|account|history|r\/\w{6}|games\/\w+)$/;
 
-/** Whether this page was opened from a mailed link. */
-export const cameByLink = () => /^#token=\w/.test(location.hash);
-
-/** @param {"create" | "account"} page Where to come back to. */
-export function signInFirst(page) {
-  save("arrival", { page });
-  location.replace(`${base}/signin`);
-}
-
+/** Where this page's visitor is going, or "". */
 export function destination() {
-  const { page } = load("arrival", { page: "" });
-  return ["create", "account"].includes(page) ? page : "";
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  return RETURNS.test(next) ? next : "";
 }
 
-/** @param {string} [otherwise] The page for someone who was going nowhere in particular. */
-export function arrive(otherwise = "") {
-  const page = destination() || otherwise;
+/**
+ * The path of a page for getting in, which leads back here, or on to where this page was leading.
+ * @param {string} door
+ */
+export function signInPath(door) {
+  const here = location.pathname.slice(base.length + 1).replace(/\/$/, "");
+  const next = RETURNS.test(here) ? here : destination();
+  return next ? `/${door}?next=${next}` : `/${door}`;
+}
+
+/** A mailed link opens in a new tab, so the destination waits for it on the device. */
+export function rememberDestination() {
+  save("arrival", { page: destination() });
+}
+
+/**
+ * Goes on, once the server has signed the browser in.
+ * @param {string} page For someone who was going nowhere in particular.
+ * @param {{ byMail?: boolean }} [how]
+ */
+export async function arrive(page, { byMail = false } = {}) {
+  if (!(await checkSession()).account) throw new Problem("cookies_blocked");
+  const remembered = byMail ? load("arrival", { page: "" }).page : "";
   save("arrival", { page: "" });
-  location.replace(`${base}/${page}`);
+  tellOtherTabs();
+  await goTo(`/${destination() || (RETURNS.test(remembered) ? remembered : page)}`, "replace");
 }

@@ -1,6 +1,9 @@
 /** The path prefix that the site lives under, or "". */
 export const base = document.documentElement.dataset.base ?? "";
 
+/** The address to give to other people. */
+export const siteUrl = document.documentElement.dataset.publicUrl || location.origin + base;
+
 /**
  * An element that the page's template is known to have.
  * @template {HTMLElement} [T=HTMLElement]
@@ -20,27 +23,38 @@ export function byId(id, type) {
  * @param {K} tag
  * @param {Record<string, string>} [attributes]
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
+  made.append(...children.flatMap((child) => (typeof child === "string" ? nodesOf(child) : child)));
   return made;
 }
 
 /**
- * Shows one of a page's sections in place of the others, and takes the focus to its heading.
- * @param {string} id
- * @param {string[]} sections
- * @returns {boolean} Whether it was hidden before.
+ * Whatever is `isolated` in the text gets an element of its own, which a browser's translator leaves alone.
+ * @param {string} text
+ * @returns {(Node | string)[]}
  */
-export function showSection(id, sections) {
-  if (!byId(id).hidden) return false;
-  for (const section of sections) byId(section).hidden = section !== id;
-  const heading = byId(id).querySelector("h1");
-  heading?.setAttribute("tabindex", "-1");
-  heading?.focus();
-  return true;
+function nodesOf(text) {
+  const parts = text.split(/\u2068(.*?)\u2069/);
+  return parts.map((part, at) => (at % 2 ? element("bdi", { translate: "no" }, part) : part)).filter(Boolean);
+}
+
+/**
+ * Sets an element's text. The same text is left in place, so that a selection or a screen reader is not disturbed.
+ * @param {string | Element} target An element, or its id.
+ * @param {string} text
+ */
+export function write(target, text) {
+  const found = typeof target === "string" ? byId(target) : target;
+  if (found.textContent !== text.replace(/[\u2068\u2069]/g, "")) found.replaceChildren(...nodesOf(text));
+}
+
+/** @param {Record<string, unknown>} shown Whether the element with each id is on show. */
+export function show(shown) {
+  for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 }
 
 /**
@@ -54,8 +68,19 @@ export function setUsable(button, usable) {
 
 /**
  * @param {string} id
- * @param {(click: MouseEvent) => unknown} act Not called while the button is greyed out.
+ * @param {() => unknown} act Not called while the button is greyed out.
  */
 export function onClick(id, act) {
-  byId(id).addEventListener("click", (click) => byId(id).getAttribute("aria-disabled") === "true" || act(click));
+  byId(id).addEventListener("click", () => byId(id).getAttribute("aria-disabled") === "true" || act());
+}
+
+/**
+ * Moves the focus, unless the player has put it somewhere that is still on show.
+ * @param {HTMLElement | null | undefined} target
+ * @param {Element | null} [pressed] The control that asked for this, and so may give the focus up.
+ */
+export function offerFocus(target, pressed) {
+  const active = document.activeElement ?? document.body;
+  const isIdle = active === pressed || active.matches("body, h1") || active.getClientRects().length === 0;
+  if (isIdle && !document.querySelector("dialog[open], #menu[open]")) target?.focus({ preventScroll: true });
 }

@@ -49,9 +49,10 @@ export function save(key, fields) {
 
 /**
  * @param {string} key
- * @param {() => void} changed Called when another tab changes the key, or clears storage.
+ * @param {() => void} changed Called when another page may have changed the key.
  */
 export function watch(key, changed) {
+  addEventListener("pageshow", (event) => event.persisted && changed());
   addEventListener("storage", (event) => [null, `noughts.${key}`].includes(event.key) && changed());
 }
 

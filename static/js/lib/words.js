@@ -1,77 +1,109 @@
-// The site's wording for rules, values and positions.
+// A game in words, whether it is played in a room or on this device.
 
-/** @import { Mark, Round, Rule } from "./api.js" */
-
-/** @param {Mark} mark */
-export const letter = (mark) => mark.toUpperCase();
-
-/** @type {(mark: Mark) => Mark} */
-export const other = (mark) => (mark === "x" ? "o" : "x");
+import { isolated, listOf, t } from "./i18n.js";
+import { MARKS, letter, other } from "./notation.js";
 
 /**
- * A name that cannot change the direction of the sentence around it.
- * @param {string} name
+ * @import { Mark, Room } from "./api.js"
+ * @typedef {object} Standing
+ * @property {Record<Mark, string>} names
+ * @property {Mark} [own] The side of the one person at this screen, if there is just one.
+ * @property {Mark} turn
+ * @property {{ winner?: Mark | null, reason?: string, line: string[] } | null} [result]
+ * @typedef {{ text: string, mark?: Mark, showsMark?: boolean, tone?: "waiting" | "result" | "triumph" }} Headline
  */
-export const isolated = (name) => `\u2068${name}\u2069`;
-
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(size: number, winLength: number) => string} */
-export const boardWords = (size, winLength) => `${size}×${size}, ${winLength === 3 ? "three" : "four"} in a row`;
+export const boardWords = (size, winLength) => t(winLength === 3 ? "board.three" : "board.four", { size });
 
-/** @param {Rule} rule */
-export function ruleWords({ size, win_length, starter }) {
-  const starts = { host: "The host starts", guest: "The guest starts", alternate: "Players take turns to start" };
-  return `${boardWords(size, win_length)}. ${starts[starter]}.`;
+/**
+ * @param {Room} room
+ * @param {Mark} [own]
+ */
+export function ruleWords({ rule, host, guest }, own) {
+  const board = boardWords(rule.size, rule.win_length);
+  if (rule.starter === "alternate") return facts(board, t("starter.alternate"));
+  const [mark, starter] = rule.starter === "host" ? ["x", host] : ["o", guest];
+  if (mark === own) return facts(board, t("starter.you"));
+  return facts(board, starter ? t("starter.they", { name: isolated(starter.name) }) : t("starter.friend"));
 }
+
+/**
+ * Short facts on one line.
+ * @param {(string | false | undefined)[]} items
+ */
+export const facts = (...items) => items.filter(Boolean).join(" · ");
 
 /**
  * @param {number} size
  * @param {Record<string, Mark>} marks
  */
 export function positionWords(size, marks) {
-  const sides = /** @type {const} */ (["x", "o"]).map((mark) => {
+  const sides = MARKS.map((mark) => {
     const squares = Object.keys(marks).filter((square) => marks[square] === mark);
     squares.sort((a, b) => a[1].localeCompare(b[1]) || a.localeCompare(b));
-    return `${letter(mark)} has ${squares.join(", ") || "no marks"}.`;
+    return t(squares.length ? "position.side" : "position.empty", { mark: letter(mark), squares: listOf(squares) });
   });
-  return `${size} by ${size} board. ${sides.join(" ")}`;
+  return [t("position.board", { size }), ...sides].join(" ");
 }
 
 /**
- * The side that made a move.
- * @param {Mark} first
- * @param {number} ply Counted from 0.
+ * @param {Standing} standing
+ * @returns {Headline}
  */
-export const moverOf = (first, ply) => (ply % 2 === 0 ? first : other(first));
-
-/**
- * @param {Mark} first
- * @param {string[]} moves
- * @returns {Record<string, Mark>}
- */
-export function marksOf(first, moves) {
-  return Object.fromEntries(moves.map((square, ply) => [square, moverOf(first, ply)]));
+export function headline({ names, own, turn, result }) {
+  if (!result && turn === own) return { text: t("turn.yours"), mark: turn, showsMark: true };
+  if (!result && names[turn] === letter(turn)) return { text: t("turn.mark", { mark: letter(turn) }), mark: turn };
+  // Two players can have one name, so the mark goes with it.
+  if (!result)
+    return { text: t("turn.theirs", { name: names[turn] }), mark: turn, showsMark: true, tone: own && "waiting" };
+  const { winner } = result;
+  if (!winner) return { text: t("result.draw"), tone: "result" };
+  const text = winner === own ? t("result.you_win") : t("result.wins", { name: names[winner] });
+  return { text, mark: winner, tone: own === other(winner) ? "result" : "triumph" };
 }
 
 /**
- * A round in the engine's notation, such as `3x-b2-a1`.
- * @param {Round} round
+ * How the round ended, or "" if it has not.
+ * @param {Standing} standing
+ * @param {number} winLength
  */
-export const notation = ({ rule, first, moves }) => [`${rule.size}${first}`, ...moves].join("-");
+export function endingWords({ names, own, result }, winLength) {
+  if (!result) return "";
+  if (!result.winner) return t("result.full");
+  if (result.reason !== "resigned") return t(winLength === 3 ? "result.three" : "result.four");
+  const loser = other(result.winner);
+  return loser === own ? t("result.you_resigned") : t("result.resigned", { name: names[loser] });
+}
 
 /**
- * How many moves the winner needs, for a value such as `W5` or `L4`.
- * @param {string} value
+ * The headline, as a sentence to announce.
+ * @param {Standing} standing
  */
-export const movesIn = (value) => Math.ceil(Number(value.slice(1)) / 2);
+export function spokenStanding({ names, own, turn, result }) {
+  if (!result) return turn === own ? t("say.your_turn") : t("say.their_turn", { name: names[turn] });
+  if (!result.winner) return t("say.draw");
+  const values = { name: names[result.winner], squares: listOf(result.line) };
+  if (result.reason === "resigned")
+    return t(result.winner === own ? "say.you_win_resigned" : "say.wins_resigned", values);
+  return t(result.winner === own ? "say.you_win" : "say.wins", values);
+}
 
 /**
- * @param {string} value
+ * @param {Pick<Standing, "names" | "own">} standing
  * @param {Mark} mover
+ * @param {string} square
  */
-export function valueWords(value, mover) {
-  if (value === "D") return "it is a draw";
-  return `${letter(value[0] === "W" ? mover : other(mover))} wins in ${counted(movesIn(value), "move")}`;
+export function spokenMove({ names, own }, mover, square) {
+  return t(mover === own ? "say.you_played" : "say.played", { name: names[mover], square });
+}
+
+/**
+ * The players of a finished game.
+ * @param {import("./api.js").Game} game
+ * @returns {Record<Mark, string>}
+ */
+export function namesOf({ host, guest }) {
+  const [x, o] = [host, guest].map(({ name }) => (name === null ? t("game.deleted_player") : isolated(name)));
+  return { x, o };
 }

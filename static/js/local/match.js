@@ -1,33 +1,37 @@
-// A game on this device: a person against the computer, or two people.
+// A game on this device: a person against the computer, or two people. It draws nothing itself.
 
-import { Board } from "../components/board.js";
-import { boardOf, engine, lineOf, winnerOf } from "../engine/client.js";
+import { engine, lineOf, resultOf, sceneOfView, winnerOf } from "../engine/client.js";
+import { announce, clearNotice, notify } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { moverOf, other } from "../lib/notation.js";
 import { newQueue } from "../lib/queue.js";
 import { playCue } from "../lib/sound.js";
-import { announce } from "../lib/status.js";
-import { letter, moverOf } from "../lib/words.js";
+import { headline, spokenMove, spokenStanding } from "../lib/words.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
  * @import { View } from "../engine/client.js"
+ * @import { Headline, Standing } from "../lib/words.js"
  * @typedef {{ mark: Mark, level: string, name: string }} Computer
+ * @typedef {object} Game All that a page needs to draw the match.
+ * @property {View} view
+ * @property {Standing} standing
+ * @property {Headline} headline
+ * @property {import("../components/board.js").BoardView} board
+ * @property {boolean} canUndo
  * @typedef {object} Hooks
- * @property {(view: View) => void} [changed]
+ * @property {(game: Game) => void} changed
  * @property {(result: Mark | "draw") => void} [ended] Called once, at the move that ends the game.
  * @property {(view: View, square: string) => Promise<void>} [played] Awaited after a person's move, before any reply.
- * @property {(square: string) => void} [idle] Called for a square that is chosen before the start, or after a halt.
- * @property {string} [study] As for the board.
- * @property {boolean} [lettered]
  */
 
 const PAUSE = 450;
 
 export class Match {
   /** @type {View | undefined} */
-  view;
+  #view;
   /** @type {Computer | undefined} */
-  computer;
-  #turn;
+  #computer;
   #hooks;
   #opening = 0;
   #halted = false;
@@ -35,14 +39,8 @@ export class Match {
   /** Cancels the move that the computer is about to make. */
   #thought = new AbortController();
 
-  /**
-   * @param {HTMLElement} parent Where the board goes.
-   * @param {HTMLElement} turn Says whose turn it is.
-   * @param {Hooks} hooks
-   */
-  constructor(parent, turn, hooks) {
-    this.board = new Board(parent, (square) => this.choose(square), hooks);
-    this.#turn = turn;
+  /** @param {Hooks} hooks */
+  constructor(hooks) {
     this.#hooks = hooks;
   }
 
@@ -55,64 +53,59 @@ export class Match {
     this.#thought.abort();
     return this.#enqueue(async () => {
       const view = await engine.view(line);
-      [this.computer, this.#opening, this.#halted] = [computer, view.moves.length, false];
-      this.#show(view, news);
+      this.#computer = computer;
+      this.#opening = view.moves.length;
+      this.#halted = false;
+      this.#advance(view, news);
     });
   }
 
-  /** @param {string} square Played for the person whose turn it is. */
+  /** @param {string} square Played for the person whose turn it is, once the engine has caught up. */
   choose(square) {
-    return this.#enqueue(() => this.#personPlays(square));
+    return this.#enqueue(async () => {
+      const before = this.#view;
+      if (!before) return;
+      if (this.#halted || before.status !== "playing") return notify(t("refusal.over"));
+      if (!this.#isPersonsTurn()) return notify(t("error.not_your_turn"));
+      if (before.marks[square]) return notify(t("error.square_taken"));
+      await this.#play(before, square);
+      await this.#hooks.played?.(before, square);
+    });
   }
 
   /** Takes no more moves from anyone. */
   halt() {
     this.#halted = true;
     this.#thought.abort();
-    if (this.view) this.#hooks.changed?.(this.view);
-  }
-
-  get canUndo() {
-    return this.#lastOwnPly() >= this.#opening;
-  }
-
-  get isPersonsTurn() {
-    return !this.#halted && this.view?.status === "playing" && this.view.turn !== this.computer?.mark;
+    if (this.#view) this.#hooks.changed(this.#game(this.#view));
   }
 
   /** Goes back to before the last move that a person made. */
   undo() {
     return this.#enqueue(async () => {
-      if (this.view && this.canUndo)
-        this.#show(await engine.view(lineOf(this.view, this.#lastOwnPly())), "Move undone.");
+      if (!this.#view || this.#lastOwnPly() < this.#opening) return;
+      this.#advance(await engine.view(lineOf(this.#view, this.#lastOwnPly())), t("say.undone"));
     });
   }
 
   hint() {
     return this.#enqueue(async () => {
-      const square = this.view && this.isPersonsTurn && (await engine.choose(lineOf(this.view), "perfect"));
-      if (!this.view || !square) return;
-      const notes = { [square]: { text: "Hint", label: "hint", tone: "best win" } };
-      this.board.show({ ...boardOf(this.view), notes, playable: true });
-      announce(`Hint: ${square}.`);
+      const square = this.#view && this.#isPersonsTurn() && (await engine.choose(lineOf(this.#view), "perfect"));
+      if (!this.#view || !square) return;
+      const game = this.#game(this.#view);
+      const notes = { [square]: { ghost: game.view.turn, label: t("square.hint"), tone: "hint" } };
+      this.#hooks.changed({ ...game, board: { ...game.board, notes } });
+      announce(t("say.hint", { square }));
     });
   }
 
-  #lastOwnPly() {
-    const [first, last] = [this.view?.first ?? "x", (this.view?.moves.length ?? 0) - 1];
-    return moverOf(first, last) === this.computer?.mark ? last - 1 : last;
+  #isPersonsTurn() {
+    return !this.#halted && this.#view?.status === "playing" && this.#view.turn !== this.#computer?.mark;
   }
 
-  /** @param {string} square */
-  async #personPlays(square) {
-    // Not waited for, because it may start a game, which joins this queue.
-    if (!this.view || this.#halted) return void this.#hooks.idle?.(square);
-    if (this.view.status !== "playing") return announce("The game is over.");
-    if (!this.isPersonsTurn) return announce("It is not your turn.");
-    if (this.view.marks[square]) return announce(`${square} is taken.`);
-    const before = this.view;
-    await this.#play(before, square);
-    await this.#hooks.played?.(before, square);
+  #lastOwnPly() {
+    const last = (this.#view?.moves.length ?? 0) - 1;
+    return moverOf(this.#view?.first ?? "x", last) === this.#computer?.mark ? last - 1 : last;
   }
 
   /**
@@ -121,8 +114,9 @@ export class Match {
    */
   async #play(from, square) {
     const view = await engine.view(`${lineOf(from)}-${square}`);
-    const [winner, byComputer] = [winnerOf(view), from.turn === this.computer?.mark];
-    this.#show(view, `${this.#nameOf(from.turn)} played ${square}.`);
+    const [winner, byComputer] = [winnerOf(view), from.turn === this.#computer?.mark];
+    if (!byComputer) clearNotice();
+    this.#advance(view, spokenMove(this.#game(view).standing, from.turn, square));
     if (view.status === "playing") return playCue(byComputer ? "theirMove" : "yourMove");
     playCue(!winner ? "draw" : byComputer ? "loss" : "win");
     this.#hooks.ended?.(winner ?? "draw");
@@ -132,18 +126,14 @@ export class Match {
    * @param {View} view
    * @param {string} news
    */
-  #show(view, news) {
-    this.view = view;
+  #advance(view, news) {
+    this.#view = view;
     this.#thought.abort();
     this.#thought = new AbortController();
-    const computer = view.status === "playing" && view.turn === this.computer?.mark ? this.computer : undefined;
-    this.board.show({ ...boardOf(view), playable: this.isPersonsTurn });
-    this.#turn.textContent = computer ? `${computer.name} is thinking…` : this.#state(view);
-    announce(
-      computer ? news : `${news} ${this.#state(view)}${view.line.length ? ` with ${view.line.join(", ")}` : ""}.`,
-    );
-    this.#hooks.changed?.(view);
-    if (computer && !this.#halted) this.#think(view, computer, this.#thought.signal).catch(reportError);
+    const [game, thinker] = [this.#game(view), this.#thinker(view)];
+    this.#hooks.changed(game);
+    announce(thinker ? news : `${news} ${spokenStanding(game.standing)}`);
+    if (thinker && !this.#halted) this.#think(view, thinker, this.#thought.signal).catch(reportError);
   }
 
   /**
@@ -160,17 +150,27 @@ export class Match {
     await this.#enqueue(async () => (square && !cancelled.aborted ? this.#play(view, square) : undefined));
   }
 
-  /** @param {Mark} mark */
-  #nameOf(mark) {
-    if (!this.computer) return letter(mark);
-    return mark === this.computer.mark ? this.computer.name : "You";
+  /** @param {View} view */
+  #thinker(view) {
+    return view.status === "playing" && view.turn === this.#computer?.mark ? this.#computer : undefined;
   }
 
-  /** @param {View} view */
-  #state(view) {
-    const winner = winnerOf(view);
-    if (winner) return this.#nameOf(winner) === "You" ? "You win" : `${this.#nameOf(winner)} wins`;
-    if (view.status === "draw") return "It is a draw";
-    return this.computer ? "Your turn" : `${letter(view.turn)} to move`;
+  /**
+   * @param {View} view
+   * @returns {Game}
+   */
+  #game(view) {
+    const [computer, thinker] = [this.#computer, this.#thinker(view)];
+    const names = { x: "X", o: "O", ...(computer && { [computer.mark]: computer.name }) };
+    const standing = { names, own: computer && other(computer.mark), turn: view.turn, result: resultOf(view) };
+    return {
+      view,
+      standing,
+      headline: thinker
+        ? { text: t("turn.thinking", { name: thinker.name }), mark: view.turn, tone: "waiting" }
+        : headline(standing),
+      board: { ...sceneOfView(view), playable: this.#isPersonsTurn() },
+      canUndo: this.#lastOwnPly() >= this.#opening,
+    };
   }
 }

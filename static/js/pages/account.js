@@ -1,76 +1,73 @@
 import "../components/shell.js";
-import { onSubmit } from "../components/form.js";
-import { listLink } from "../components/list-link.js";
+import { clearMessages, onSubmit } from "../components/form.js";
 import { ask } from "../components/question.js";
-import { api, currentAccount, isProblem } from "../lib/api.js";
-import { signInFirst } from "../lib/arrival.js";
-import { base, byId } from "../lib/dom.js";
-import { tell } from "../lib/status.js";
-import { boardWords, isolated } from "../lib/words.js";
+import { api, download } from "../lib/api.js";
+import { byId, element, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { confirmMember, followMember } from "../lib/member.js";
+import { goTo, mount, showScreen } from "../lib/page.js";
+import { Problem, replacing } from "../lib/problem.js";
+import { checkSession, tellOtherTabs } from "../lib/session.js";
 
-/** @import { Game } from "../lib/api.js" */
+/** @typedef {{ account?: import("../lib/api.js").Account }} State */
 
-const nameField = byId("name", HTMLInputElement);
-let before = "";
+const wrongPassword = replacing("bad_credentials", new Problem("not_current_password").at("password"));
+const page = mount(/** @type {State} */ ({}), draw);
 
-onSubmit("older", async () => (await showGames())?.querySelector("a")?.focus());
+followMember((account) => {
+  // What was typed for one account is not for another.
+  if (account?.email !== page.state.account?.email) {
+    for (const form of byId("account").querySelectorAll("form")) {
+      form.reset();
+      clearMessages(form);
+    }
+  }
+  page.update({ account });
+});
 
 onSubmit("sign-out", async () => {
   await api("DELETE", "/session");
-  location.assign(`${base}/`);
+  await leave();
 });
 
 onSubmit("rename", async ({ name }) => {
-  nameField.value = (await api("PATCH", "/me", { name })).name;
-  return "Your name is saved.";
+  await confirmMember();
+  byId("name", HTMLInputElement).value = (await api("PATCH", "/me", { name })).name;
+  tellOtherTabs();
+  await checkSession();
+  return t("account.name_saved");
 });
 
-onSubmit("change-password", async (passwords) => {
-  await api("PATCH", "/me", passwords);
+onSubmit("change-password", async ({ password, new_password }) => {
+  await confirmMember();
+  await api("PATCH", "/me", { password, new_password }).catch(wrongPassword);
   byId("change-password", HTMLFormElement).reset();
-  return "Your password is changed.";
+  return t("account.password_changed");
+});
+
+onSubmit("export", async () => {
+  await confirmMember();
+  const href = URL.createObjectURL(await download("/me/export"));
+  element("a", { href, download: "noughts-export.json" }).click();
+  return t("account.downloaded");
 });
 
 onSubmit("delete", async ({ password }) => {
-  const detail =
-    "Your rooms close, and your data is removed for good. Opponents keep their games, without your name: guests for 90 days.";
-  if (!(await ask("Delete your account?", detail, "Delete account"))) return;
-  await api("DELETE", "/me", { password });
-  location.assign(`${base}/`);
+  if (!(await ask("delete_account"))) return;
+  await confirmMember();
+  await api("DELETE", "/me", { password }).catch(wrongPassword);
+  await leave();
 });
 
-load().catch((error) => {
-  if (!isProblem(error)) throw error;
-  tell(byId("loading"), error.message);
-});
-
-async function load() {
-  const account = await currentAccount();
-  if (!account) return signInFirst("account");
-  byId("address").textContent = account.email;
-  nameField.value = account.name;
-  await showGames();
-  byId("loading").hidden = true;
-  byId("account").hidden = false;
+/** @param {State} state */
+function draw({ account }) {
+  showScreen(account ? "account" : "loading");
+  write("address", account ? t("nav.signed_in", { name: isolated(account.email) }) : "");
+  byId("name", HTMLInputElement).defaultValue = account?.name ?? "";
+  for (const id of ["password-user", "proof-user"]) byId(id, HTMLInputElement).defaultValue = account?.email ?? "";
 }
 
-/** Adds the next page of games, and gives the first of them. */
-async function showGames() {
-  /** @type {{ games: Game[], next: string | null }} */
-  const { games, next } = await api("GET", `/games?before=${encodeURIComponent(before)}`);
-  const items = games.map(gameItem);
-  before = next ?? "";
-  byId("games").append(...items);
-  byId("older").hidden = next === null;
-  byId("no-games").hidden = byId("games").childElementCount > 0;
-  return items.at(0);
-}
-
-/** @param {Game} game */
-function gameItem({ id, rule, host, guest, result, finished_at, your_mark }) {
-  const { name } = your_mark === "x" ? guest : host;
-  const outcome = !result.winner ? "Drew with" : result.winner === your_mark ? "Won against" : "Lost to";
-  const when = new Date(finished_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const title = `${outcome} ${name === null ? "a deleted account" : isolated(name)}`;
-  return listLink(`/games/${id}`, title, `${boardWords(rule.size, rule.win_length)} · ${when}`);
+function leave() {
+  tellOtherTabs();
+  return goTo("/");
 }

@@ -1,51 +1,62 @@
 import "../components/shell.js";
+import { Board } from "../components/board.js";
+import { drawHeadline, drawScore } from "../components/panel.js";
 import { ask } from "../components/question.js";
 import { Timer } from "../components/timer.js";
-import { byId, onClick } from "../lib/dom.js";
-import { announce } from "../lib/status.js";
-import { load, save, watch } from "../lib/storage.js";
+import { byId, onClick, show } from "../lib/dom.js";
+import { announce } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { mount } from "../lib/page.js";
+import { save, watch } from "../lib/storage.js";
+import { ALDEN, NO_GAMES, addToCount, loadCount } from "../local/alden.js";
+import { drawEnding } from "../local/ending.js";
 import { Match } from "../local/match.js";
-import { showReviewLink } from "../local/review-link.js";
 
-const NO_GAMES = { x: 0, o: 0, draw: 0 };
-const first = byId("first", HTMLSelectElement);
+/** @typedef {{ first: string, count: typeof NO_GAMES, game?: import("../local/match.js").Game }} State */
+
+const firstList = byId("first", HTMLSelectElement);
 const timer = new Timer();
-
-const match = new Match(byId("board"), byId("turn"), {
-  changed(view) {
-    timer.setRunning(view.status === "playing");
-    showReviewLink(view);
+const match = new Match({
+  changed: (game) => page.update({ game }),
+  ended(result) {
+    addToCount(result);
+    page.update({ count: loadCount() });
   },
-  // The count is read afresh, because another tab may have added to it.
-  ended: (result) => setCount({ [result]: load("alden", NO_GAMES)[result] + 1 }),
 });
+const board = new Board(byId("board"), (square) => match.choose(square));
+const page = mount(/** @type {State} */ ({ first: "x", count: loadCount() }), draw);
 
-/** @param {boolean} takesFocus */
-async function newGame(takesFocus) {
-  timer.restart();
-  await match.start(`3${first.value}`, { mark: "o", level: "alden", name: "Alden" }, "New game.");
-  if (takesFocus) match.board.focus();
-}
-
-/** @param {Record<string, number>} changes */
-function setCount(changes) {
-  save("alden", changes);
-  showCount();
-}
-
-function showCount() {
-  for (const [result, count] of Object.entries(load("alden", NO_GAMES)))
-    byId(`count-${result}`).textContent = String(count);
-}
-
-onClick("new-game", () => newGame(true));
+for (const id of ["new-game", "again"]) onClick(id, () => newGame(byId(id)));
 // Arrow keys change a list as they pass through it, so it keeps the focus.
-first.addEventListener("change", () => newGame(false));
-onClick("reset", async () => {
-  if (!(await ask("Reset the count?", "All three numbers go back to 0.", "Reset"))) return;
-  setCount(NO_GAMES);
-  announce("The count is reset.");
+firstList.addEventListener("change", () => {
+  page.update({ first: firstList.value });
+  newGame();
 });
-watch("alden", showCount);
-showCount();
-void newGame(true);
+onClick("reset", async () => {
+  if (!(await ask("reset_count"))) return;
+  save("alden", NO_GAMES);
+  page.update({ count: NO_GAMES });
+  announce(t("say.count_reset"));
+});
+watch("alden", () => page.update({ count: loadCount() }));
+newGame();
+
+/** @param {State} state */
+function draw({ first, count, game }) {
+  const result = game?.standing.result;
+  firstList.value = first;
+  board.show(game?.board ?? { size: 3, marks: {} });
+  drawScore({ x: { name: t("score.you"), wins: count.x }, o: { name: ALDEN.name, wins: count.o }, draws: count.draw });
+  drawHeadline(game?.headline ?? { text: t("site.loading") });
+  drawEnding(game);
+  show({ again: result, stronger: result?.winner === "x" });
+  byId("again").classList.toggle("primary", result?.winner !== "x");
+  timer.setRunning(Boolean(game && !result));
+}
+
+/** @param {Element} [pressed] */
+function newGame(pressed) {
+  timer.restart();
+  board.offerFocus(pressed);
+  void match.start(`3${page.state.first}`, ALDEN, t("say.new_game"));
+}

@@ -1,134 +1,175 @@
 import "../components/shell.js";
+import { formatAddress, parseAddress } from "../analysis/address.js";
+import { mistakeWords, notesOf, outlookWords } from "../analysis/words.js";
 import { Board } from "../components/board.js";
 import { onSubmit } from "../components/form.js";
+import { drawHeadline } from "../components/panel.js";
 import { Stepper } from "../components/stepper.js";
-import { boardOf, engine, lineOf, winnerOf } from "../engine/client.js";
-import { Problem, isProblem } from "../lib/api.js";
-import { byId, element } from "../lib/dom.js";
+import { engine, lineOf, resultOf, sceneOfView } from "../engine/client.js";
+import { byId, element, onClick, show, write } from "../lib/dom.js";
+import { announce, notify } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { letter, moverOf } from "../lib/notation.js";
+import { mount } from "../lib/page.js";
+import { asProblem } from "../lib/problem.js";
 import { newQueue } from "../lib/queue.js";
-import { announce, showTrouble } from "../lib/status.js";
-import { counted, letter, moverOf, movesIn, valueWords } from "../lib/words.js";
+import { headline, spokenMove, spokenStanding } from "../lib/words.js";
 
-/** @import { Mistake, Solution, View } from "../engine/client.js" */
+/**
+ * @import { Address } from "../analysis/address.js"
+ * @import { Mistake, Solution, View } from "../engine/client.js"
+ * @typedef {object} Analysis
+ * @property {View} game
+ * @property {Mistake[]} mistakes The game's.
+ * @property {Address["side"]} side
+ * @property {string[]} moves The game's, or with a side line, those up to it and then its own.
+ * @property {View} shown The board after some of them.
+ * @property {Solution} solution
+ * @typedef {{ analysis?: Analysis, badAddress?: string }} State
+ */
 
+const NAMES = { x: "X", o: "O" };
 const enqueue = newQueue();
-const board = new Board(byId("board"), (square) => enqueue(() => play(square)), { lettered: true });
-const stepper = new Stepper((moves) => enqueue(() => go(moves)));
-/** @type {View} The whole line, of which the board may show only a part. */
-let whole;
-/** @type {View} */
-let shown;
-/** @type {Mistake[]} */
-let mistakes = [];
+const board = new Board(byId("board"), (square) => change((analysis) => play(analysis, square)), { lettered: true });
+const stepper = new Stepper((at) => change(({ game, side }) => ({ line: lineOf(game), side, at })));
+const page = mount(/** @type {State} */ ({}), draw);
 
+onClick("advice", () =>
+  change((analysis) => {
+    const mistake = mistakeOf(analysis);
+    board.offerFocus(byId("advice"));
+    return mistake && { line: lineOf(analysis.game), side: { from: mistake.ply, moves: [mistake.better] } };
+  }),
+);
+onClick("back-to-game", () => {
+  board.offerFocus(byId("back-to-game"));
+  change(({ game, side }) => ({ line: lineOf(game), at: (side?.from ?? 0) + 1 }));
+});
 for (const button of byId("sizes").querySelectorAll("button")) {
-  button.addEventListener("click", () => enqueue(() => open(button.value).then(() => board.focus())));
+  button.addEventListener("click", () => {
+    board.offerFocus(button);
+    change(() => ({ line: button.value }));
+  });
 }
 onSubmit("paste", async ({ position }) => {
-  const line = unescaped(position.replace(/^.*#/, ""));
-  await engine.view(line).catch((error) => {
-    throw new Problem("invalid", "", { position: `That cannot be shown: ${error.message}.` });
-  });
-  await enqueue(() => open(line));
-  board.focus();
+  const pressed = document.activeElement;
+  await open(parseAddress(position)).catch((error) => Promise.reject(asProblem(error).at("position")));
+  board.offerFocus(pressed);
+  board.scrollIntoView();
 });
 addEventListener("hashchange", () => enqueue(openAddress));
 void enqueue(openAddress);
 
+/** @param {State} state */
+function draw({ analysis, badAddress = "" }) {
+  show({ "bad-address": badAddress, review: analysis?.game.moves.length });
+  write("bad-address", badAddress);
+  if (!analysis) return board.show({ size: 3, marks: {} });
+  const { game, mistakes, side, moves, shown, solution } = analysis;
+  const [at, mistake] = [shown.moves.length, mistakeOf(analysis)];
+
+  board.show({ ...sceneOfView(shown), notes: notesOf(shown.turn, solution), playable: shown.status === "playing" });
+  stepper.show(at, moves.length);
+  drawHeadline(headline({ names: NAMES, turn: shown.turn, result: resultOf(shown) }));
+  write("outlook", solution.value ? outlookWords(solution.value, shown.turn) : "");
+  write("comment", commentOf(analysis));
+  write("advice", mistake ? t("analysis.try", { square: mistake.better }) : "");
+  write("side-line", side ? t("analysis.side_line", { moves: side.moves.join(" ") }) : "");
+  show({ advice: mistake, side });
+  write("summary", mistakes.length ? t("analysis.mistakes", { count: mistakes.length }) : t("analysis.no_mistakes"));
+
+  const list = byId("moves");
+  if (list.dataset.line !== lineOf(game)) list.replaceChildren(...game.moves.map((_, ply) => moveItem(analysis, ply)));
+  list.dataset.line = lineOf(game);
+  const current = side && at > side.from ? -1 : at - 1;
+  list
+    .querySelectorAll("button")
+    .forEach((button, ply) => button.setAttribute("aria-current", String(ply === current)));
+}
+
+/** @param {(analysis: Analysis) => Address | void} next Gives what to show, from what is on show by then. */
+function change(next) {
+  void enqueue(async () => {
+    const address = page.state.analysis && next(page.state.analysis);
+    if (!address) return;
+    await open(address);
+    board.scrollIntoView();
+  });
+}
+
+/** @param {Address} address */
+async function open({ line, side, at }) {
+  const game = await engine.view(line);
+  const known = page.state.analysis;
+  const mistakes = known && lineOf(known.game) === lineOf(game) ? known.mistakes : await engine.review(line);
+  const whole = side ? await engine.view([lineOf(game, side.from), ...side.moves].join("-")) : game;
+  const step = at === "why" ? mistakes.map(({ ply }) => ply + 1).at(-1) : at;
+  const [shown, solution] = await Promise.all([engine.view(lineOf(whole, step)), engine.solve(lineOf(whole, step))]);
+
+  const analysis = { game, mistakes, side, moves: whole.moves, shown, solution };
+  const isAtEnd = shown.moves.length === whole.moves.length;
+  history.replaceState(null, "", formatAddress({ line: lineOf(game), side, at: isAtEnd ? undefined : step }));
+  page.update({ analysis, badAddress: "" });
+  const standing = spokenStanding({ names: NAMES, turn: shown.turn, result: resultOf(shown) });
+  announce([commentOf(analysis), standing, byId("outlook").textContent].join(" ").trim());
+}
+
 async function openAddress() {
+  const typed = location.hash;
+  const address = parseAddress(typed);
   try {
-    await open(unescaped(location.hash.slice(1)) || "3x");
+    await open({ ...address, line: address.line || "3x" });
   } catch (error) {
-    if (!isProblem(error)) throw error;
-    const address = location.hash;
-    await open("3x");
-    history.replaceState(null, "", address);
-    showTrouble(`The game in this address cannot be shown: ${error.message}. Here is an empty board instead.`);
+    const badAddress = t("analysis.bad_address", { reason: asProblem(error).message });
+    await open({ line: "3x" });
+    history.replaceState(null, "", typed);
+    page.update({ badAddress });
+    announce(badAddress);
   }
 }
 
-/** @param {string} text */
-function unescaped(text) {
-  return text
-    .replace(/%20|[_+]/g, " ")
-    .replace(/%2F/gi, "/")
-    .trim();
-}
-
-/** @param {string} line */
-async function open(line) {
-  whole = await engine.view(line);
-  mistakes = await engine.review(line);
-  showTrouble("");
-  history.replaceState(null, "", `#${lineOf(whole).replace(" ", "_")}`);
-  byId("review").hidden = whole.moves.length === 0;
-  byId("summary").textContent = `${mistakes.length ? counted(mistakes.length, "move") : "No move"} changed the result.`;
-  byId("moves").replaceChildren(...whole.moves.map(moveItem));
-  await go(whole.moves.length);
-}
-
-/** @param {string} square */
-async function play(square) {
-  if (shown.status !== "playing") return announce("The game is over.");
-  if (shown.marks[square]) return announce(`${square} is taken.`);
-  const at = shown.moves.length;
-  await (whole.moves[at] === square ? go(at + 1) : open(`${lineOf(shown)}-${square}`));
-}
-
-/** @param {number} moves */
-async function go(moves) {
-  const line = lineOf(whole, moves);
-  const [view, solution] = await Promise.all([engine.view(line), engine.solve(line)]);
-  const mistake = mistakes.find(({ ply }) => ply === moves - 1);
-  const move = moves > 0 ? `${letter(moverOf(view.first, moves - 1))} played ${view.moves.at(-1)}.` : "";
-  shown = view;
-  board.show({ ...boardOf(view), notes: notesOf(view, solution), playable: view.status === "playing" });
-  stepper.show(moves, whole.moves.length);
-  byId("turn").textContent = standing(view, solution);
-  byId("comment").textContent = mistake ? `${move} ${mistakeWords(mistake)}` : move;
-  byId("moves")
-    .querySelectorAll("button")
-    .forEach((button, ply) => (button.ariaCurrent = ply === moves - 1 ? "step" : null));
-  announce(`${byId("comment").textContent} ${standing(view, solution)}`.trim());
-}
-
 /**
- * @param {View} view
- * @param {Solution} solution
- */
-function standing(view, { value }) {
-  const winner = winnerOf(view);
-  if (value) return `${letter(view.turn)} to move. With best play ${valueWords(value, view.turn)}.`;
-  return winner ? `${letter(winner)} has won.` : "The game is drawn.";
-}
-
-/**
- * @param {View} view
- * @param {Solution} solution
- */
-function notesOf({ turn }, { value: best, squares }) {
-  const notes = Object.entries(squares).map(([square, value]) => {
-    const result = value[0] === "W" ? "Win" : value[0] === "L" ? "Loss" : "Draw";
-    const text = value === "D" ? result : `${result}\nin ${movesIn(value)}`;
-    const label = `${value === "D" ? "draw" : valueWords(value, turn)}${value === best ? ", best" : ""}`;
-    return [square, { text, label, tone: `${result.toLowerCase()}${value === best ? " best" : ""}` }];
-  });
-  return Object.fromEntries(notes);
-}
-
-/** @param {Mistake} mistake */
-function mistakeWords({ played, better, best }) {
-  const cost = best === "D" ? "This loses" : played === "D" ? "This lets the win go" : "This turns a win into a loss";
-  return `${cost}; ${better} would have ${best === "D" ? "held the draw" : "won"}.`;
-}
-
-/**
+ * A move that the game did not make starts a side line, so that the game is never lost.
+ * @param {Analysis} analysis
  * @param {string} square
+ * @returns {Address | void}
+ */
+function play({ game, side, moves, shown }, square) {
+  if (shown.status !== "playing") return notify(t("refusal.over"));
+  if (shown.marks[square]) return notify(t("error.square_taken"));
+  const [line, at] = [lineOf(game), shown.moves.length];
+  if (moves[at] === square) return { line, side, at: at + 1 };
+  if (side && at > side.from) return { line, side: { ...side, moves: [...shown.moves.slice(side.from), square] } };
+  if (game.moves[at] === square) return { line, at: at + 1 };
+  return at === game.moves.length ? { line: `${line}-${square}` } : { line, side: { from: at, moves: [square] } };
+}
+
+/**
+ * The game's mistake, if it is the move on show.
+ * @param {Analysis} analysis
+ */
+function mistakeOf({ mistakes, side, shown }) {
+  const ply = shown.moves.length - 1;
+  return side && ply >= side.from ? undefined : mistakes.find((mistake) => mistake.ply === ply);
+}
+
+/** @param {Analysis} analysis */
+function commentOf(analysis) {
+  const [{ first, moves }, mistake] = [analysis.shown, mistakeOf(analysis)];
+  if (moves.length === 0) return "";
+  const move = spokenMove({ names: NAMES }, moverOf(first, moves.length - 1), moves[moves.length - 1]);
+  return mistake ? `${move} ${mistakeWords(mistake)}` : move;
+}
+
+/**
+ * @param {Analysis} analysis
  * @param {number} ply
  */
-function moveItem(square, ply) {
-  const mistake = mistakes.find((each) => each.ply === ply);
-  const button = element("button", { type: "button" }, `${letter(moverOf(whole.first, ply))} ${square}`);
-  button.addEventListener("click", () => enqueue(() => go(ply + 1)));
-  return element("li", {}, button, mistake ? element("strong", { class: "error" }, mistakeWords(mistake)) : "");
+function moveItem({ game, mistakes }, ply) {
+  const [mark, mistake] = [moverOf(game.first, ply), mistakes.find((each) => each.ply === ply)];
+  const name = `${letter(mark)} ${game.moves[ply]}`;
+  const attributes = { type: "button", class: `ink-${mark}${mistake ? " mistake" : ""}` };
+  const button = element("button", { ...attributes, ...(mistake && { title: mistakeWords(mistake) }) }, name);
+  button.addEventListener("click", () => change(() => ({ line: lineOf(game), at: ply + 1 })));
+  return element("li", {}, button);
 }

@@ -1,25 +1,48 @@
 import "../components/shell.js";
-import { onSubmit } from "../components/form.js";
-import { api, isProblem } from "../lib/api.js";
-import { arrive, cameByLink, tokenIn } from "../lib/arrival.js";
-import { byId } from "../lib/dom.js";
+import { clearMessages, onSubmit, showProblem } from "../components/form.js";
+import { api } from "../lib/api.js";
+import { arrive } from "../lib/arrival.js";
+import { byId, show } from "../lib/dom.js";
+import { addressOf, tokenIn, tokenInAddress } from "../lib/mailed-link.js";
+import { mount } from "../lib/page.js";
+import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
 
-function readLink() {
-  const hasToken = cameByLink();
-  byId("link", HTMLInputElement).value = hasToken ? location.href : "";
-  byId("paste").hidden = hasToken;
+const form = byId("confirm", HTMLFormElement);
+
+const page = mount({ token: "", email: "" }, ({ token, email }) => {
+  show({ paste: !token, user: token });
+  byId("email", HTMLInputElement).value = email;
+});
+
+// Mail scanners open links and run their scripts, so nothing changes until a person gives the password.
+onSubmit("confirm", async (fields) => {
+  const token = page.state.token || tokenIn(fields.token);
+  page.update({ email: await addressOf(token).catch(askForLink) });
+  const wrongPassword = new Problem("other_sign_up").at("password");
+  await api("POST", "/accounts/confirm", { token, password: fields.password }).catch(
+    replacing("bad_credentials", wrongPassword),
+  );
+  await arrive("create", { byMail: true });
+});
+addEventListener("hashchange", readLink);
+void readLink();
+
+async function readLink() {
+  const token = tokenInAddress();
+  clearMessages(form);
+  page.update({ token, email: "" });
+  try {
+    if (token) page.update({ email: await addressOf(token).catch(askForLink) });
+  } catch (error) {
+    showProblem(form, asProblem(error));
+  }
 }
 
-readLink();
-addEventListener("hashchange", readLink);
-
-// Mail scanners open links and run their scripts, so nothing happens until a person gives the password.
-onSubmit("confirm", async ({ token, password }) => {
-  try {
-    await api("POST", "/accounts/confirm", { token: tokenIn(token), password });
-  } catch (error) {
-    if (isProblem(error, "bad_token")) byId("paste").hidden = false;
-    throw error;
-  }
-  arrive("create");
-});
+/**
+ * @param {unknown} error
+ * @returns {never}
+ */
+function askForLink(error) {
+  if (isProblem(error, "bad_token")) page.update({ token: "" });
+  throw error;
+}

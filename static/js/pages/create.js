@@ -1,21 +1,24 @@
 import "../components/shell.js";
-import { onSubmit } from "../components/form.js";
-import { api, currentAccount, isProblem } from "../lib/api.js";
-import { signInFirst } from "../lib/arrival.js";
-import { base } from "../lib/dom.js";
+import { fieldsOf, onSubmit } from "../components/form.js";
+import { picture } from "../components/pen.js";
+import { api } from "../lib/api.js";
+import { byId } from "../lib/dom.js";
+import { confirmMember, followMember } from "../lib/member.js";
+import { goTo, mount, showScreen } from "../lib/page.js";
 
-// If this cannot be asked, creating the room will say why.
-currentAccount().then(
-  (account) => account || signInFirst("create"),
-  () => {},
-);
+const form = byId("create", HTMLFormElement);
+const chosenSize = () => Number(fieldsOf(form).size);
+
+const page = mount({ isMember: false, size: chosenSize() }, ({ isMember, size }) => {
+  showScreen(isMember ? "create" : "loading");
+  byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o" }, last: "a1" }));
+});
+
+followMember((account) => page.update({ isMember: Boolean(account) }), "signup");
+form.addEventListener("change", () => page.update({ size: chosenSize() }));
 
 onSubmit("create", async ({ size, starter }) => {
-  try {
-    const { room } = await api("POST", "/rooms", { size: Number(size), starter });
-    location.assign(`${base}/r/${room.code}`);
-  } catch (error) {
-    if (!isProblem(error, "signed_out")) throw error;
-    signInFirst("create");
-  }
+  await confirmMember();
+  const { room } = await api("POST", "/rooms", { size: Number(size), starter });
+  await goTo(`/r/${room.code}`);
 });

@@ -1,92 +1,115 @@
 import "../components/shell.js";
-import { fieldsOf } from "../components/form.js";
+import { Board } from "../components/board.js";
+import { fieldsOf, onSubmit, showChoices } from "../components/form.js";
+import { drawHeadline, drawScore } from "../components/panel.js";
+import { picture } from "../components/pen.js";
 import { Timer } from "../components/timer.js";
-import { winnerOf } from "../engine/client.js";
-import { byId, onClick, setUsable, showSection } from "../lib/dom.js";
+import { byId, onClick, setUsable, show, write } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { letter } from "../lib/notation.js";
+import { mount, showScreen } from "../lib/page.js";
 import { loadAny, save } from "../lib/storage.js";
-import { boardWords, letter } from "../lib/words.js";
+import { boardWords, facts } from "../lib/words.js";
+import { drawEnding } from "../local/ending.js";
 import { Match } from "../local/match.js";
-import { showReviewLink } from "../local/review-link.js";
 
-/** @import { View } from "../engine/client.js" */
+/**
+ * @import { Mark } from "../lib/api.js"
+ * @typedef {{ players: string, size: string, level: (typeof LEVELS)[number], mark: Mark }} Choices
+ * @typedef {object} State
+ * @property {"set-up" | "round"} screen
+ * @property {Choices} choices
+ * @property {typeof NO_ROUNDS} earlier The rounds before the one on the board, which can still be undone.
+ * @property {import("../local/match.js").Game} [game]
+ */
 
-/** @type {Record<string, string>} */
-const LEVELS = {
-  easy: "A beginner, who often misses your threats.",
-  medium: "Always wins and blocks when it can, but can be forked.",
-  hard: "Never loses on 3×3. On the larger boards it is strong, but not perfect.",
-  perfect: "Never loses on any board, and wins by the shortest way.",
-};
-const SECTIONS = ["set-up", "round"];
+const LEVELS = /** @type {const} */ (["easy", "medium", "hard", "perfect"]);
+const NO_ROUNDS = { x: 0, o: 0, draw: 0 };
 
 const form = byId("choices", HTMLFormElement);
+const chosen = () => /** @type {Choices} */ (fieldsOf(form));
 const timer = new Timer();
-const match = new Match(byId("board"), byId("turn"), { changed: showRound });
-/** The rounds before the one on the board, which is added only when it is left: it can still be undone. */
-let score = { x: 0, o: 0, draw: 0 };
-let scoredChoices = "";
+const match = new Match({ changed: (game) => page.update({ game }) });
+const board = new Board(byId("board"), (square) => match.choose(square));
 
-const saved = { level: "medium", ...loadAny("play") };
-for (const radio of form.querySelectorAll("input")) {
-  if (Object.entries(saved).some(([name, value]) => name === radio.name && value === radio.value)) radio.checked = true;
-}
-showChoices();
+// Another page can suggest choices in the address. The form turns whatever it does not offer into its defaults.
+showChoices(form, { level: "medium" });
+showChoices(form, { ...loadAny("play"), ...Object.fromEntries(new URLSearchParams(location.search)) });
+history.replaceState(null, "", location.pathname);
+const page = mount(/** @type {State} */ ({ screen: "set-up", choices: chosen(), earlier: NO_ROUNDS }), draw);
 
-form.addEventListener("change", () => {
-  save("play", fieldsOf(form));
-  showChoices();
+form.addEventListener("change", () => choose(chosen()));
+onSubmit("choices", async () => startRound(document.activeElement));
+for (const id of ["again", "restart"]) onClick(id, () => startRound(byId(id)));
+onClick("stronger", () => {
+  choose({ ...page.state.choices, level: nextLevel(page.state.choices) });
+  startRound(byId("stronger"));
 });
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  showSection("round", SECTIONS);
-  void startRound();
-});
-onClick("again", startRound);
 onClick("undo", () => match.undo());
 onClick("hint", () => match.hint());
 onClick("change", () => {
   match.halt();
-  showSection("set-up", SECTIONS);
+  page.update({ screen: "set-up" });
 });
 
-function showChoices() {
-  const { players, level } = fieldsOf(form);
-  for (const id of ["choose-level", "level-hint", "choose-mark"]) byId(id).hidden = players === "two";
-  byId("level-hint").textContent = LEVELS[level];
+/** @param {State} state */
+function draw(state) {
+  const { screen, choices, game } = state;
+  const [size, isSolo] = [Number(choices.size), choices.players === "computer"];
+  showScreen(screen);
+  showChoices(form, choices);
+  show({ "choose-level": isSolo, "level-hint": isSolo, "choose-mark": isSolo });
+  write("level-hint", t(`level.${choices.level}.detail`));
+  byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o", c3: "x" }, last: "c3" }));
+
+  const [score, result] = [scoreOf(state), game?.standing.result];
+  /** @type {(mark: Mark) => import("../components/panel.js").Side} */
+  const side = (mark) => {
+    if (!isSolo) return { name: t("score.side", { mark: letter(mark) }), wins: score[mark] };
+    if (mark === choices.mark) return { name: t("score.you"), wins: score[mark] };
+    return { name: t("play.computer"), note: t(`level.${choices.level}`), wins: score[mark] };
+  };
+  const hasEarnedMore = isSolo && result?.winner === choices.mark && nextLevel(choices);
+  board.show(game?.board ?? { size, marks: {} });
+  drawScore({ x: side("x"), o: side("o"), draws: score.draw });
+  drawHeadline(game?.headline ?? { text: t("site.loading") });
+  drawEnding(game);
+  write("facts", facts(game && boardWords(size, game.view.winLength)));
+  write("stronger", hasEarnedMore ? t("play.stronger", { level: t(`level.${hasEarnedMore}`) }) : "");
+  byId("again").classList.toggle("primary", !hasEarnedMore);
+  show({ again: result, restart: !result, hint: !result, stronger: hasEarnedMore });
+  setUsable(byId("undo"), Boolean(game?.canUndo));
+  setUsable(byId("hint"), Boolean(game?.board.playable));
+  timer.setRunning(Boolean(game && !result));
+  board.rescueFocus();
 }
 
-async function startRound() {
-  const { players, size, level, mark } = fieldsOf(form);
-  const choices = JSON.stringify(fieldsOf(form));
-  score = choices === scoredChoices && match.view ? scoreWith(match.view) : { x: 0, o: 0, draw: 0 };
-  scoredChoices = choices;
-  timer.restart();
+/** @param {Choices} choices A new set-up starts a new score. */
+function choose(choices) {
+  save("play", choices);
+  page.update({ choices, earlier: NO_ROUNDS, game: undefined });
+}
+
+/** @param {Element | null} pressed */
+function startRound(pressed) {
+  const { players, size, level, mark } = page.state.choices;
   /** @type {import("../local/match.js").Computer} */
-  const computer = { mark: mark === "x" ? "o" : "x", level, name: "The computer" };
-  await match.start(`${size}x`, players === "two" ? undefined : computer, "New round.");
-  match.board.focus();
+  const computer = { mark: mark === "x" ? "o" : "x", level, name: t("play.computer") };
+  save("play", page.state.choices);
+  page.update({ screen: "round", earlier: scoreOf(page.state), game: undefined });
+  timer.restart();
+  board.offerFocus(pressed);
+  void match.start(`${size}x`, players === "two" ? undefined : computer, t("say.new_round"));
 }
 
-/** @param {View} view */
-function scoreWith(view) {
-  const result = winnerOf(view) ?? "draw";
-  return view.status === "playing" ? score : { ...score, [result]: score[result] + 1 };
+/** @param {State} state */
+function scoreOf({ earlier, game }) {
+  const result = game?.standing.result;
+  const side = result?.winner ?? "draw";
+  return result ? { ...earlier, [side]: earlier[side] + 1 } : earlier;
 }
 
-/** @param {View} view */
-function showRound(view) {
-  const { computer } = match;
-  for (const [result, count] of Object.entries(scoreWith(view))) byId(`score-${result}`).textContent = String(count);
-  for (const mark of /** @type {const} */ (["x", "o"])) {
-    const who = computer?.mark === mark ? "Computer" : "You";
-    byId(`name-${mark}`).textContent = computer ? `${who} (${letter(mark)})` : letter(mark);
-  }
-  byId("facts").textContent =
-    `${boardWords(view.size, view.winLength)}${computer ? `. Level: ${computer.level}` : ""}.`;
-  timer.setRunning(view.status === "playing");
-  setUsable(byId("undo"), match.canUndo);
-  setUsable(byId("hint"), match.isPersonsTurn);
-  if (view.status !== "playing" && document.activeElement === byId("hint")) match.board.focus();
-  byId("hint").hidden = view.status !== "playing";
-  showReviewLink(view);
+/** @param {Choices} choices */
+function nextLevel({ level }) {
+  return LEVELS[LEVELS.indexOf(level) + 1];
 }

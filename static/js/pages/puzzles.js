@@ -1,70 +1,112 @@
 import "../components/shell.js";
-import { fieldsOf } from "../components/form.js";
+import { Board } from "../components/board.js";
+import { fieldsOf, onSubmit, showChoices } from "../components/form.js";
+import { drawHeadline } from "../components/panel.js";
 import { engine, lineOf } from "../engine/client.js";
-import { byId, element, onClick, setUsable } from "../lib/dom.js";
-import { announce, tell } from "../lib/status.js";
-import { load, save } from "../lib/storage.js";
-import { counted, letter, movesIn, other } from "../lib/words.js";
+import { byId, onClick, setUsable, show, write } from "../lib/dom.js";
+import { announce, notify } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { letter, movesIn, other } from "../lib/notation.js";
+import { mount } from "../lib/page.js";
+import { watch } from "../lib/storage.js";
+import { facts } from "../lib/words.js";
 import { Match } from "../local/match.js";
+import { isDailySolved, nextPuzzle, recordSolved, solvedOf, today } from "../local/puzzle-list.js";
 
 /**
+ * @import { Mark } from "../lib/api.js"
  * @import { Puzzle, View } from "../engine/client.js"
- * @typedef {Puzzle & { title: string, record: Record<string, number> }} Task `record` is saved once it is solved.
+ * @import { Kind } from "../local/puzzle-list.js"
+ * @typedef {Puzzle & { title: string, record: Kind | number, own?: Mark, isCounted?: boolean }} Task
+ * @typedef {object} State
+ * @property {Kind} kind Of the next puzzle.
+ * @property {number[]} goals What the next puzzle's board offers.
+ * @property {Task} [task]
+ * @property {import("../components/board.js").BoardView} [board]
+ * @property {"solved" | "failed"} [outcome]
+ * @property {string} [verdict]
  */
 
 const form = byId("choices", HTMLFormElement);
 const goalList = byId("goal", HTMLSelectElement);
-const verdict = byId("verdict");
-const today = () => Math.floor(Date.now() / 86_400_000);
 /** @type {(goal: number) => string} */
-const goalWords = (goal) => (goal === 0 ? "Find the only move that holds" : `Win in ${goal} moves`);
-/** @type {(key: string) => number} */
-const progress = (key) => load("puzzles", { [key]: 0 })[key];
-/** @type {Map<string, number>} The last puzzle of each kind that this visit has shown. */
-const shown = new Map();
-/** @type {Task | undefined} */
-let task;
+const goalWords = (goal) => (goal === 0 ? t("puzzles.hold") : t("puzzles.win_in", { count: goal }));
 
-const match = new Match(byId("board"), element("p"), {
-  lettered: true,
-  played: judge,
-  idle: () => announce("This try is over. Choose Try again, or another puzzle."),
-  changed: () => setUsable(byId("hint"), match.isPersonsTurn),
-});
+const match = new Match({ changed: (game) => page.update({ board: game.board }), played: judge });
+const board = new Board(byId("board"), choose, { lettered: true });
+const page = mount(/** @type {State} */ ({ kind: { size: "3", goal: "2" }, goals: [] }), draw);
 
-onClick("retry", () => task && pose(task));
+onClick("retry", () => page.state.task && pose(page.state.task, byId("retry")));
 onClick("hint", () => match.hint());
-onClick("daily", poseDaily);
-byId("choose-size").addEventListener("change", offerGoals);
-goalList.addEventListener("change", showProgress);
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const { size, goal } = fieldsOf(form);
-  const key = `${size}-${goal}`;
-  const number = Math.max(progress(`${key}-last`), shown.get(key) ?? 0) + 1;
-  shown.set(key, number);
-  const puzzle = await engine.puzzle(Number(size), Number(goal), number);
-  await pose({ ...puzzle, title: `Puzzle ${number}`, record: { [`${key}-last`]: number, [key]: progress(key) + 1 } });
+onClick("daily", () => poseDaily(byId("daily")));
+form.addEventListener("change", () => offerGoals({ ...page.state.kind, ...fieldsOf(form) }));
+onSubmit("choices", async () => {
+  const [{ kind }, pressed] = [page.state, document.activeElement];
+  const { number, isUsedUp, ...puzzle } = await nextPuzzle(kind);
+  if (isUsedUp) notify(t("puzzles.used_up"));
+  await pose({ ...puzzle, title: t("puzzles.numbered", { number }), record: kind }, pressed);
 });
-void offerGoals();
-void poseDaily();
+watch("puzzles", () => page.update({}));
+void offerGoals(page.state.kind);
+void poseDaily(null);
 
-async function poseDaily() {
-  const title = `Puzzle of the day${progress("daily") === today() ? " (solved)" : ""}`;
-  await pose({ ...(await engine.daily(today())), title, record: { daily: today() } });
+/** @param {State} state */
+function draw({ kind, goals, task, board: view, outcome, verdict = "" }) {
+  board.show(view ?? { size: 3, marks: {} });
+  const demand = task ? goalWords(task.goal) : t("site.loading");
+  if (outcome === "solved") drawHeadline({ text: t("puzzles.solved"), mark: task?.own, tone: "triumph" });
+  else if (outcome) drawHeadline({ text: t("puzzles.failed"), tone: "result" });
+  else drawHeadline({ text: demand, mark: task?.own, showsMark: true });
+  const rule = task?.own && t(view?.winLength === 3 ? "puzzles.three" : "puzzles.four", { mark: letter(task.own) });
+  const solved = solvedOf(kind);
+  write("title", task?.title ?? t("puzzles.daily"));
+  write("detail", verdict || rule || "");
+  write(
+    "progress",
+    facts(solved > 0 && t("puzzles.progress", { count: solved }), isDailySolved() && t("puzzles.daily_solved")),
+  );
+  show({ hint: !outcome, retry: verdict, daily: typeof task?.record === "object" });
+  setUsable(byId("hint"), Boolean(view?.playable));
+  byId("retry").classList.toggle("primary", outcome === "failed");
+  form.querySelector("[type=submit]")?.classList.toggle("primary", outcome === "solved");
+  if ([...goalList.options].map(({ value }) => value).join() !== goals.join()) {
+    goalList.replaceChildren(...goals.map((goal) => new Option(goalWords(goal), String(goal))));
+  }
+  showChoices(form, kind);
+  board.rescueFocus();
 }
 
-/** @param {Task} next */
-async function pose(next) {
-  task = next;
-  const { turn } = await engine.view(next.game);
-  const demand = `You are ${letter(turn)}. ${goalWords(next.goal)}.`;
-  byId("title").textContent = next.title;
-  byId("turn").textContent = demand;
-  verdict.textContent = "";
-  await match.start(next.game, { mark: other(turn), level: "perfect", name: letter(other(turn)) }, demand);
-  match.board.focus();
-  scrollTo(0, 0);
+/** @param {string} square */
+function choose(square) {
+  if (page.state.outcome) notify(t("puzzles.over"));
+  else void match.choose(square);
+}
+
+/** @param {Kind} kind */
+async function offerGoals(kind) {
+  page.update({ kind });
+  const goals = await engine.goals(Number(kind.size));
+  if (kind !== page.state.kind) return;
+  page.update({ goals, kind: goals.includes(Number(kind.goal)) ? kind : { ...kind, goal: String(goals[0]) } });
+}
+
+/** @param {Element | null} pressed */
+async function poseDaily(pressed) {
+  const day = today();
+  await pose({ ...(await engine.daily(day)), title: t("puzzles.daily"), record: day }, pressed);
+}
+
+/**
+ * @param {Task} task
+ * @param {Element | null} pressed
+ */
+async function pose(task, pressed) {
+  const { turn: own } = await engine.view(task.game);
+  const defender = { mark: other(own), level: "perfect", name: letter(other(own)) };
+  await match.start(task.game, defender, t("say.puzzle", { mark: letter(own), goal: goalWords(task.goal) }));
+  page.update({ task: { ...task, own }, outcome: undefined, verdict: "" });
+  board.offerFocus(pressed);
+  if (pressed) scrollTo(0, 0);
 }
 
 /**
@@ -73,13 +115,18 @@ async function pose(next) {
  */
 async function judge(before, square) {
   const { value, squares } = await engine.solve(lineOf(before));
-  const played = squares[square];
-  if (played !== value) return tell(verdict, await refutation(before, square, played));
-  if (played !== "D" && played !== "W1") return tell(verdict, `Right. ${counted(movesIn(played) - 1, "move")} to go.`);
-  match.halt();
-  save("puzzles", task?.record ?? {});
-  showProgress();
-  tell(verdict, played === "D" ? `Solved: only ${square} holds the draw.` : "Solved.");
+  const [played, { task }] = [squares[square], page.state];
+  if (played !== value) {
+    await refute(before, square, played);
+  } else if (played !== "D" && played !== "W1") {
+    page.update({ verdict: t("puzzles.right", { count: movesIn(played) - 1 }) });
+  } else if (task) {
+    match.halt();
+    if (!task.isCounted) recordSolved(task.record);
+    const verdict = played === "D" ? t("puzzles.held", { square }) : t("puzzles.won");
+    page.update({ task: { ...task, isCounted: true }, outcome: "solved", verdict });
+  }
+  announce(page.state.verdict ?? "");
 }
 
 /**
@@ -88,31 +135,16 @@ async function judge(before, square) {
  * @param {string} square
  * @param {string} played
  */
-async function refutation(before, square, played) {
+async function refute(before, square, played) {
   const line = `${lineOf(before)}-${square}`;
   const { value, squares } = await engine.solve(line);
   const reply = Object.keys(squares).find((each) => squares[each] === value);
   match.halt();
-  if (!reply || !value) return `Not ${square}: that is a draw. Try again.`;
-  const after = await engine.view(`${line}-${reply}`);
-  match.board.show({ ...after, last: reply });
-  const answer = `Not ${square}: ${letter(other(before.turn))} answers ${reply}`;
-  if (played[0] === "W") return `${answer}, and your win takes ${movesIn(played)} moves instead. Try again.`;
-  if (played === "D") return `${answer}, and holds the draw. Try again.`;
-  const left = movesIn(value) - 1;
-  return `${answer}, and wins${left > 0 ? ` in ${counted(left, "more move")}` : ""}. Try again.`;
-}
-
-async function offerGoals() {
-  const goals = await engine.goals(Number(fieldsOf(form).size));
-  const chosen = goalList.value;
-  goalList.replaceChildren(
-    ...goals.map((goal) => new Option(goalWords(goal), String(goal), false, String(goal) === chosen)),
-  );
-  showProgress();
-}
-
-function showProgress() {
-  const { size, goal } = fieldsOf(form);
-  byId("progress").textContent = `You have solved ${progress(`${size}-${goal}`)} of this kind.`;
+  if (!reply || !value) return page.update({ outcome: "failed", verdict: t("puzzles.only_draws", { square }) });
+  const values = { square, reply, mark: letter(other(before.turn)) };
+  const verdict =
+    played[0] === "W"
+      ? t("puzzles.too_slow", { ...values, count: movesIn(played) })
+      : t(played === "D" ? "puzzles.they_hold" : "puzzles.they_win", { ...values, count: movesIn(value) });
+  page.update({ board: { ...(await engine.view(`${line}-${reply}`)), last: reply }, outcome: "failed", verdict });
 }

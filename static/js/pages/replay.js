@@ -1,49 +1,67 @@
 import "../components/shell.js";
 import { Board } from "../components/board.js";
+import { drawHeadline } from "../components/panel.js";
+import { share } from "../components/share.js";
 import { Stepper } from "../components/stepper.js";
-import { api, isProblem } from "../lib/api.js";
-import { base, byId } from "../lib/dom.js";
-import { tell } from "../lib/status.js";
-import { boardWords, isolated, letter, marksOf, moverOf, notation } from "../lib/words.js";
+import { api } from "../lib/api.js";
+import { base, byId, onClick, siteUrl, write } from "../lib/dom.js";
+import { announce, keepTrying } from "../lib/feedback.js";
+import { dateOf, t } from "../lib/i18n.js";
+import { moverOf, notation, reviewPath, sceneOf } from "../lib/notation.js";
+import { mount, showScreen } from "../lib/page.js";
+import { isProblem } from "../lib/problem.js";
+import { boardWords, endingWords, facts, headline, namesOf, spokenMove, spokenStanding } from "../lib/words.js";
 
-api("GET", `/games/${location.pathname.split("/").at(-1)}`).then(showGame, (error) => {
-  if (!isProblem(error)) throw error;
-  tell(byId("loading"), error.message);
+/**
+ * @import { Game } from "../lib/api.js"
+ * @typedef {{ game?: Game, at: number, missing?: string }} State
+ */
+
+// Chat apps add to a link's end.
+const id = location.pathname.slice(base.length).match(/^\/games\/([a-z\d]+)/i)?.[1] ?? "-";
+const board = new Board(byId("board"), () => {});
+const stepper = new Stepper(go);
+const page = mount(/** @type {State} */ ({ at: 0 }), draw);
+
+onClick("share", () => share("game", `${siteUrl}/games/${id}`, t("replay.message")));
+void keepTrying(async () => {
+  try {
+    const game = await api("GET", `/games/${id}`);
+    page.update({ game });
+    go(game.moves.length);
+  } catch (error) {
+    if (!isProblem(error, "game_not_found", "unreadable")) throw error;
+    page.update({ missing: error.message });
+  }
 });
 
-/** @param {import("../lib/api.js").Game} game */
-function showGame(game) {
-  const { rule, first, moves, result } = game;
-  const board = new Board(byId("board"), () => {});
-  const stepper = new Stepper(go);
-  const [host, guest] = [game.host, game.guest].map(({ name }) =>
-    name === null ? "A deleted account" : isolated(name),
-  );
-  const manner = result.reason === "resigned" ? " by resignation" : "";
-  const ending = result.winner ? `${letter(result.winner)} wins${manner}.` : "It is a draw.";
+/** @param {State} state */
+function draw({ game, at, missing = "" }) {
+  showScreen(game ? "replay" : missing ? "missing" : "loading");
+  write("missing", missing);
+  if (!game) return;
+  const standing = standingAt(game, at);
+  const { x: host, o: guest } = standing.names;
+  board.show(sceneOf(game, at));
+  stepper.show(at, game.moves.length);
+  drawHeadline(headline(standing));
+  write("title", t("replay.players", { host, guest }));
+  write("detail", endingWords(standing, game.rule.win_length) || t("replay.step", { at, moves: game.moves.length }));
+  write("facts", facts(boardWords(game.rule.size, game.rule.win_length), dateOf(game.finished_at)));
+  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(game));
+}
 
-  /** @param {number} at */
-  function go(at) {
-    const [played, isEnd] = [moves.slice(0, at), at === moves.length];
-    const marks = marksOf(first, played);
-    board.show({
-      size: rule.size,
-      winLength: rule.win_length,
-      marks,
-      last: played.at(-1),
-      line: isEnd ? result.line : [],
-    });
-    stepper.show(at, moves.length);
-    const move =
-      at === 0 ? `${letter(first)} opens.` : `Move ${at}: ${letter(moverOf(first, at - 1))} ${played.at(-1)}.`;
-    tell(byId("turn"), isEnd ? `${move} ${ending}` : move);
-  }
+/** @param {number} at */
+function go(at) {
+  page.update({ at });
+  const { game } = page.state;
+  if (!game) return;
+  const standing = standingAt(game, at);
+  const move = at > 0 ? spokenMove(standing, moverOf(game.first, at - 1), game.moves[at - 1]) : "";
+  announce(`${move} ${spokenStanding(standing)}`.trim());
+}
 
-  byId("title").textContent = `${host} (X) and ${guest} (O)`;
-  byId("facts").textContent =
-    `${boardWords(rule.size, rule.win_length)} · ${new Date(game.finished_at).toLocaleString()}`;
-  byId("review", HTMLAnchorElement).href = `${base}/analysis#${notation(game)}`;
-  byId("loading").hidden = true;
-  byId("replay").hidden = false;
-  go(moves.length);
+/** @type {(game: Game, at: number) => import("../lib/words.js").Standing} */
+function standingAt(game, at) {
+  return { names: namesOf(game), turn: moverOf(game.first, at), result: at === game.moves.length ? game.result : null };
 }

@@ -1,155 +1,183 @@
 import "../components/shell.js";
+import { Board } from "../components/board.js";
 import { onSubmit } from "../components/form.js";
-import { Problem, api, isProblem } from "../lib/api.js";
-import { byId, onClick, showSection } from "../lib/dom.js";
+import { Timer } from "../components/timer.js";
+import { api } from "../lib/api.js";
+import { codeIn } from "../lib/code.js";
+import { base, byId, onClick, show, write } from "../lib/dom.js";
+import { announce, keepTrying, notify, showTrouble, showWaiting } from "../lib/feedback.js";
+import { isKey, isolated, t } from "../lib/i18n.js";
+import { mount, onReturn, setTitle, showScreen } from "../lib/page.js";
+import { Problem, asProblem, isProblem } from "../lib/problem.js";
+import { followSession, recheckSession, tellOtherTabs } from "../lib/session.js";
 import { playCue } from "../lib/sound.js";
-import { announce, showTrouble, tell } from "../lib/status.js";
-import { ruleWords } from "../lib/words.js";
+import { listenToActions, moveOn } from "../room/actions.js";
 import { Connection } from "../room/connection.js";
-import { showInvitation } from "../room/invite.js";
-import { join, suggestName } from "../room/join.js";
-import { markOf, news, standing } from "../room/news.js";
-import { Table } from "../room/table.js";
-
-/** @import { SeatedRoom } from "../lib/api.js" */
-
-const SECTIONS = ["invitation", "claim", "waiting", "table", "ended"];
-const code = location.pathname.split("/").at(-1) ?? "";
-const seatToken = () => location.hash.match(/^#seat=(\w+)/)?.[1];
-
-/** @type {SeatedRoom | undefined} */
-let seated;
-/** @type {Connection | undefined} Opened only to play or to watch, so that a visitor at the door is not counted. */
-let connection;
-let wantsToWatch = false;
-
-const table = new Table(async (command) => connection?.send(command));
-
-onSubmit("join", async ({ name }) => show(await join(code, name).catch(offerWatching)));
-onSubmit("take-seat", async () => {
-  const taken = await api("POST", `/rooms/${code}/join`, { seat_token: seatToken() });
-  history.replaceState(null, "", location.pathname);
-  show(taken);
-});
-onClick("skip-seat", () => (location.hash = ""));
-onClick("watch", () => setWatching(true));
-onClick("sit", () => setWatching(false));
-addEventListener("hashchange", () => seated && show(seated));
-
-void suggestName(byId("name", HTMLInputElement)).then((hasAccount) => {
-  table.hasAccount = hasAccount;
-  if (seated && !byId("table").hidden) table.show(seated);
-});
-void load(1_000);
-
-/** @param {number} wait How long to wait before trying again. */
-async function load(wait) {
-  try {
-    const first = await api("GET", `/rooms/${code}`);
-    showTrouble("");
-    byId("connection").hidden = true;
-    show(first);
-  } catch (error) {
-    if (isProblem(error, "room_closed", "room_not_found")) return end(error);
-    if (!isProblem(error)) throw error;
-    showLink(false, error.message);
-    setTimeout(load, wait, Math.min(2 * wait, 10_000));
-  }
-}
-
-/** @param {SeatedRoom} now */
-function show(now) {
-  const [before, { you, room }] = [seated, now];
-  if (before && room.version < before.room.version) return;
-  if (room.status === "closed") return end(new Problem("room_closed", ""));
-  seated = now;
-
-  const section = sectionFor(now);
-  // Someone who has been watching stays at the table when the seat is freed.
-  wantsToWatch = section === "table" && you === "spectator";
-
-  const isNewSection = showSection(section, SECTIONS);
-  const isAtTheDoor = section === "invitation" || section === "claim";
-  document.title = `${isAtTheDoor ? "Join the game" : standing(now)} · Noughts`;
-  if (before && before.you !== you) changeSeat(before, now);
-  if (isAtTheDoor) {
-    byId("inviter").textContent = room.host.name;
-    byId("invitation-rule").textContent = `${ruleWords(room.rule)} You play O.`;
-    return table.clear();
-  }
-
-  if (section === "waiting") showInvitation(room);
-  table.show(now);
-  const startsRound = section === "table" && (isNewSection || room.round !== before?.room.round || you !== before.you);
-  if (startsRound && markOf(now) && !document.querySelector("dialog[open]")) table.board.focus();
-  const { lines, cue } = news(before, now);
-  if (lines.length > 0) announce(lines.join(" "));
-  if (cue) playCue(cue);
-  byId("connection").hidden = false;
-  connection ??= new Connection(room.code, { state: show, link: showLink, ended: end });
-}
+import { claim, drawDoor, join } from "../room/door.js";
+import { drawInvitation } from "../room/invite.js";
+import { news } from "../room/news.js";
+import { causeOfLoss, markOf } from "../room/seats.js";
+import { screenOf } from "../room/state.js";
+import { drawTable, headlineOf } from "../room/table.js";
+import { claimUnsent, keepUnsent } from "../room/unsent.js";
 
 /**
- * @param {SeatedRoom} before
- * @param {SeatedRoom} now
+ * @import { SeatedRoom } from "../lib/api.js"
+ * @import { RoomState } from "../room/state.js"
  */
-function changeSeat(before, now) {
-  byId("seat-dialog", HTMLDialogElement).close();
-  const isSignedOut = before.you === "host" || (table.hasAccount && now.room.round === before.room.round);
-  const loss = isSignedOut ? "You are signed out. Sign in to play on." : "You no longer have the seat.";
-  byId("unseated").hidden = now.you !== "spectator";
-  byId("sign-in").hidden = !isSignedOut;
-  if (now.you === "spectator") tell(byId("unseated-why"), loss);
+
+const code = codeInAddress();
+const seatTokenInAddress = () => location.hash.match(/^#seat=(\w+)/)?.[1];
+const timer = new Timer();
+const board = new Board(byId("board"), (square) => {
+  const move = moveOn(page.state, square);
+  if (move) connection.send(move);
+});
+const connection = new Connection(code, {
+  state: receive,
+  link: (trouble) => {
+    if (page.state.trouble && !trouble) announce(t("say.connected"));
+    page.update({ trouble });
+  },
+  waiting: (waiting) => {
+    keepUnsent(code, waiting);
+    page.update({ waiting });
+  },
+  refused: ({ message }) => notify(message),
+  ended: end,
+});
+const page = mount(/** @type {RoomState} */ ({ waiting: [], seatToken: seatTokenInAddress() }), draw);
+
+listenToActions(page, (command) => connection.send(command));
+onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
+onSubmit("take-seat", async () => {
+  receive(await claim(code, page.state.seatToken).catch(endIfClosed));
+  forgetSeatLink();
+});
+onSubmit("adopt", async () => {
+  receive(await api("POST", `/rooms/${code}/adopt`));
+  connection.restart();
+  tellOtherTabs();
+  notify(t("room.adopted"));
+});
+onClick("skip-seat", forgetSeatLink);
+for (const id of ["watch", "gone-watch"]) onClick(id, () => page.update({ watching: true }));
+for (const id of ["sit", "rejoin"]) onClick(id, () => page.update({ watching: false, loss: undefined }));
+addEventListener("hashchange", () => page.update({ seatToken: seatTokenInAddress() }));
+onReturn(() => page.state.ended ?? recheckSession());
+
+/** @type {string | undefined} The account whose seat was last asked for, or "" for none. */
+let lookedFor;
+followSession((who) => {
+  page.update({ who });
+  if (who === undefined) return;
+  if (lookedFor !== undefined && lookedFor !== (who?.email ?? "")) void look().then(() => connection.restart());
+  lookedFor = who?.email ?? "";
+});
+addEventListener("pageshow", (event) => event.persisted && look());
+for (const command of claimUnsent(code)) connection.send(command);
+void look();
+
+/** @param {RoomState} state */
+function draw(state) {
+  const [{ seated, ended, trouble, waiting }, screen] = [state, screenOf(state)];
+  const isInside = screen === "table" || screen === "waiting";
+  const sending = `sending.${waiting[0]?.type}`;
+  showScreen(screen);
+  showWaiting(isKey(sending) ? t(sending) : "");
+  if (seated || ended) showTrouble((isInside && trouble?.message) || "");
+  connection.setWanted(isInside || (waiting.length > 0 && !ended));
+
+  if (ended) {
+    write("ended-title", t(ended.code === "room_closed" ? "ended.closed" : "ended.missing"));
+    write("ended-detail", ended.code === "room_closed" ? t("ended.closed_detail") : ended.message);
+  } else if (seated && screen === "gone") {
+    write("gone-title", t(seated.removed ? "loss.removed" : "loss.left"));
+    write("gone-detail", t(seated.removed ? "loss.removed_detail" : "loss.left_detail"));
+    show({ rejoin: !seated.removed && !seated.room.guest });
+  } else if (seated && screen === "door") drawDoor(seated.room, state.who);
+  else if (seated && screen === "waiting") drawInvitation(seated.room, state.farewell);
+  else if (seated && screen === "table") drawTable(board, seated, state);
+
+  const heading = document.querySelector(`[data-screen="${screen}"] h1`)?.textContent;
+  if (seated && isInside) setTitle(headlineOf(seated).text);
+  else setTitle(screen === "ended" || screen === "gone" ? (heading ?? "") : t("room.title"));
 }
 
 /** @param {SeatedRoom} now */
-function sectionFor({ you, room }) {
-  if (you !== "spectator") return room.guest ? "table" : "waiting";
-  if (seatToken()) return "claim";
-  return room.guest || wantsToWatch ? "table" : "invitation";
+function receive(now) {
+  const { seated: before, waiting } = page.state;
+  const [screenBefore, { room }] = [screenOf(page.state), now];
+  if (before && room.version < before.room.version) return;
+  if (room.status === "closed") return end(new Problem("room_closed"));
+
+  const hasLostSeat = before && markOf(before) && !markOf(now);
+  const loss = hasLostSeat ? causeOfLoss(before, now) : markOf(now) ? undefined : page.state.loss;
+  const departed = now.you === "host" && !room.guest && before?.room.guest;
+  const wasRemoved = waiting.some(({ type }) => type === "remove_guest");
+  const farewell = departed && t(wasRemoved ? "farewell.removed" : "farewell.left", { name: isolated(departed.name) });
+  // Someone who has been watching stays at the table when the seat is freed.
+  const watching = screenBefore === "table" && !hasLostSeat && !markOf(now);
+  if (hasLostSeat || departed) closeDialogs();
+  page.update({ seated: now, loss, watching, farewell: farewell || (room.guest ? undefined : page.state.farewell) });
+
+  if (room.round !== before?.room.round || !before.room.guest) timer.restart();
+  timer.setRunning(room.status === "playing");
+  const screen = screenOf(page.state);
+  if (screen !== "table" && screen !== "waiting") return;
+  const isNewRound = screenBefore !== "table" || room.round !== before?.room.round;
+  if (screen === "table" && markOf(now) && isNewRound) board.offerFocus();
+  const { lines, cue } = news(before, now);
+  if (hasLostSeat && loss) lines.unshift(t(`loss.${loss}`));
+  if (farewell) lines.unshift(farewell);
+  if (lines.length > 0) announce(lines.join(" "));
+  if (cue) playCue(cue);
 }
 
-/** @param {boolean} watching */
-function setWatching(watching) {
-  wantsToWatch = watching;
-  if (seated) show(seated);
+async function look() {
+  if (!code) return end(new Problem("no_code"));
+  const seated = await keepTrying(() =>
+    api("GET", `/rooms/${code}`).catch((error) => {
+      if (!isProblem(error, "room_closed", "room_not_found", "unreadable")) throw error;
+      end(error);
+    }),
+  );
+  if (seated) receive(seated);
 }
 
 /**
  * @param {unknown} error
  * @returns {never}
  */
-function offerWatching(error) {
+function endIfClosed(error) {
   if (isProblem(error, "room_closed")) end(error);
-  if (isProblem(error, "room_full", "removed")) byId("watch").classList.add("primary");
   throw error;
 }
 
-/**
- * @param {boolean} online
- * @param {string} trouble
- */
-function showLink(online, trouble) {
-  const line = byId("connection");
-  const [was, state] = [line.dataset.state, online ? "online" : "offline"];
-  line.dataset.state = state;
-  line.textContent = online ? "Connected" : "Not connected. Trying again…";
-  if (state !== was && (!online || was === "offline"))
-    announce(online ? "Connected again." : "Not connected. Trying again.");
-  showTrouble(trouble);
+/** @param {Problem} ended */
+function end(ended) {
+  closeDialogs();
+  keepUnsent(code, []);
+  page.update({ ended, waiting: [] });
 }
 
-/** @param {Problem} problem */
-function end({ code: cause, message }) {
-  const isClosed = cause === "room_closed";
-  byId("ended-title").textContent = isClosed ? "This room has ended" : "No such room";
-  byId("ended-detail").textContent = isClosed
-    ? "It was closed, or left alone for a week. Finished games are kept."
-    : message;
-  document.title = `${byId("ended-title").textContent} · Noughts`;
-  byId("connection").hidden = byId("unseated").hidden = true;
-  showTrouble("");
-  table.clear();
-  document.querySelector("dialog[open]")?.closest("dialog")?.close();
-  showSection("ended", SECTIONS);
+function closeDialogs() {
+  for (const id of ["more", "question", "link-dialog"]) byId(id, HTMLDialogElement).close();
+}
+
+function forgetSeatLink() {
+  history.replaceState(null, "", location.pathname);
+  page.update({ seatToken: undefined });
+}
+
+/** Chat apps add to a link's end, so the address is read as loosely as a typed code, and then tidied. */
+function codeInAddress() {
+  try {
+    const found = codeIn(new URLSearchParams(`path=${location.pathname.slice(base.length)}`).get("path") ?? "");
+    history.replaceState(null, "", `${base}/r/${found}${location.hash}`);
+    return found;
+  } catch (error) {
+    asProblem(error);
+    return "";
+  }
 }

@@ -1,22 +1,28 @@
 import "../components/shell.js";
 import { fieldsOf, onSubmit } from "../components/form.js";
-import { api, isProblem } from "../lib/api.js";
-import { arrive, destination } from "../lib/arrival.js";
-import { byId } from "../lib/dom.js";
+import { api } from "../lib/api.js";
+import { arrive, destination, rememberDestination } from "../lib/arrival.js";
+import { byId, show } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { mount } from "../lib/page.js";
+import { isProblem } from "../lib/problem.js";
 
-byId("why").hidden = destination() !== "create";
+const page = mount({ isUnconfirmed: false }, ({ isUnconfirmed }) =>
+  show({ why: destination() === "create", resend: isUnconfirmed }),
+);
 
 onSubmit("sign-in", async (credentials) => {
   try {
     await api("POST", "/session", credentials);
   } catch (error) {
-    byId("resend").hidden = !isProblem(error, "unconfirmed");
+    page.update({ isUnconfirmed: isProblem(error, "unconfirmed") });
     throw error;
   }
-  arrive();
+  await arrive("");
 });
 
 onSubmit("resend", async () => {
+  rememberDestination();
   await api("POST", "/accounts/resend", fieldsOf(byId("sign-in", HTMLFormElement)));
-  return "You have asked for a new link. Earlier ones still work.";
+  return t("mailed.asked_again");
 });

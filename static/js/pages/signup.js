@@ -1,24 +1,42 @@
 import "../components/shell.js";
 import { onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive, tokenIn } from "../lib/arrival.js";
-import { byId, showSection } from "../lib/dom.js";
+import { arrive, destination, rememberDestination } from "../lib/arrival.js";
+import { byId, onClick, show, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { tokenIn } from "../lib/mailed-link.js";
+import { mount, showScreen } from "../lib/page.js";
+import { Problem, replacing } from "../lib/problem.js";
 
-let credentials = { email: "", password: "" };
+/** @typedef {{ sent?: { email: string, password: string } }} State */
+
+const page = mount(/** @type {State} */ ({}), ({ sent }) => {
+  showScreen(sent ? "sent" : "start");
+  show({ why: destination() === "create", benefit: destination() !== "create" });
+  write("sent-to", sent ? t("signup.sent_to", { email: isolated(sent.email) }) : "");
+});
 
 onSubmit("sign-up", async ({ email, name, password }) => {
   await api("POST", "/accounts", { email, name, password });
-  credentials = { email, password };
-  byId("address").textContent = email;
-  showSection("sent", ["start", "sent"]);
+  rememberDestination();
+  page.update({ sent: { email, password } });
 });
 
 onSubmit("paste", async ({ token }) => {
-  await api("POST", "/accounts/confirm", { token: tokenIn(token), password: credentials.password });
-  arrive("create");
+  const confirmation = { token: tokenIn(token), password: page.state.sent?.password };
+  const otherLink = new Problem("other_sign_up").at("token");
+  await api("POST", "/accounts/confirm", confirmation).catch(replacing("bad_credentials", otherLink));
+  await arrive("create");
 });
 
 onSubmit("resend", async () => {
-  await api("POST", "/accounts/resend", credentials);
-  return "You have asked for a new link. Earlier ones still work.";
+  await api("POST", "/accounts/resend", page.state.sent);
+  return t("mailed.asked_again");
 });
+
+onClick("change-address", () => {
+  page.update({ sent: undefined });
+  byId("email").focus();
+});
+// The password is not kept for whoever presses Back.
+addEventListener("pagehide", () => page.update({ sent: undefined }));

@@ -1,13 +1,18 @@
 // A room's socket, which keeps itself alive and sends each command until it is answered.
 
-import { Problem, api, isProblem } from "../lib/api.js";
+import { api } from "../lib/api.js";
 import { base } from "../lib/dom.js";
+import { onReturn } from "../lib/page.js";
+import { Problem, asProblem, isProblem } from "../lib/problem.js";
+import { hasTakenEffect } from "./seats.js";
 
 /**
- * @import { Room, Seat, SeatedRoom } from "../lib/api.js"
+ * @import { Command, Place, Room, SeatedRoom } from "../lib/api.js"
  * @typedef {object} Listener
  * @property {(seated: SeatedRoom) => void} state
- * @property {(online: boolean, trouble: string) => void} link
+ * @property {(trouble: Problem | undefined) => void} link What is wrong with the connection, if anything.
+ * @property {(commands: Command[]) => void} waiting Every command that has no answer yet.
+ * @property {(problem: Problem) => void} refused
  * @property {(problem: Problem) => void} ended The room is closed, or was never there.
  */
 
@@ -17,20 +22,18 @@ const ANSWER_WITHIN = 7_000;
 /** After a sleep or a change of network a dead socket still looks open, so this is short. */
 const PROBE_WITHIN = 1_200;
 const LONGEST_WAIT = 10_000;
-const BLOCKED =
-  "The site answers, but its live connection does not. It may be full, or a proxy may not pass WebSocket upgrades. Still trying.";
 
 export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Seat | undefined} Known once this socket has been greeted. */
-  #you;
-  /** @type {Map<number, { command: object, settle: (refusal?: Problem) => void }>} */
+  /** @type {Place | undefined} Known once this socket has been greeted. */
+  #place;
+  /** @type {Map<number, Command>} */
   #unanswered = new Map();
   #lastId = 0;
   #failures = 0;
   #blocks = 0;
-  #stopped = false;
+  #isWanted = false;
   /** The one thing that is due next: a heartbeat, a deadline or a new attempt. */
   #timer = 0;
   #path;
@@ -43,26 +46,32 @@ export class Connection {
   constructor(code, listener) {
     this.#path = `/rooms/${code}`;
     this.#listener = listener;
-    document.addEventListener("visibilitychange", () => document.hidden || this.#probe());
+    onReturn(() => this.#probe());
     addEventListener("online", () => this.#probe());
     addEventListener("offline", () => this.#probe());
     // A page in the back-forward cache would keep its socket, and its player would seem to be here.
     addEventListener("pagehide", () => this.#drop());
     addEventListener("pageshow", (event) => event.persisted && this.#probe());
-    this.#connect();
   }
 
-  /**
-   * Commands carry guards, so one whose answer was lost is safe to send again.
-   * @param {object} command
-   * @returns {Promise<Problem | undefined>} The refusal, if there was one.
-   */
+  /** @param {boolean} isWanted Only to play or to watch, so that a visitor at the door is not counted. */
+  setWanted(isWanted) {
+    if (isWanted === this.#isWanted) return;
+    this.#isWanted = isWanted;
+    if (isWanted) this.#connect();
+    else this.#drop();
+  }
+
+  /** A socket keeps the cookies that it opened with, so signing in or out needs a new one. */
+  restart() {
+    if (this.#isWanted) this.#connect();
+  }
+
+  /** @param {Command} command It carries guards, so it is safe to send again if its answer is lost. */
   send(command) {
-    const id = ++this.#lastId;
-    return new Promise((settle) => {
-      this.#unanswered.set(id, { command: { ...command, id }, settle });
-      this.#transmit(id);
-    });
+    this.#unanswered.set(++this.#lastId, command);
+    this.#listener.waiting([...this.#unanswered.values()]);
+    this.#transmit(this.#lastId);
   }
 
   #connect() {
@@ -74,38 +83,52 @@ export class Connection {
     this.#after(LONGEST_WAIT, () => this.#lost());
   }
 
-  /** @param {{ type: string, you: Seat, room: Room, id: number, code: string, message: string }} message */
-  #receive({ type, you, room, id, code, message }) {
-    this.#keepWatch();
-
+  /** @param {Place & { type: string, room: Room, id: number, code: string }} message */
+  #receive({ type, room, id, code, ...place }) {
     if (type === "hello") {
-      [this.#you, this.#failures, this.#blocks] = [you, 0, 0];
-      this.#listener.link(true, "");
+      this.#place = place;
+      this.#failures = this.#blocks = 0;
+      this.#listener.link(undefined);
       for (const waiting of this.#unanswered.keys()) this.#transmit(waiting);
       void this.#reloadIfOutdated();
-    } else if (type === "state" && this.#you) {
-      this.#listener.state({ you: this.#you, room });
+    } else if (type === "state" && this.#place) {
+      this.#show({ ...(place.you ? place : this.#place), room });
     } else if (type === "error" && code === "unavailable") {
-      this.#listener.link(true, "The server cannot save just now. Still trying.");
+      this.#listener.link(new Problem("cannot_save"));
       setTimeout(() => this.#transmit(id), 1_000);
     } else if (this.#unanswered.has(id)) {
-      this.#listener.link(true, "");
-      this.#unanswered.get(id)?.settle(type === "error" ? new Problem(code, message) : undefined);
-      this.#unanswered.delete(id);
-      this.#keepWatch();
+      this.#settle([id]);
+      if (type === "error") this.#listener.refused(new Problem(code));
     }
+    this.#keepWatch();
+  }
+
+  /** @param {SeatedRoom} seated */
+  #show(seated) {
+    const done = [...this.#unanswered].filter(([, command]) => hasTakenEffect(command, seated));
+    this.#listener.state(seated);
+    // Sent again, these would be refused, though they did what the player asked.
+    if (done.length > 0) this.#settle(done.map(([id]) => id));
+  }
+
+  /** @param {number[]} ids */
+  #settle(ids) {
+    for (const id of ids) this.#unanswered.delete(id);
+    this.#listener.link(undefined);
+    this.#listener.waiting([...this.#unanswered.values()]);
   }
 
   /** @param {number} id */
   #transmit(id) {
-    const command = this.#unanswered.get(id)?.command;
-    if (!command || !this.#you) return;
-    this.#socket?.send(JSON.stringify(command));
+    const command = this.#unanswered.get(id);
+    if (!command || !this.#place) return;
+    this.#socket?.send(JSON.stringify({ ...command, id }));
     this.#keepWatch();
   }
 
   /** Waits for the answer that is owed, or else for the next heartbeat. */
   #keepWatch() {
+    if (!this.#place) return;
     if (this.#unanswered.size > 0) this.#after(ANSWER_WITHIN, () => this.#lost());
     else this.#after(HEARTBEAT, () => this.#ping(ANSWER_WITHIN));
   }
@@ -117,19 +140,18 @@ export class Connection {
   }
 
   #probe() {
-    if (this.#stopped) return;
-    // A spectator may have signed in to a seat in another tab, which only a new socket shows.
-    if (this.#you && this.#you !== "spectator") this.#ping(PROBE_WITHIN);
-    else this.#connect();
+    // A spectator may have been given a seat in another tab, which only a new socket shows.
+    if (this.#place && this.#place.you !== "spectator") this.#ping(PROBE_WITHIN);
+    else this.restart();
   }
 
   /** @param {number} [closeCode] */
   #lost(closeCode) {
-    const wasOpen = Boolean(this.#you);
+    const wasOpen = Boolean(this.#place);
     this.#drop();
-    if (closeCode === 4410) return this.#end(new Problem("room_closed", "Ask for a new invitation."));
+    if (closeCode === 4410) return this.#end(new Problem("room_closed"));
     if (closeCode === 4403) return this.#connect();
-    if (wasOpen) this.#listener.link(false, "");
+    if (wasOpen) this.#listener.link(new Problem("not_connected"));
     // A socket that went quiet is replaced at once. One that was closed waits, so that a restart is not stormed.
     if (wasOpen && closeCode === undefined) return this.#connect();
     const wait = Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT);
@@ -139,32 +161,26 @@ export class Connection {
 
   /** A script cannot see why an upgrade was refused, so this asks over HTTP. */
   async #diagnose() {
-    try {
-      const seated = await api("GET", this.#path);
-      if (this.#you || this.#stopped) return;
-      this.#listener.state(seated);
-      this.#listener.link(false, ++this.#blocks > 1 ? BLOCKED : "");
-    } catch (error) {
-      if (isProblem(error, "room_closed", "room_not_found")) return this.#end(error);
-      if (!isProblem(error)) throw error;
+    const answer = await api("GET", this.#path).catch(asProblem);
+    if (this.#place || !this.#isWanted) return;
+    if (isProblem(answer, "room_closed", "room_not_found")) return this.#end(answer);
+    if (answer instanceof Problem) {
       this.#blocks = 0;
-      if (!this.#you && !this.#stopped) this.#listener.link(false, error.code === "offline" ? "" : error.message);
+      return this.#listener.link(answer.code === "offline" ? new Problem("not_connected") : answer);
     }
+    this.#show(answer);
+    this.#listener.link(new Problem(++this.#blocks > 1 ? "socket_blocked" : "not_connected"));
   }
 
   /** After an upgrade of the server, this page's scripts must not go on talking to it. */
   async #reloadIfOutdated() {
-    const site = await api("GET", "/site").catch(() => undefined);
-    if (!site || site.build === document.documentElement.dataset.build) return;
-    // Commands are answered in order, so by the answer to this one, nothing is left to lose.
-    await this.send({ type: "ping" });
-    location.reload();
+    const site = await api("GET", "/site").catch(asProblem);
+    if (site.build && site.build !== document.documentElement.dataset.build) location.reload();
   }
 
   /** @param {Problem} problem */
   #end(problem) {
-    this.#stopped = true;
-    this.#drop();
+    this.setWanted(false);
     this.#listener.ended(problem);
   }
 
@@ -172,7 +188,7 @@ export class Connection {
     clearTimeout(this.#timer);
     if (this.#socket) this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket?.close();
-    this.#socket = this.#you = undefined;
+    this.#socket = this.#place = undefined;
   }
 
   /**

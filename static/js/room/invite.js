@@ -1,50 +1,37 @@
-// The waiting room, and links that are handed to someone.
+// The host's screen while the room waits for a guest.
 
-import { base, byId, onClick } from "../lib/dom.js";
-import { tell } from "../lib/status.js";
+import { copy, share } from "../components/share.js";
+import { base, byId, onClick, show, siteUrl, write } from "../lib/dom.js";
+import { isolated, listOf, t } from "../lib/i18n.js";
 import { ruleWords } from "../lib/words.js";
 
-const link = byId("link", HTMLInputElement);
+const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/;
+/** What to type. A browser finds the scheme by itself, unless it is https on a port of its own. */
+const address = /^https:\/\/[^/]+:\d+/.test(siteUrl) ? siteUrl : siteUrl.replace(/^https?:\/\//, "");
 
-/** @param {import("../lib/api.js").Room} room */
-export function showInvitation({ code, rule }) {
-  const site = document.documentElement.dataset.publicUrl || location.origin + base;
-  if (link.value) return;
-  link.value = `${site}/r/${code}`;
-  byId("waiting-rule").textContent = ruleWords(rule);
-  byId("code").textContent = code;
-  byId("code").setAttribute("aria-label", `Room code: ${[...code].join(", ")}`);
-  byId("qr", HTMLImageElement).src = `${base}/r/${code}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
-  byId("local-only").hidden = !/^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/.test(
-    new URL(site).hostname,
-  );
-}
+/** @param {string} code */
+const linkTo = (code) => `${siteUrl}/r/${code}`;
+
+/** @param {string} code */
+export const shareRoom = (code) => share("room", linkTo(code), t("invite.message", { address, code }));
 
 /**
- * Says "Copied" only when it was. On plain http there is no clipboard, but the older command may work.
- * @param {HTMLInputElement} field
- * @param {HTMLElement} outcome
+ * @param {import("../lib/api.js").Room} room
+ * @param {string} [farewell]
  */
-export async function copy(field, outcome) {
-  const button = /** @type {HTMLElement} */ (document.activeElement);
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    field.focus();
-    field.select();
-    if (!document.execCommand("copy")) return tell(outcome, "The link is selected. Copy it from there.");
-    button.focus();
-  }
-  tell(outcome, "Copied.");
+export function drawInvitation(room, farewell) {
+  const { code, round } = room;
+  show({ farewell: round > 1, "local-only": LOOPBACK.test(new URL(siteUrl).hostname), share: "share" in navigator });
+  write("farewell", farewell ?? t("farewell.unknown"));
+  write("where", t("invite.where", { address: isolated(address) }));
+  write("waiting-rule", ruleWords(room, "x"));
+  if (byId("code").textContent === code) return;
+  write("code", code);
+  byId("code").setAttribute("aria-label", t("invite.code", { letters: listOf([...code]) }));
+  byId("link", HTMLInputElement).value = linkTo(code);
+  byId("qr", HTMLImageElement).src = `${base}/r/${code}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
 }
 
-byId("share").hidden = !navigator.share;
-byId("copy").classList.toggle("primary", !navigator.share);
-onClick("copy", () => copy(link, byId("copied")));
-onClick("share", async () => {
-  try {
-    await navigator.share({ title: "Noughts", text: "Join my game of tic-tac-toe", url: link.value });
-  } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) await copy(link, byId("copied"));
-  }
-});
+byId("copy").classList.toggle("primary", !("share" in navigator));
+onClick("copy", () => copy("link", "copied"));
+onClick("share", () => shareRoom(byId("code").textContent ?? ""));

@@ -1,170 +1,104 @@
-// A room's board and controls, and the commands that they send.
+// Draws a room's board and what stands around it.
 
-import { Board } from "../components/board.js";
-import { ask } from "../components/question.js";
-import { Timer } from "../components/timer.js";
-import { api, isProblem } from "../lib/api.js";
-import { base, byId, element, onClick } from "../lib/dom.js";
-import { announce, showTrouble } from "../lib/status.js";
-import { counted, letter, marksOf, notation, other, ruleWords } from "../lib/words.js";
-import { copy } from "./invite.js";
-import { markOf, playerOf, standing } from "./news.js";
+import { setBusy } from "../components/form.js";
+import { drawHeadline, drawScore } from "../components/panel.js";
+import { base, byId, show, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { notation, other, reviewPath, sceneOf } from "../lib/notation.js";
+import { boardWords, endingWords, facts, headline, ruleWords } from "../lib/words.js";
+import { markOf, playerOf, roundOfPair, standingOf } from "./seats.js";
 
-/** @import { Mark, Problem, SeatedRoom } from "../lib/api.js" */
+/**
+ * @import { Mark, SeatedRoom } from "../lib/api.js"
+ * @import { RoomState } from "./state.js"
+ */
 
-/** The commands that ask first: each button's command, question, consequence and answer. */
-const GRAVE = {
-  resign: ["resign", "Resign this round?", "The other player wins it.", "Resign"],
-  leave: ["leave", "Leave this room?", "Your seat is freed, and the score is cleared.", "Leave"],
-  remove: ["remove_guest", "Remove the guest?", "They cannot take the seat again, and the score is cleared.", "Remove"],
-  close: ["close", "Close this room?", "It ends for everyone. Finished games are kept.", "Close room"],
-};
+/** @type {(seated: SeatedRoom) => import("../lib/words.js").Headline} */
+export const headlineOf = (seated) => (seated.room.guest ? headline(standingOf(seated)) : { text: t("turn.no_guest") });
 
-export class Table {
-  board = new Board(byId("board"), (square) => this.#play(square));
-  /** An account's seat follows its sign-in, and needs no seat link. */
-  hasAccount = false;
-  #timer = new Timer();
-  /** @type {SeatedRoom | undefined} */
-  #seated;
-  /** @type {{ square: string, mark: Mark, round: number, ply: number } | undefined} */
-  #pending;
-  #send;
+/**
+ * @param {import("../components/board.js").Board} board
+ * @param {SeatedRoom} seated
+ * @param {RoomState} state
+ */
+export function drawTable(board, seated, state) {
+  const [{ room }, own] = [seated, markOf(seated)];
+  const move = state.waiting.find(({ round, ply }) => round === room.round && ply === room.moves.length);
+  const pending = own && move?.square ? { square: move.square, mark: own } : undefined;
+  board.show({ ...sceneOf(room), pending, playable: room.turn === own && !pending });
 
-  /** @param {(command: object) => Promise<Problem | undefined>} send */
-  constructor(send) {
-    this.#send = send;
-    onClick("rematch", (click) => this.#rematch(click));
-    onClick("move-seat", () => this.#offerSeat());
-    onClick("seat-copy", () => copy(byId("seat-link", HTMLInputElement), byId("seat-copied")));
-    for (const [id, [type, title, detail, yes]] of Object.entries(GRAVE)) {
-      onClick(id, async () => {
-        // The round is the one that the question was asked about.
-        const round = this.#seated?.room.round;
-        const refusal = (await ask(title, detail, yes)) && (await send({ type, round }));
-        // The page already shows whatever has overtaken the command.
-        if (refusal) announce(refusal.message);
-      });
-    }
-  }
+  drawScore({ x: sideOf(seated, "x"), o: sideOf(seated, "o"), draws: room.draws });
+  drawHeadline(headlineOf(seated));
+  write("detail", detailOf(seated, state));
+  write(
+    "facts",
+    facts(
+      boardWords(room.rule.size, room.rule.win_length),
+      t("room.round", { round: roundOfPair(room) }),
+      room.spectators > 0 && t("room.watching", { count: room.spectators }),
+    ),
+  );
+  drawActions(seated, state);
+  board.rescueFocus();
+}
 
-  /** @param {SeatedRoom} seated */
-  show(seated) {
-    const [old, { room }] = [this.#seated?.room, seated];
-    this.#seated = seated;
-    if (room.round !== old?.round || !old.guest) this.#timer.restart();
-    this.#timer.setRunning(room.status === "playing");
-    if (this.#pending?.round !== room.round || this.#pending.ply !== room.moves.length) this.#pending = undefined;
+/**
+ * @param {SeatedRoom} seated
+ * @param {RoomState} state
+ */
+function drawActions(seated, { who, waiting, loss }) {
+  const [{ you, room }, own] = [seated, markOf(seated)];
+  const isOutsider = !own && !seated.removed;
+  show({
+    again: own && room.result,
+    review: room.result,
+    sit: isOutsider && !room.guest && loss !== "signed_out",
+    adopt: who && seated.held_by_cookie,
+    "sign-in": isOutsider && who === null,
+    "lost-seat": isOutsider && room.guest && !loss,
+    resign: own && room.turn,
+    replay: room.result,
+    "move-seat": seated.held_by_cookie,
+    leave: you === "guest",
+    remove: you === "host",
+    close: you === "host",
+  });
+  const hasAsked = own && playerOf(room, own)?.rematch;
+  const isAsked = own && playerOf(room, other(own))?.rematch;
+  write("again", t(hasAsked ? "room.cancel_again" : isAsked ? "room.yes_again" : "game.again"));
+  byId("detail").classList.toggle("offer", Boolean(isAsked));
+  byId("again").classList.toggle("primary", !hasAsked);
+  setBusy(
+    byId("again"),
+    waiting.some(({ type }) => type === "rematch"),
+  );
+  byId("sign-in").classList.toggle("primary", loss === "signed_out");
+  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(room));
+  byId("replay", HTMLAnchorElement).href = `${base}/games/${room.result?.game ?? ""}`;
+  write("more-title", t("room.named", { code: isolated(room.code) }));
+  write("more-rule", ruleWords(room, own));
+}
 
-    this.#showBoard(seated);
-    this.#showControls(seated);
-    byId("turn").textContent = standing(seated);
-    byId("players").replaceChildren(playerCard(seated, "x"), playerCard(seated, "o"));
-    const watching = room.spectators > 0 ? ` ${room.spectators} watching.` : "";
-    byId("facts").textContent =
-      `Room ${room.code}, round ${room.round}. ${ruleWords(room.rule)} ${counted(room.draws, "draw")}.${watching}`;
-  }
-
-  /** Takes away the controls that stand outside the table's section. */
-  clear() {
-    for (const id of ["replay", "move-seat", "leave", "remove", "close"]) byId(id).hidden = true;
-  }
-
-  /** @param {SeatedRoom} seated */
-  #showBoard(seated) {
-    const { rule, first, moves, turn, result } = seated.room;
-    this.board.show({
-      size: rule.size,
-      winLength: rule.win_length,
-      marks: marksOf(first, moves),
-      last: moves.at(-1),
-      line: result?.line,
-      pending: this.#pending,
-      playable: turn === markOf(seated) && !this.#pending,
-    });
-  }
-
-  /** @param {SeatedRoom} seated */
-  #showControls(seated) {
-    const [{ you, room }, own] = [seated, markOf(seated)];
-    const shown = {
-      rematch: own && room.result,
-      review: room.result,
-      replay: room.result,
-      resign: own && room.turn,
-      sit: !own && !room.guest,
-      watching: !own && room.guest,
-      "move-seat": you === "guest" && !this.hasAccount,
-      leave: you === "guest",
-      remove: you === "host" && room.guest,
-      close: you === "host",
-    };
-    for (const [id, isShown] of Object.entries(shown)) {
-      if (!isShown && document.activeElement === byId(id)) this.board.focus();
-      byId(id).hidden = !isShown;
-    }
-    const [asked, offered] = own ? [own, other(own)].map((mark) => playerOf(seated, mark)?.rematch) : [];
-    byId("rematch").textContent = asked ? "Cancel rematch" : offered ? "Accept rematch" : "Rematch";
-    byId("rematch").classList.toggle("primary", !asked);
-    byId("review", HTMLAnchorElement).href = `${base}/analysis#${room.result ? notation(room) : ""}`;
-    byId("replay", HTMLAnchorElement).href = `${base}/games/${room.result?.game ?? ""}`;
-  }
-
-  /** @param {string} square */
-  async #play(square) {
-    if (!this.#seated) return;
-    const [{ room }, mark] = [this.#seated, markOf(this.#seated)];
-    if (!mark) return announce("You are watching.");
-    if (!room.turn) return announce("The round is over.");
-    if (this.#pending) return announce("Your move is on its way.");
-    if (room.turn !== mark) return announce("It is not your turn.");
-    if (room.moves.includes(square)) return announce(`${square} is taken.`);
-
-    const move = { square, mark, round: room.round, ply: room.moves.length };
-    this.#pending = move;
-    this.#showBoard(this.#seated);
-    const refusal = await this.#send({ type: "move", square, round: move.round, ply: move.ply });
-    if (this.#pending === move) this.#pending = undefined;
-    this.#showBoard(this.#seated);
-    if (refusal) announce(refusal.message);
-  }
-
-  /** @param {MouseEvent} click */
-  async #rematch(click) {
-    const mark = this.#seated && markOf(this.#seated);
-    // The second half of a double click must not withdraw what the first half asked for.
-    if (!this.#seated || !mark || click.detail > 1) return;
-    const want = !playerOf(this.#seated, mark)?.rematch;
-    const refusal = await this.#send({ type: "rematch", round: this.#seated.room.round, want });
-    if (refusal && refusal.code !== "stale") announce(refusal.message);
-  }
-
-  async #offerSeat() {
-    try {
-      byId("seat-link", HTMLInputElement).value = (
-        await api("POST", `/rooms/${this.#seated?.room.code}/seat-link`)
-      ).url;
-      byId("seat-copied").textContent = "";
-      byId("seat-dialog", HTMLDialogElement).showModal();
-    } catch (error) {
-      if (!isProblem(error)) throw error;
-      showTrouble(error.message);
-    }
-  }
+/**
+ * @param {SeatedRoom} seated
+ * @param {RoomState} state
+ */
+function detailOf(seated, { loss }) {
+  const [{ room }, standing] = [seated, standingOf(seated)];
+  const { own, names } = standing;
+  if (loss === "moved" || loss === "signed_out") return t(`loss.${loss}`);
+  if (own && playerOf(room, other(own))?.rematch) return t("room.they_ask_again", { name: names[other(own)] });
+  if (own && playerOf(room, own)?.rematch) return t("room.you_ask_again", { name: names[other(own)] });
+  return endingWords(standing, room.rule.win_length) || (own ? "" : t("say.watching"));
 }
 
 /**
  * @param {SeatedRoom} seated
  * @param {Mark} mark
  */
-function playerCard(seated, mark) {
-  const player = playerOf(seated, mark);
-  const whereabouts = mark === markOf(seated) ? "you" : !player?.online ? "away" : player.rematch ? "ready" : "here";
-  return element(
-    "li",
-    { class: seated.room.turn === mark ? "to-move" : "" },
-    element("b", { class: `ink-${mark}` }, letter(mark)),
-    element("bdi", {}, player?.name ?? "Free seat"),
-    element("small", {}, player ? `${counted(player.wins, "win")}, ${whereabouts}` : "waiting"),
-  );
+function sideOf(seated, mark) {
+  const player = playerOf(seated.room, mark);
+  if (!player) return { name: t("score.free_seat"), wins: 0 };
+  const note = t(mark === markOf(seated) ? "score.you" : player.online ? "score.online" : "score.away");
+  return { name: isolated(player.name), note, wins: player.wins };
 }

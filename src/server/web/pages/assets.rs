@@ -1,4 +1,4 @@
-//! The files under `static/`, embedded in the binary and served under one hash of them all.
+//! What pages load, served under one hash of all the embedded files.
 //!
 //! An address therefore never changes its content, and a page can never mix two versions' scripts.
 
@@ -12,11 +12,12 @@ use axum::http::HeaderMap;
 use axum::response::Response;
 use sha2::{Digest, Sha256};
 
+use crate::server::files::{FILES, texts_in};
 use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::resource::Resource;
 
-/// Each file's path under `static/`, and its bytes.
-pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/static_files.rs"));
+/// Folders whose files are not served as they are.
+const SOURCES: [&str; 3] = ["pages/", "css/", "locales/"];
 
 /// Changes whenever any file does.
 pub static BUILD: LazyLock<String> = LazyLock::new(|| {
@@ -25,10 +26,11 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 });
 
-/// Pages are templates, and have routes of their own.
 static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
-    let assets = FILES.iter().filter(|(path, _)| !path.starts_with("pages/"));
-    assets.map(|&(path, bytes)| (path, Resource::new(path, Bytes::from_static(bytes)))).collect()
+    let files = FILES.iter().filter(|(path, _)| !SOURCES.iter().any(|folder| path.starts_with(folder)));
+    let files = files.map(|&(path, bytes)| (path, Bytes::from_static(bytes)));
+    let styles = ("site.css", texts_in("css/").map(|(_, text)| text).collect::<String>().into());
+    files.chain([styles]).map(|(path, bytes)| (path, Resource::new(path, bytes))).collect()
 });
 
 pub async fn asset(

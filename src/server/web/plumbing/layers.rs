@@ -39,7 +39,7 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         // `SetRequestIdLayer` would keep a client's own id, and so let it write in our log.
         .layer(SetRequestHeaderLayer::overriding(REQUEST_ID, |_: &Request| new_id().parse().ok()))
         .layer(PropagateHeaderLayer::new(REQUEST_ID))
-        .layer(default_header(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
+        .layer(SetResponseHeaderLayer::overriding(header::CONTENT_SECURITY_POLICY, content_policy))
         // `no-referrer` would make browsers send `Origin: null`.
         .layer(default_header(header::REFERRER_POLICY, "same-origin"))
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
@@ -52,6 +52,13 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         .layer(from_fn_with_state(app.clone(), cookies::middleware))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()));
     routes.layer(layers)
+}
+
+/// A page's own policy governs its scripts. Sent with each of them too, it would be a tenth of a first visit.
+fn content_policy<B>(response: &Response<B>) -> Option<HeaderValue> {
+    let is_script = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/javascript");
+    let is_script = response.headers().get(header::CONTENT_TYPE).is_some_and(is_script);
+    (!is_script).then(|| HeaderValue::from_static(CONTENT_POLICY))
 }
 
 /// It has the level of an error, so that no filter takes the request's id from one.

@@ -1,0 +1,26 @@
+// The analysis board's address: `#3x-a1-b1-c3`, then perhaps `&side=1-b2` and `&at=2`.
+// A side line leaves the game after so many moves. `at` is the number of moves on show, or `why` for the decisive one.
+
+/** @typedef {{ line: string, side?: { from: number, moves: string[] }, at?: number | "why" }} Address */
+
+/**
+ * @param {string} text A whole link, its fragment, or a position or game as someone types it.
+ * @returns {Address}
+ */
+export function parseAddress(text) {
+  const fragment = text.normalize("NFKC").replace(/^.*#|\p{Cf}/gu, "");
+  const parts = new URLSearchParams(`line=${fragment.replace(/\p{Pd}/gu, "-").replace(/_/g, " ")}`);
+  const [from, ...moves] = parts.get("side")?.split("-") ?? [];
+  const at = parts.get("at")?.match(/^(why|\d+)/)?.[0];
+  return {
+    line: parts.get("line")?.trim() ?? "",
+    side: /^\d+$/.test(from) && moves.length > 0 ? { from: Number(from), moves } : undefined,
+    at: at === "why" || at === undefined ? at : Number(at),
+  };
+}
+
+/** @param {Address} address */
+export function formatAddress({ line, side, at }) {
+  const parts = [line.replace(" ", "_"), side && `side=${[side.from, ...side.moves].join("-")}`];
+  return `#${[...parts, at !== undefined && `at=${at}`].filter(Boolean).join("&")}`;
+}

@@ -1,0 +1,41 @@
+// What stands beside a board: the score, and the line that says whose turn it is or who has won.
+
+import { element, byId, write } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { MARKS } from "../lib/notation.js";
+import { markDrawing } from "./pen.js";
+
+/**
+ * @import { Mark } from "../lib/api.js"
+ * @typedef {{ name: string, note?: string, wins: number }} Side
+ */
+
+for (const mark of MARKS) document.querySelector(`#side-${mark} .name`)?.prepend(markDrawing(mark));
+
+/** @param {Record<Mark, Side> & { draws: number }} score */
+export function drawScore(score) {
+  for (const mark of MARKS) {
+    const { name, note = "", wins } = score[mark];
+    write(`name-${mark}`, name);
+    write(`note-${mark}`, note);
+    byId(`note-${mark}`).hidden = !score.x.note && !score.o.note;
+    write(`wins-${mark}`, t("score.wins", { count: wins }));
+    write(`score-${mark}`, String(wins));
+  }
+  write("draws", t("score.draws", { count: score.draws }));
+  byId("draws").classList.toggle("none", score.draws === 0);
+}
+
+/**
+ * @param {import("../lib/words.js").Headline} headline
+ * @param {HTMLElement} [line]
+ */
+export function drawHeadline({ text, mark, showsMark, tone }, line = byId("turn")) {
+  const key = [text, mark, tone].join();
+  if (line.dataset.shown === key) return;
+  line.dataset.shown = key;
+  line.className = ["turn", mark && `ink-${mark}`, tone].filter(Boolean).join(" ");
+  // A long headline is set smaller, so that it keeps to one line. A long name is cut short instead.
+  line.style.setProperty("--letters", String(text.replace(/\u2068(.{0,8}).*?\u2069/g, "$1").length));
+  line.replaceChildren(element("span", {}, showsMark && mark ? markDrawing(mark) : "", text));
+}

@@ -1,0 +1,54 @@
+// Handing a link to someone. A page that uses this includes the `link_dialog` macro.
+
+import { byId, onClick, write } from "../lib/dom.js";
+import { tell } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+
+/** @typedef {"game" | "room" | "seat"} Kind */
+
+/**
+ * Opens the device's own way of sharing, or else shows the link.
+ * @param {Kind} kind
+ * @param {string} url
+ * @param {string} text
+ */
+export async function share(kind, url, text) {
+  if (!navigator.share) return showLink(kind, url);
+  try {
+    await navigator.share({ text, url });
+  } catch (error) {
+    if (!(error instanceof DOMException && error.name === "AbortError")) showLink(kind, url);
+  }
+}
+
+/**
+ * @param {Kind} kind
+ * @param {string} url
+ */
+export function showLink(kind, url) {
+  write("link-title", t(`link.${kind}.title`));
+  write("link-detail", t(`link.${kind}.detail`));
+  write("link-copied", "");
+  byId("link-url", HTMLInputElement).value = url;
+  byId("link-dialog", HTMLDialogElement).showModal();
+}
+
+/**
+ * Says "Copied" only when it was. On plain http there is no clipboard, but the older command may work.
+ * @param {string} fieldId
+ * @param {string} outcomeId
+ */
+export async function copy(fieldId, outcomeId) {
+  const [field, button] = [byId(fieldId, HTMLInputElement), /** @type {HTMLElement} */ (document.activeElement)];
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    field.focus();
+    field.select();
+    if (!document.execCommand("copy")) return tell(outcomeId, t("link.selected"));
+    button.focus();
+  }
+  tell(outcomeId, t("link.copied"));
+}
+
+onClick("link-copy", () => copy("link-url", "link-copied"));

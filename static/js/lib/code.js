@@ -1,0 +1,37 @@
+// Finds a room's code in whatever was typed or pasted.
+
+import { Problem } from "./problem.js";
+
+const LETTER = "[2-9BCDFGHJKMNPQRSTVWXYZ]";
+/** Cyrillic and Greek capitals that look like ours. */
+const LOOKALIKES = { ВСНКМРТХУЅЈԚԜ: "BCHKMPTXYSJQW", ΒΖΗΚΜΝΡΤΥΧ: "BZHKMNPTYX" };
+
+/**
+ * @param {string} text
+ * @throws {Problem} Unless the text holds exactly one code.
+ */
+export function codeIn(text) {
+  const plain = toLatin(text.normalize("NFKC").replace(/\p{Cf}/gu, "")).replace(/%2F/g, "/");
+  // An invitation, a word of its own, or letters with spaces and hyphens among them.
+  const shapes = [
+    `/R/(${LETTER}{6})(?![A-Z0-9])`,
+    `(?:^|[^A-Z0-9])(${LETTER}{6})(?![A-Z0-9])`,
+    `(?:^|[^A-Z0-9])((?:${LETTER}[\\s\\p{Pd}]*){5}${LETTER})(?![A-Z0-9])`,
+  ];
+  for (const shape of shapes) {
+    const found = [...plain.matchAll(new RegExp(shape, "gu"))].map(([, code]) => code.replace(/\W/g, ""));
+    if (new Set(found).size > 1) throw new Problem("several_codes");
+    if (found.length > 0) return found[0];
+  }
+  throw new Problem("no_code");
+}
+
+/** @param {string} text */
+function toLatin(text) {
+  return text.toUpperCase().replace(/[^\p{ASCII}]/gu, (letter) => {
+    // The Arabic and Persian digits each run from a multiple of 16.
+    if (/[٠-٩۰-۹]/.test(letter)) return String(letter.charCodeAt(0) % 16);
+    const alphabet = Object.entries(LOOKALIKES).find(([theirs]) => theirs.includes(letter));
+    return alphabet ? alphabet[1][alphabet[0].indexOf(letter)] : letter;
+  });
+}

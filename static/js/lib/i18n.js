@@ -1,0 +1,52 @@
+// The page's language. The server puts into the page each group of `static/locales/` that its scripts name.
+
+import { byId } from "./dom.js";
+
+/**
+ * @typedef {keyof typeof import("../../locales/en.json")} Entry
+ * @typedef {Exclude<Entry, `${string}_${"one" | "other"}`> | Plural<Entry>} Key
+ * @typedef {Record<string, string | number>} Values
+ */
+/**
+ * @template T
+ * @typedef {T extends `${infer Stem}_other` ? Stem : never} Plural
+ */
+
+/** @type {Record<string, string>} */
+const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
+const { lang } = document.documentElement;
+const plurals = new Intl.PluralRules(lang);
+
+/**
+ * A message with its named values filled in. `count` chooses the plural form.
+ * @param {Key} key
+ * @param {Values} [values]
+ */
+export function t(key, values = {}) {
+  const message = catalogue[key] ?? catalogue[`${key}_${plurals.select(Number(values.count))}`];
+  return message.replace(/{{(\w+)}}/g, (_, name) => String(values[name]));
+}
+
+/**
+ * @param {string} key
+ * @returns {key is Key}
+ */
+export const isKey = (key) => key in catalogue || `${key}_other` in catalogue;
+
+/**
+ * Marks a name, code or address, so that it is never translated and cannot turn the sentence around it.
+ * @param {string} text
+ */
+export const isolated = (text) => `\u2068${text}\u2069`;
+
+/** @param {string[]} items */
+export const listOf = (items) => new Intl.ListFormat(lang, { type: "unit", style: "short" }).format(items);
+
+/**
+ * In the page's language, but in the order of the browser's region.
+ * @param {string} time
+ */
+export function dateOf(time) {
+  const locale = navigator.languages.find((each) => each.startsWith(`${lang}-`)) ?? lang;
+  return isolated(new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }));
+}

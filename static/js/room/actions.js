@@ -1,0 +1,71 @@
+// What a player does at the table, and the commands that it sends.
+
+import { ask } from "../components/question.js";
+import { showLink } from "../components/share.js";
+import { api } from "../lib/api.js";
+import { byId, onClick } from "../lib/dom.js";
+import { clearNotice, notify } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { asProblem } from "../lib/problem.js";
+import { shareRoom } from "./invite.js";
+import { markOf, playerOf } from "./seats.js";
+
+/**
+ * @import { Command, SeatedRoom } from "../lib/api.js"
+ * @import { RoomState } from "./state.js"
+ */
+
+/** Each button that asks first, and its command. */
+const GRAVE = /** @type {const} */ ({
+  resign: "resign",
+  leave: "leave",
+  remove: "remove_guest",
+  close: "close",
+  "close-empty": "close",
+});
+
+/**
+ * The move on a square, or nothing once the player has been told why not.
+ * @param {RoomState} state
+ * @param {string} square
+ * @returns {Command | void}
+ */
+export function moveOn({ seated, waiting }, square) {
+  const [room, own] = [seated?.room, seated && markOf(seated)];
+  if (!room || !own) return notify(t("say.watching"));
+  if (!room.turn) return notify(t("refusal.over"));
+  if (waiting.some(({ type }) => type === "move")) return notify(t("refusal.on_its_way"));
+  if (room.turn !== own) return notify(t("error.not_your_turn"));
+  if (room.moves.includes(square)) return notify(t("error.square_taken"));
+  clearNotice();
+  return { type: "move", square, round: room.round, ply: room.moves.length };
+}
+
+/**
+ * @param {{ state: RoomState }} page
+ * @param {(command: Command) => void} send
+ */
+export function listenToActions(page, send) {
+  /** @type {(id: string, act: (seated: SeatedRoom) => unknown) => void} */
+  const on = (id, act) =>
+    onClick(id, () => {
+      byId("more", HTMLDialogElement).close();
+      if (page.state.seated) act(page.state.seated);
+    });
+
+  on("again", (seated) => {
+    const want = !playerOf(seated.room, markOf(seated) ?? "x")?.rematch;
+    send({ type: "rematch", round: seated.room.round, want });
+  });
+  for (const [id, type] of Object.entries(GRAVE)) {
+    // The round is the one that the question was asked about.
+    on(id, async ({ room }) => (await ask(type)) && send({ type, round: room.round }));
+  }
+  on("share-room", ({ room }) => shareRoom(room.code));
+  on("move-seat", ({ room }) =>
+    api("POST", `/rooms/${room.code}/seat-link`).then(
+      ({ url }) => showLink("seat", url),
+      (error) => notify(asProblem(error).message),
+    ),
+  );
+}

@@ -1,0 +1,65 @@
+// Taking a seat: with a name, or with a seat link.
+
+import { picture } from "../components/pen.js";
+import { api } from "../lib/api.js";
+import { byId, show, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { Problem, replacing } from "../lib/problem.js";
+import { followSession, requireCookies } from "../lib/session.js";
+import { load, save } from "../lib/storage.js";
+import { ruleWords } from "../lib/words.js";
+
+/** @import { Room, SeatedRoom } from "../lib/api.js" */
+
+const nameField = byId("name", HTMLInputElement);
+let suggested = "";
+
+// The account's name, or else the one that this device last joined with, until the visitor types another.
+followSession((who) => {
+  const isUntouched = nameField.value === suggested;
+  suggested = who?.name ?? load("guest", { name: "" }).name;
+  if (isUntouched) nameField.value = suggested;
+});
+
+/**
+ * @param {Room} room
+ * @param {import("../lib/session.js").Who} who
+ */
+export function drawDoor(room, who) {
+  const { host, rule } = room;
+  write("door-title", t("door.title", { name: isolated(host.name) }));
+  write("door-rule", ruleWords(room, "o"));
+  show({ "door-sign-in": who === null });
+  byId("door-picture").replaceChildren(
+    picture({ size: rule.size, marks: { b2: "x", a1: "o", c3: "x", c2: "o" }, last: "c2" }),
+  );
+}
+
+/**
+ * @param {string} code
+ * @param {string} name
+ */
+export async function join(code, name) {
+  const seated = await takeSeat(code, name ? { name } : {});
+  if (seated.held_by_cookie) save("guest", { name: seated.room.guest?.name });
+  return seated;
+}
+
+/**
+ * @param {string} code
+ * @param {string | undefined} token
+ */
+export const claim = (code, token) =>
+  takeSeat(code, { seat_token: token }).catch(replacing("bad_token", new Problem("bad_seat_link")));
+
+/**
+ * @param {string} code
+ * @param {object} proof
+ * @returns {Promise<SeatedRoom>}
+ */
+async function takeSeat(code, proof) {
+  // Looking sets the guest cookie, even if cookies were blocked when the page opened.
+  await api("GET", `/rooms/${code}`);
+  await requireCookies();
+  return api("POST", `/rooms/${code}/join`, proof);
+}

@@ -1,0 +1,83 @@
+// A debug build has `en-XA`, in which every message has accents on its letters and is a third longer.
+
+import { DESKTOP, PHONE, SIDEWAYS, expect, test } from "./fixtures.js";
+import { tour } from "./tour.js";
+
+/** Every word of two or more plain letters that a person could see or hear, but for names, codes and addresses. */
+function englishWords() {
+  const texts = [document.title.replace("Noughts", "")];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (!walker.currentNode.parentElement.closest("[translate=no], noscript, script"))
+      texts.push(walker.currentNode.data);
+  }
+  for (const name of ["aria-label", "alt", "title"]) {
+    texts.push(...[...document.querySelectorAll(`[${name}]`)].map((each) => each.getAttribute(name)));
+  }
+  texts.push(
+    ...[...document.querySelectorAll("meta[name=description], [property='og:title']")].map((meta) => meta.content),
+  );
+  return texts.flatMap((text) => text.replace(/\u2068.*?\u2069/g, "").match(/[A-Za-z]{2,}/g) ?? []);
+}
+
+/** Every text on show that runs out of its box or the window, or whose word had to be broken in a control. */
+function clippedTexts() {
+  const clipped = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const [text, range] = [walker.currentNode, document.createRange()];
+    const parent = text.parentElement;
+    if (!text.data.trim() || parent.closest(".unseen, option") || !parent.checkVisibility()) continue;
+    range.selectNode(text);
+    const { left, right, top, bottom } = range.getBoundingClientRect();
+    // A font's own box is taller than a tight line, and its letters do not fill it.
+    const spare = range.getClientRects()[0].height - parseFloat(getComputedStyle(parent).lineHeight);
+    const slack = Math.max(spare || 0, 0) / 2 + 1;
+    let fits = left >= 0 && right <= innerWidth;
+    for (let box = parent; box !== document.body && fits; box = box.parentElement) {
+      const { display, position } = getComputedStyle(box);
+      const edges = box.getBoundingClientRect();
+      if (display === "inline" || display === "contents") continue;
+      fits = left >= edges.left - 1 && right <= edges.right + 1;
+      if (box.matches("dialog")) break;
+      fits &&= top >= edges.top - slack && bottom <= edges.bottom + slack;
+      if (position === "fixed" || box.matches("#menu nav")) break;
+    }
+    for (const word of text.data.matchAll(/[\p{L}’]+/gu)) {
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      fits &&= range.getClientRects().length === 1 || Boolean(parent.closest("[translate=no]"));
+    }
+    if (!fits) clipped.push(`${parent.closest("[id]")?.id}: ${text.data}`);
+  }
+  return clipped;
+}
+
+for (const [name, screen] of Object.entries({ phone: PHONE, "sideways phone": SIDEWAYS, desktop: DESKTOP })) {
+  test(`in a made-up language no page has English or clipped text, on a ${name}`, async ({ site, visitor }) => {
+    test.slow();
+    const open = () => visitor({ ...screen, locale: "en-XA", reducedMotion: "reduce" });
+
+    await tour(site, await open(), await open(), async (page, state) => {
+      await expect(page.locator("html")).toHaveAttribute("lang", "en-XA");
+      expect.soft(await page.evaluate(englishWords), state).toEqual([]);
+      expect.soft(await page.evaluate(clippedTexts), state).toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBe(screen.viewport.width);
+    });
+  });
+}
+
+test("those checks find English, and text that does not fit", async ({ site, visitor }) => {
+  const page = await visitor({ ...PHONE, locale: "en-XA" });
+  await page.goto(`${site.url}/signin`);
+  const submit = page.locator("#sign-in [type=submit]");
+  expect((await submit.textContent()).length).toBeGreaterThanOrEqual(("Sign in".length * 4) / 3);
+
+  await submit.evaluate((button) => {
+    button.textContent = "Sign in";
+    button.style.cssText = "width: 20px; white-space: nowrap; overflow: hidden";
+  });
+
+  expect(await page.evaluate(englishWords)).toEqual(["Sign", "in"]);
+  expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
+});
