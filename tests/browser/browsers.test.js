@@ -141,8 +141,9 @@ test("the home page loads the engine only for a move, and offers a stronger oppo
   page.context().on("request", (request) => requests.push(request.url()));
   await page.goto(site.url, { waitUntil: "networkidle" });
   expect(requests.join()).not.toContain("engine.wasm");
+  await expectMarks(page, "a1 X, b2 O");
 
-  await play([page], "a1 c3 a3 b3");
+  await play([page], "c3 a3 b3");
 
   await page.getByRole("link", { name: "Try someone stronger" }).click();
   await expect(page.getByRole("radio", { name: "Hard" })).toBeChecked();

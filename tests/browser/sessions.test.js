@@ -151,7 +151,7 @@ test("a page that Back brings out of the cache has the preferences and the count
   await backFromCache(page, async () => {
     await link(page, "Noughts").click();
     await page.waitForURL(`${site.url}/`);
-    await play([page], "a1 c3 a3 b3");
+    await play([page], "c3 a3 b3");
     await openPreferences(page);
     await page.getByLabel("Theme").selectOption("Dark");
   });

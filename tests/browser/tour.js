@@ -90,7 +90,10 @@ async function gettingIn(site, page, visit, look) {
   await submit(page, "forgot", { email });
   await shows(page, "#asked");
   await look(page, "reset");
-  await visit(page, "/reset#token=a", "#reset .outcome", "new-password");
+  await visit(page, "/reset#token=a", "#dead", "dead-link");
+  await visit(page, "/reset", "#forgot", "");
+  await submit(page, "forgot", { email: site.createAccount("Al") });
+  await visit(page, (await site.link("reset")).slice(site.url.length), "#reset", "new-password");
 }
 
 async function together(site, host, guest, visit, look) {

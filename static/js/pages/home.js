@@ -25,10 +25,16 @@ import { markOf, playerOf, standingOf } from "../room/seats.js";
  * @property {boolean} [hasFailed] To list the rooms.
  */
 
+/**
+ * The first game is under way, in a position that can be won. It is drawn without the engine.
+ * @type {{ line: string, board: import("../components/board.js").BoardView }}
+ */
+const OPENING = { line: "3x-a1-b2", board: { size: 3, marks: { a1: "x", b2: "o" }, last: "b2", playable: true } };
+
 const match = new Match({ changed: (game) => page.update({ game }), ended: addToCount });
 let hasStarted = false;
 const board = new Board(byId("board"), (square) => {
-  if (!hasStarted) void match.start("3x", ALDEN, "");
+  if (!hasStarted) void match.start(OPENING.line, ALDEN, "");
   hasStarted = true;
   void match.choose(square);
 });
@@ -58,9 +64,8 @@ onClick("retry", listRooms);
 /** @param {State} state */
 function draw({ game, who, rooms, hasFailed }) {
   const result = game?.standing.result;
-  board.show(game?.board ?? { size: 3, marks: {}, playable: true, notes: { b2: { ghost: "x", tone: "hint" } } });
+  board.show(game?.board ?? OPENING.board);
   drawHeadline(game?.headline ?? { text: t("turn.yours"), mark: "x", showsMark: true });
-  write("against", t(game ? "home.playing" : "home.against"));
   const due = rooms.filter(isYourTurn);
   write("due", t("home.your_turn", { count: due.length }));
   byId("due", HTMLAnchorElement).href = due.length === 1 ? `${base}/r/${due[0].room.code}` : "#yours";

@@ -1,18 +1,22 @@
 import "../components/shell.js";
-import { onSubmit, showProblem } from "../components/form.js";
+import { onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
 import { arrive, rememberDestination } from "../lib/arrival.js";
-import { byId, show } from "../lib/dom.js";
+import { byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { addressOf, tokenInAddress } from "../lib/mailed-link.js";
 import { mount, showScreen } from "../lib/page.js";
 import { asProblem } from "../lib/problem.js";
 
-const page = mount({ token: tokenInAddress(), email: "", hasAsked: false }, ({ token, email, hasAsked }) => {
-  showScreen(token ? "choose" : "ask");
-  show({ asked: hasAsked });
-  byId("user", HTMLInputElement).value = email;
-});
+const page = mount(
+  { token: tokenInAddress(), email: "", hasAsked: false, dead: "" },
+  ({ token, email, hasAsked, dead }) => {
+    showScreen(token ? "choose" : "ask");
+    show({ asked: hasAsked, dead, reset: !dead });
+    write("dead", dead);
+    byId("user", HTMLInputElement).value = email;
+  },
+);
 
 onSubmit("forgot", async ({ email }) => {
   await api("POST", "/accounts/forgot", { email });
@@ -30,10 +34,12 @@ void readLink();
 
 async function readLink() {
   const token = tokenInAddress();
-  page.update({ token, email: "" });
+  page.update({ token, email: "", dead: "" });
   try {
     if (token) page.update({ email: await addressOf(token) });
   } catch (error) {
-    showProblem(byId("reset", HTMLFormElement), asProblem(error));
+    // After any other failure the form may still work.
+    const { code, message } = asProblem(error);
+    if (code === "bad_token") page.update({ dead: message });
   }
 }

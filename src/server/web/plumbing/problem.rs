@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Extension;
@@ -17,6 +18,9 @@ use super::form::FieldError;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
+/// Behind a pointer, since a problem is in the result of most functions here.
+type ByField<T> = Arc<BTreeMap<String, T>>;
+
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Problem {
     title: &'static str,
@@ -27,13 +31,13 @@ pub struct Problem {
     #[schema(value_type = String)]
     pub detail: Cow<'static, str>,
     /// For `invalid`, what is wrong with each field.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    #[schema(required = false)]
-    errors: BTreeMap<String, String>,
-    /// The same as `errors`, with a code in place of each sentence. Later versions may add codes.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(required = false, value_type = BTreeMap<String, String>)]
-    error_codes: BTreeMap<String, &'static str>,
+    errors: Option<ByField<String>>,
+    /// The same as `errors`, with a code in place of each sentence. Later versions may add codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(required = false, value_type = BTreeMap<String, String>)]
+    error_codes: Option<ByField<&'static str>>,
     #[serde(skip)]
     retry_after: Option<u64>,
     /// For the log, what an address has had too many of.
@@ -68,7 +72,8 @@ impl Problem {
         let detail = fields.values().map(|error| error.detail.as_str()).collect::<Vec<_>>().join(" ");
         let error_codes = fields.iter().map(|(field, error)| (field.clone(), error.code)).collect();
         let errors = fields.into_iter().map(|(field, error)| (field, error.detail)).collect();
-        Self { errors, error_codes, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail) }
+        let problem = Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail);
+        Self { errors: Some(Arc::new(errors)), error_codes: Some(Arc::new(error_codes)), ..problem }
     }
 
     pub fn invalid_field(field: &str, error: impl Into<FieldError>) -> Self {
