@@ -127,7 +127,7 @@ test("a command that has waited ten minutes is reported, and not sent", async ({
 
   await host.goto(room);
 
-  await expect(banner(host)).toContainText("may not have been sent");
+  await expect(banner(host)).toContainText("waited too long to be sent");
   await play([host, guest], "b2 a1");
 });
 
@@ -144,4 +144,29 @@ test("a resignation whose answer was lost is not reported as refused", async ({ 
   await button(host, "Play again").click();
   await expect(button(host, "Never mind")).toBeEnabled();
   await expect(banner(host)).toHaveText("");
+});
+
+test("a page that wakes after hours does not send what it was left holding", async ({ site, network, visitor }) => {
+  const [host, guest] = await hostOnPhone(site, network, visitor);
+  network.swallow("up", "down");
+  await fromMore(host, "Close room");
+  await expect(host.locator("#waiting")).toHaveText("Closing the room…");
+
+  await host.clock.fastForward("03:00:00");
+
+  await expect(banner(host)).toContainText("waited too long to be sent");
+  await play([host, guest], "b2 a1");
+});
+
+test("a command that another page sends, and the room refuses, is reported", async ({ site, network, visitor }) => {
+  const [host] = await hostOnPhone(site, network, visitor);
+  network.swallow("up", "down");
+  await fromMore(host, "Close room");
+  await expect(host.locator("#waiting")).toHaveText("Closing the room…");
+  await host.context().clearCookies();
+  network.cut();
+
+  await link(host, "Noughts").click();
+
+  await expect(banner(host)).toContainText("didn’t go through. You can’t do that from your seat.");
 });

@@ -251,3 +251,15 @@ test("a destination is kept through a mailed link, and another site's is not fol
   await button(guest, "Sign in").click();
   await expect(guest).toHaveURL(`${site.url}/`);
 });
+
+test("a double press of Enter on Start game plays no move", async ({ site, page }) => {
+  await page.goto(`${site.url}/play`);
+  await choose(page, "Two people");
+  await page.clock.setFixedTime(Date.now());
+
+  await button(page, "Start game").press("Enter");
+  await expect(turn(page)).toHaveText("X to move");
+  for (const key of ["Enter", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+
+  await expectMarks(page, "b1 X");
+});

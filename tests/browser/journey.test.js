@@ -106,7 +106,7 @@ test("a pasted link confirms, and a bad field keeps what was typed", async ({ si
   await expect(field(page, "Or paste the link here")).toBeFocused();
   await expect(field(page, "Or paste the link here")).toHaveValue("not a link!");
 
-  await field(page, "Or paste the link here").fill(` <${await site.link("confirm")}> `);
+  await field(page, "Or paste the link here").fill(` ${await site.link("confirm")} Thanks `);
   await button(page, "Confirm").click();
   await expect(heading(page)).toHaveText("Play a friend");
 });

@@ -58,8 +58,15 @@ test("a link with something added to its end opens the room, the game or the pag
     await page.goto(site.url + replay + end);
     await expect(turn(page), end).toHaveText("Host wins");
   }
-  await page.goto(`${site.url}/signin/`);
-  await expect(heading(page)).toHaveText("Sign in");
+  for (const end of ["/", ".", "&fbclid=Ab"]) {
+    await page.goto(`${site.url}/signin${end}`);
+    await expect(heading(page)).toHaveText("Sign in");
+  }
+  for (const address of ["3x-a1-b1.", "3x-a1-b1)", "3x-a1-b2&side=1-b1.", "xo./.../..._x."]) {
+    await page.goto("about:blank");
+    await page.goto(`${site.url}/analysis#${address}`);
+    await expectMarks(page, "a1 X, b1 O");
+  }
 });
 
 test("the home page's field opens a room, and says when it has closed", async ({ site, host, visitor }) => {

@@ -118,7 +118,9 @@ test("a seat link still works after the dialog has been opened again", async ({ 
   }
 
   const laptop = await visitor();
-  await laptop.goto(links[0]);
+  await laptop.goto(new URL("/", links[0]).href);
+  await field(laptop, "Got a code?").fill(links[0]);
+  await laptop.keyboard.press("Enter");
   await button(laptop, "Take my seat").click();
 
   await play([host, laptop], "b2 a1");

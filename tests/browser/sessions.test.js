@@ -18,6 +18,7 @@ import {
   score,
   signIn,
   signOut,
+  signUp,
   test,
   turn,
 } from "./fixtures.js";
@@ -234,4 +235,40 @@ test("with cookies blocked, Join takes no seat, and it and Sign in say what to a
   } finally {
     await browser.close();
   }
+});
+
+test("Delete does nothing to an account that signed in while its question was open", async ({ site, host }) => {
+  await host.goto(`${site.url}/account`);
+  await field(host, "Password, to delete your account").fill(PASSWORD);
+  await button(host, "Delete account").click();
+  await signIn(await host.context().newPage(), site.url, site.createAccount("Other"));
+  await expect(host.locator("#who")).toHaveText("Other");
+
+  await button(host.getByRole("dialog"), "Delete account").click();
+
+  await expect(host.locator("#delete .outcome")).toContainText("Someone else has signed in on this browser");
+  await host.reload();
+  await expect(host.locator("#address")).toContainText("other@example.org");
+});
+
+test("a page asks again who is there, if its first request fails", async ({ site, host }) => {
+  await host.route("**/v1/session", (route) => route.fulfill({ status: 502, body: "Bad Gateway" }), { times: 1 });
+
+  await host.goto(site.url);
+
+  await expect(host.locator("#who")).toHaveText("Host");
+});
+
+test("the page that waits for a link outlasts Back, and goes on when another tab opens it", async ({ site, page }) => {
+  await page.goto(`${site.url}/signup?next=create`);
+  await signUp(page);
+  await backFromCache(page, () => link(page, "Learn").click());
+  await expect(heading(page)).toHaveText("Find your link");
+
+  const tab = await page.context().newPage();
+  await tab.goto(await site.link("confirm"));
+  await field(tab, "Password").fill(PASSWORD);
+  await button(tab, "Confirm").click();
+
+  for (const each of [tab, page]) await each.waitForURL("**/create");
 });

@@ -12,7 +12,9 @@ async fn an_address_is_taken_as_it_is_copied() {
         "\u{202a}kim@example.org\u{202c}\u{a0}",
         "mailto:kim@example.org",
         "MAILTO:kim@example.org?subject=Hello",
-        "<kim@example.org>",
+        "mailto:kim%40example.org",
+        "kim@example.org.",
+        "<kim@example.org>,",
         "Kim Lee <kim@example.org>",
         "ｋｉｍ＠example.org",
     ] {

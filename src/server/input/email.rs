@@ -14,10 +14,11 @@ pub struct Email(String);
 
 impl Email {
     /// Also takes an address as it is copied: as a `mailto:` link, as `Kim <kim@example.org>`, or
-    /// with invisible characters at its ends.
+    /// with invisible characters or a sentence's punctuation at its ends.
     pub fn parse(text: &str) -> Result<Self, InputError> {
         let text: String = text.nfkc().collect();
-        let (user, domain) = bare_address(&text).rsplit_once('@').ok_or(InputError::EmailMalformed)?;
+        let bare = bare_address(&text);
+        let (user, domain) = bare.rsplit_once('@').ok_or(InputError::EmailMalformed)?;
         if !user.is_ascii() {
             return Err(InputError::EmailNotAscii);
         }
@@ -46,15 +47,16 @@ impl Email {
     }
 }
 
-fn bare_address(text: &str) -> &str {
-    let text = text.trim_matches(is_blank);
+fn bare_address(text: &str) -> String {
+    let text = text.trim_matches(is_blank).trim_end_matches(['.', ',', ';']);
     // Two addresses, or two lines, are left as they are, and so refused.
     let named = text.strip_suffix('>').and_then(|text| text.split_once('<'));
     let named = named.filter(|(name, _)| !name.contains(|letter: char| letter == '@' || letter.is_control()));
     let text = named.map_or(text, |(_, address)| address);
     let link = text.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("mailto"));
-    let text = link.map_or(text, |(_, rest)| rest.split_once('?').map_or(rest, |(address, _)| address));
-    text.trim_matches(is_blank)
+    let linked =
+        link.map(|(_, rest)| rest.split_once('?').map_or(rest, |(address, _)| address).replace("%40", "@"));
+    linked.as_deref().unwrap_or(text).trim_matches(is_blank).to_owned()
 }
 
 impl From<String> for Email {

@@ -8,7 +8,12 @@
  * @returns {Address}
  */
 export function parseAddress(text) {
-  const fragment = text.normalize("NFKC").replace(/^.*#|\p{Cf}/gu, "");
+  const bare = text
+    .normalize("NFKC")
+    .replace(/^.*#|\p{Cf}/gu, "")
+    .trim();
+  // A sentence's punctuation often ends up on a link. After a row of a position, a dot is a square.
+  const fragment = bare.replace(/(\d|\d[xo]|[ _][xo]|why)[.,;:!?)\]>]+$/i, "$1");
   const parts = new URLSearchParams(`line=${fragment.replace(/\p{Pd}/gu, "-").replace(/_/g, " ")}`);
   const [from, ...moves] = parts.get("side")?.split("-") ?? [];
   const at = parts.get("at")?.match(/^(why|\d+)/)?.[0];

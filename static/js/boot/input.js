@@ -32,6 +32,20 @@
   addEventListener("pointerdown", ({ pointerType }) => (reach = pointerType === "mouse" ? MOUSE_PX : FINGER_PX));
   for (const typing of ["keydown", "input"]) addEventListener(typing, () => (tap.at = 0), { capture: true });
 
+  // Likewise a second Enter or Space, once the first has pressed a button that sent the focus to the board.
+  let pressedAt = 0;
+  addEventListener(
+    "keydown",
+    (event) => {
+      const target = /^(Enter| )$/.test(event.key) && event.target instanceof Element ? event.target : undefined;
+      if (target?.matches("[role=gridcell]") && Math.abs(Date.now() - pressedAt) < DOUBLE_TAP_MS) {
+        event.preventDefault();
+        event.stopPropagation();
+      } else pressedAt = target?.matches("button, input") ? Date.now() : 0;
+    },
+    { capture: true },
+  );
+
   const isReplaced = () => {
     const control = document.elementFromPoint(tap.x, tap.y)?.closest(CONTROLS);
     return !control || control !== tap.control || control.textContent !== tap.label;

@@ -17,6 +17,8 @@ export function drawScore(score) {
   for (const mark of MARKS) {
     const { name, note = "", wins } = score[mark];
     write(`name-${mark}`, name);
+    // A label may wrap, but a name is cut short.
+    byId(`side-${mark}`).classList.toggle("named", name.startsWith("\u2068"));
     write(`note-${mark}`, note);
     byId(`note-${mark}`).hidden = !score.x.note && !score.o.note;
     write(`wins-${mark}`, t("score.wins", { count: wins }));

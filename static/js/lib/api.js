@@ -14,7 +14,8 @@ import { Problem } from "./problem.js";
  *   guest: Player | null, draws: number, spectators: number, turn: Mark | null }} Room
  * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true }} Place
  * @typedef {Place & { room: Room }} SeatedRoom
- * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean }} Command
+ * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean, at?: number }} Command
+ *   `at` is when the player gave it, which the server ignores.
  * @typedef {Round & { id: string, host: { name: string | null }, guest: { name: string | null },
  *   result: Result, finished_at: string, your_mark?: Mark }} Game
  */

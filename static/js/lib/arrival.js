@@ -1,9 +1,10 @@
 // How someone gets into their account: perhaps by a mailed link, and then on to where they were going.
 
+import { api } from "./api.js";
 import { base } from "./dom.js";
 import { goTo } from "./page.js";
 import { Problem } from "./problem.js";
-import { checkSession, tellOtherTabs } from "./session.js";
+import { tellOtherTabs } from "./session.js";
 import { load, save } from "./storage.js";
 
 /** The pages that someone may be sent back to. Nothing else in `?next=` is followed. */
@@ -36,7 +37,7 @@ export function rememberDestination() {
  * @param {{ byMail?: boolean }} [how]
  */
 export async function arrive(page, { byMail = false } = {}) {
-  if (!(await checkSession()).account) throw new Problem("cookies_blocked");
+  if (!(await api("GET", "/session")).account) throw new Problem("cookies_blocked");
   const remembered = byMail ? load("arrival", { page: "" }).page : "";
   save("arrival", { page: "" });
   tellOtherTabs();

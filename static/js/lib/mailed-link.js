@@ -2,11 +2,11 @@ import { api } from "./api.js";
 import { Problem } from "./problem.js";
 
 /**
- * The token in a pasted link, which a mail program may have wrapped, or a token on its own.
+ * The token in a pasted link, which a mail program may have wrapped and put words after, or a token on its own.
  * @param {string} text
  */
 export function tokenIn(text) {
-  const token = text.replace(/[\s\p{Cf}]/gu, "").match(/(?:#token=|%23token%3D|^(?=\w+$))(\w+)/i)?.[1];
+  const token = text.replace(/[\s\p{Cf}]/gu, "").match(/(?:#token=|%23token%3D|^(?=\w+$))(\w{1,32})/i)?.[1];
   if (!token) throw new Problem("link_incomplete").at("token");
   return token;
 }

@@ -29,9 +29,11 @@ export function followMember(listener, door = "signin") {
   addEventListener("pageshow", () => void keepTrying(checkSession));
 }
 
-/** Call this before acting for the account on show: the cookie may be someone else's by now. */
-export async function confirmMember() {
-  const expected = shown;
+/**
+ * Call this just before acting for an account: the cookie may be someone else's by now.
+ * @param {string} [expected] Its address. By default, that of the one on show.
+ */
+export async function confirmMember(expected = shown) {
   const { account } = await checkSession();
   if (account?.email !== expected) throw new Problem(account ? "account_changed" : "signed_out");
 }

@@ -5,12 +5,15 @@ import { Problem, asProblem } from "./problem.js";
 
 /** @typedef {import("./api.js").Account | null | undefined} Who Null when signed out, and undefined until known. */
 
+const RETRY_MS = 3_000;
+
 /** @type {Who} */
 let who;
 /** @type {((who: Who) => void)[]} */
 const listeners = [];
 const tabs = new BroadcastChannel("noughts.session");
 let lastAsked = 0;
+let retryTimer = 0;
 
 /** @param {(who: Who) => void} listener Called now, and after every change. */
 export function followSession(listener) {
@@ -26,9 +29,12 @@ export async function checkSession() {
   return session;
 }
 
-/** As `checkSession`, for a page that can go on without the answer. */
+/** As `checkSession`, for a page that can go on without the answer. While there has been none, it asks again. */
 export function recheckSession() {
-  void checkSession().catch(asProblem);
+  clearTimeout(retryTimer);
+  void checkSession().catch((error) => {
+    if (asProblem(error) && who === undefined && navigator.onLine) retryTimer = setTimeout(recheckSession, RETRY_MS);
+  });
 }
 
 /** Call this after signing in or out, or changing the account. */

@@ -53,8 +53,9 @@ onSubmit("export", async () => {
 });
 
 onSubmit("delete", async ({ password }) => {
+  const asked = page.state.account?.email;
   if (!(await ask("delete_account"))) return;
-  await confirmMember();
+  await confirmMember(asked);
   await api("DELETE", "/me", { password }).catch(wrongPassword);
   await leave();
 });

@@ -49,7 +49,7 @@ onClick("again", () => {
 onSubmit("join", async (fields) => {
   try {
     const { room } = await api("GET", `/rooms/${codeIn(fields.code)}`);
-    await goTo(`/r/${room.code}`);
+    await goTo(`/r/${room.code}${fields.code.match(/#seat=\w+/)?.[0] ?? ""}`);
   } catch (error) {
     throw isProblem(error, "no_code", "several_codes", "room_not_found", "room_closed") ? error.at("code") : error;
   }

@@ -52,7 +52,6 @@ listenToActions(page, (command) => connection.send(command));
 onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
 onSubmit("take-seat", async () => {
   receive(await claim(code, page.state.seatToken).catch(endIfClosed));
-  forgetSeatLink();
 });
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
@@ -63,7 +62,10 @@ onSubmit("adopt", async () => {
 onClick("skip-seat", forgetSeatLink);
 for (const id of ["watch", "gone-watch"]) onClick(id, () => page.update({ watching: true }));
 for (const id of ["sit", "rejoin"]) onClick(id, () => page.update({ watching: false, loss: undefined }));
-addEventListener("hashchange", () => page.update({ seatToken: seatTokenInAddress() }));
+addEventListener("hashchange", () => {
+  if (page.state.seated && markOf(page.state.seated)) forgetSeatLink();
+  else page.update({ seatToken: seatTokenInAddress() });
+});
 onReturn(() => page.state.ended ?? recheckSession());
 
 /** @type {string | undefined} The account whose seat was last asked for, or "" for none. */
@@ -119,6 +121,7 @@ function receive(now) {
   // Someone who has been watching stays at the table when the seat is freed.
   const watching = screenBefore === "table" && !hasLostSeat && !markOf(now);
   if (hasLostSeat || departed) closeDialogs();
+  if (markOf(now) && page.state.seatToken) forgetSeatLink();
   page.update({ seated: now, loss, watching, farewell: farewell || (room.guest ? undefined : page.state.farewell) });
 
   if (room.round !== before?.room.round || !before.room.guest) timer.restart();

@@ -4,12 +4,15 @@ import { api } from "../lib/api.js";
 import { arrive, destination, rememberDestination } from "../lib/arrival.js";
 import { byId, show } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { mount } from "../lib/page.js";
+import { goTo, mount } from "../lib/page.js";
 import { isProblem } from "../lib/problem.js";
+import { followSession } from "../lib/session.js";
 
 const page = mount({ isUnconfirmed: false }, ({ isUnconfirmed }) =>
   show({ why: destination() === "create", resend: isUnconfirmed }),
 );
+
+followSession((who) => who && destination() && void goTo(`/${destination()}`, "replace"));
 
 onSubmit("sign-in", async (credentials) => {
   try {

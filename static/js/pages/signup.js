@@ -5,14 +5,15 @@ import { arrive, destination, rememberDestination } from "../lib/arrival.js";
 import { byId, onClick, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { tokenIn } from "../lib/mailed-link.js";
-import { mount, showScreen } from "../lib/page.js";
+import { goTo, mount, showScreen } from "../lib/page.js";
 import { Problem, replacing } from "../lib/problem.js";
+import { followSession } from "../lib/session.js";
 
-/** @typedef {{ sent?: { email: string, password: string } }} State */
+/** @typedef {{ sent?: { email: string, password?: string } }} State */
 
 const page = mount(/** @type {State} */ ({}), ({ sent }) => {
   showScreen(sent ? "sent" : "start");
-  show({ why: destination() === "create", benefit: destination() !== "create" });
+  show({ resend: sent?.password, why: destination() === "create", benefit: destination() !== "create" });
   write("sent-to", sent ? t("signup.sent_to", { email: isolated(sent.email) }) : "");
 });
 
@@ -23,6 +24,7 @@ onSubmit("sign-up", async ({ email, name, password }) => {
 });
 
 onSubmit("paste", async ({ token }) => {
+  if (!page.state.sent?.password) return goTo(`/confirm#token=${tokenIn(token)}`);
   const confirmation = { token: tokenIn(token), password: page.state.sent?.password };
   const otherLink = new Problem("other_sign_up").at("token");
   await api("POST", "/accounts/confirm", confirmation).catch(replacing("bad_credentials", otherLink));
@@ -39,4 +41,9 @@ onClick("change-address", () => {
   byId("email").focus();
 });
 // The password is not kept for whoever presses Back.
-addEventListener("pagehide", () => page.update({ sent: undefined }));
+addEventListener("pagehide", () => page.update({ sent: page.state.sent && { email: page.state.sent.email } }));
+
+// The link is often opened in another tab, which signs this one in too.
+followSession((who) => {
+  if (who && (page.state.sent || destination())) void goTo(`/${destination() || "create"}`, "replace");
+});

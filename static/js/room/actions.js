@@ -34,7 +34,8 @@ export function moveOn({ seated, waiting }, square) {
   const [room, own] = [seated?.room, seated && markOf(seated)];
   if (!room || !own) return notify(t("say.watching"));
   if (!room.turn) return notify(t("refusal.over"));
-  if (waiting.some(({ type }) => type === "move")) return notify(t("refusal.on_its_way"));
+  const pending = waiting.find(({ type }) => type === "move");
+  if (pending) return pending.square === square ? undefined : notify(t("refusal.on_its_way"));
   if (room.turn !== own) return notify(t("error.not_your_turn"));
   if (room.moves.includes(square)) return notify(t("error.square_taken"));
   clearNotice();

@@ -5,6 +5,7 @@ import { base } from "../lib/dom.js";
 import { onReturn } from "../lib/page.js";
 import { Problem, asProblem, isProblem } from "../lib/problem.js";
 import { hasTakenEffect } from "./seats.js";
+import { hasExpired } from "./unsent.js";
 
 /**
  * @import { Command, Place, Room, SeatedRoom } from "../lib/api.js"
@@ -69,7 +70,7 @@ export class Connection {
 
   /** @param {Command} command It carries guards, so it is safe to send again if its answer is lost. */
   send(command) {
-    this.#unanswered.set(++this.#lastId, command);
+    this.#unanswered.set(++this.#lastId, { at: Date.now(), ...command });
     this.#listener.waiting([...this.#unanswered.values()]);
     this.#transmit(this.#lastId);
   }
@@ -106,9 +107,11 @@ export class Connection {
   /** @param {SeatedRoom} seated */
   #show(seated) {
     const done = [...this.#unanswered].filter(([, command]) => hasTakenEffect(command, seated));
+    const expired = [...this.#unanswered].filter((entry) => hasExpired(entry[1]) && !hasTakenEffect(entry[1], seated));
     this.#listener.state(seated);
-    // Sent again, these would be refused, though they did what the player asked.
-    if (done.length > 0) this.#settle(done.map(([id]) => id));
+    // Sent again, those that are done would be refused, though they did what the player asked.
+    if (done.length + expired.length > 0) this.#settle([...done, ...expired].map(([id]) => id));
+    if (expired.length > 0) this.#listener.refused(new Problem("expired"));
   }
 
   /** @param {number[]} ids */
@@ -121,7 +124,7 @@ export class Connection {
   /** @param {number} id */
   #transmit(id) {
     const command = this.#unanswered.get(id);
-    if (!command || !this.#place) return;
+    if (!command || !this.#place || hasExpired(command)) return;
     this.#socket?.send(JSON.stringify({ ...command, id }));
     this.#keepWatch();
   }

@@ -3,8 +3,9 @@
 import { api } from "../lib/api.js";
 import { notify } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
-import { asProblem } from "../lib/problem.js";
+import { Problem, asProblem, isProblem } from "../lib/problem.js";
 import { loadAny, save } from "../lib/storage.js";
+import { hasTakenEffect } from "./seats.js";
 
 /** @import { Command } from "../lib/api.js" */
 
@@ -14,12 +15,15 @@ const LIFETIME_MS = 10 * 60_000;
 /** The room whose own page this is, and which sends its own commands. */
 let ownRoom = "";
 
+/** @param {Command} command */
+export const hasExpired = ({ at }) => !(Date.now() - Number(at) < LIFETIME_MS);
+
 /**
  * @param {string} code
  * @param {Command[]} commands All that wait for this room.
  */
 export function keepUnsent(code, commands) {
-  save("unsent", { [code]: commands.length > 0 ? { commands, at: Date.now() } : undefined });
+  save("unsent", { [code]: commands.length > 0 ? commands : undefined });
 }
 
 /**
@@ -34,15 +38,29 @@ export function claimUnsent(code) {
 /** Sends what was left for any other room. */
 export async function sendLeftovers() {
   for (const code of Object.keys(loadAny("unsent")).filter((code) => code !== ownRoom && /^\w{6}$/.test(code))) {
-    try {
-      for (const command of unsentFor(code)) await api("POST", `/rooms/${code}/commands`, command);
-    } catch (error) {
-      // Any other refusal is the room's answer: it has taken the command already, or has moved on.
-      if (/^(offline|unavailable|bad_answer|wait_)/.test(asProblem(error).code)) {
+    for (const command of unsentFor(code)) {
+      const problem = await deliver(code, command);
+      if (problem && /^(offline|unavailable|bad_answer|wait_)/.test(problem.code)) {
         return notify(t("unsent.waiting", { code: isolated(code) }));
       }
+      if (problem) notify(t("unsent.refused", { code: isolated(code), reason: problem.message }));
     }
     keepUnsent(code, []);
+  }
+}
+
+/**
+ * @param {string} code
+ * @param {Command} command
+ * @returns {Promise<Problem | void>} What stopped it, unless it has done its work after all.
+ */
+async function deliver(code, command) {
+  try {
+    if (hasTakenEffect(command, await api("GET", `/rooms/${code}`))) return;
+    if (hasExpired(command)) return new Problem("expired");
+    await api("POST", `/rooms/${code}/commands`, command);
+  } catch (error) {
+    if (!(command.type === "close" && isProblem(error, "room_closed"))) return asProblem(error);
   }
 }
 
@@ -51,10 +69,6 @@ export async function sendLeftovers() {
  * @returns {Command[]}
  */
 function unsentFor(code) {
-  const { commands, at } = /** @type {{ commands?: unknown, at?: unknown }} */ (loadAny("unsent")[code] ?? {});
-  if (!Array.isArray(commands) || !commands.every((command) => typeof command?.type === "string")) return [];
-  if (Date.now() - Number(at) < LIFETIME_MS) return commands;
-  keepUnsent(code, []);
-  notify(t("unsent.dropped", { code: isolated(code) }));
-  return [];
+  const commands = loadAny("unsent")[code];
+  return Array.isArray(commands) ? commands.filter((command) => typeof command?.type === "string") : [];
 }

@@ -10,7 +10,7 @@ use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query};
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
 use qrcode::QrCode;
@@ -52,12 +52,22 @@ pub fn router(config: &Config) -> Router<App> {
         router = router.route(route, get(async move |request: HeaderMap| page.respond(&request)));
     }
     let missing = Page::render(&templates, "missing");
-    let icon = format!("{}/assets/{}/icon.png", config.site_url().prefix(), *BUILD);
+    let base = config.site_url().prefix().to_owned();
+    let icon = format!("{base}/assets/{}/icon.png", *BUILD);
     router
         .route("/assets/{build}/{*path}", get(assets::asset))
         .route("/r/{code}/qr.svg", get(qr_code))
         .route("/favicon.ico", get(Redirect::temporary(&icon)))
-        .fallback(async move |request: HeaderMap| (StatusCode::NOT_FOUND, missing.respond(&request)))
+        .fallback(async move |uri: Uri, request: HeaderMap| match page_meant_by(uri.path()) {
+            Some(route) => Redirect::temporary(&format!("{base}{route}")).into_response(),
+            None => (StatusCode::NOT_FOUND, missing.respond(&request)).into_response(),
+        })
+}
+
+/// The page whose link this is, with a sentence's punctuation or a tracker's tail on its end.
+fn page_meant_by(path: &str) -> Option<&'static str> {
+    let path = path.split('&').next()?.trim_end_matches(['.', ',', ';', ':', '!', ')']);
+    PAGES.iter().map(|&(route, _)| route).find(|&route| route == path)
 }
 
 /// The invitation as a QR code. With no public URL set, `origin` gives the address in the host's browser.
