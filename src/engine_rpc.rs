@@ -142,6 +142,7 @@ fn view(&Line { ref origin, start, ref moves, end }: &Line) -> String {
         ("winLength", end.size().win_length().to_string()),
         ("turn", quote(end.turn().letter())),
         ("status", quote(status(end))),
+        ("isDead", end.is_dead().to_string()),
         ("marks", format!("{{{}}}", join(marks))),
         ("line", list(end.winning_squares().map(quote))),
     ])

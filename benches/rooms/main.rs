@@ -3,6 +3,7 @@
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod clocks;
 mod compare;
 mod contestant;
 mod distance;
@@ -34,6 +35,9 @@ fn main() {
         }
         if wants("scale") {
             scale::run().await;
+        }
+        if wants("clocks") {
+            clocks::run().await;
         }
         if wants("upkeep") {
             upkeep::run().await;

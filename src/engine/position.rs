@@ -113,6 +113,21 @@ impl Position {
         }
     }
 
+    /// Whether some line has none of the other side's marks, so that `mark` could still fill it.
+    pub fn has_open_line(self, mark: Mark) -> bool {
+        lines_within(self.size, self.marks(mark).0 | self.empty_squares().0).next().is_some()
+    }
+
+    /// Whether every line holds both marks, so that the game can only be drawn.
+    ///
+    /// ```
+    /// let position: noughts::Position = "xox/xoo/ox. x".parse().unwrap();
+    /// assert!(position.is_dead() && position.outcome().is_none());
+    /// ```
+    pub fn is_dead(self) -> bool {
+        !self.has_open_line(Mark::X) && !self.has_open_line(Mark::O)
+    }
+
     /// Every square of every completed line. One move can complete several.
     pub fn winning_squares(self) -> Squares {
         lines_within(self.size, self.them).fold(SquareSet::EMPTY, SquareSet::bitor).iter()

@@ -15,6 +15,9 @@ pub fn start(services: &Arc<Services>, store: &Store) {
     until_stopped(services, follow_changes(services.clone(), store.feed()));
     until_stopped(services, sweep(services.clone(), store.clone()));
     until_stopped(services, resume_deletions(services.clone()));
+    if store.is_shared() {
+        until_stopped(services, adopt_clocks(services.clone()));
+    }
     if services.config.metrics_listen.is_some() {
         until_stopped(services, count_mail(services.clone(), store.clone()));
     }
@@ -69,14 +72,41 @@ async fn resume_deletions(services: Arc<Services>) {
     }
 }
 
-/// Applies what other servers and the command line have changed.
+/// Applies what other servers and the command line have changed. The feed's heartbeat also shows outages.
 async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
+    let registry = &services.rooms.registry;
+    // The time before the server started was an outage too.
+    let mut was_down = true;
     loop {
-        let mut notices = feed.next().await;
-        while let Err(error) = apply(&services, notices).await {
+        let (mut notices, was_late) = registry.health.wait_for(feed.next()).await;
+        was_down |= was_late;
+        loop {
+            let catch_up = async {
+                let (applied, was_late) = registry.health.wait_for(apply(&services, notices)).await;
+                applied?;
+                if was_down || was_late {
+                    registry.health.end_outage();
+                    registry.wake_unattended().await?;
+                }
+                StoreResult::Ok(())
+            };
+            let Err(error) = catch_up.await else { break };
             tracing::debug!("cannot catch up with the database yet: {error}");
+            registry.health.end_outage();
             tokio::time::sleep(Duration::from_millis(500)).await;
             notices = vec![Notice::Anything];
+            was_down = true;
+        }
+        was_down = false;
+    }
+}
+
+/// Takes over the clocks of a server that has gone for good.
+async fn adopt_clocks(services: Arc<Services>) {
+    loop {
+        services.clock.sleep(SWEEP_INTERVAL).await;
+        if let Err(error) = services.rooms.registry.wake_unattended().await {
+            tracing::warn!("cannot look for running clocks: {error}");
         }
     }
 }

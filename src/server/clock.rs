@@ -21,6 +21,12 @@ impl Timestamp {
         time.ok().and_then(|time| time.format(&Rfc3339).ok()).unwrap_or_default()
     }
 
+    /// As [`Self::rfc3339`], but always with three decimals.
+    pub fn rfc3339_millis(self) -> String {
+        let millis = self.0.rem_euclid(1_000);
+        format!("{}.{millis:03}Z", Self(self.0 - millis).rfc3339().trim_end_matches('Z'))
+    }
+
     /// How long after `earlier` this is, or zero.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis((self.0 - earlier.0).try_into().unwrap_or(0))

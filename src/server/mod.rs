@@ -132,6 +132,7 @@ impl Server {
 
         stop.await;
         services.stopping.cancel();
+        services.rooms.registry.release_all();
         services.tasks.close();
         if timeout(DRAIN_TIMEOUT, services.tasks.wait()).await.is_err() {
             tracing::warn!(tasks = services.tasks.len(), "stopping with work unfinished");

@@ -99,10 +99,11 @@ export async function signIn(page, url, email, password = PASSWORD) {
   await expect(page).toHaveURL(`${url}/`);
 }
 
-export async function createRoom(host, size = 3) {
+export async function createRoom(host, size = 3, clock = "No clock") {
   await host.goto(new URL("create", await link(host, "Noughts").evaluate((brand) => brand.href)).href);
   await choose(host, `${size}×`);
   await choose(host, "You");
+  await choose(host, clock);
   await button(host, "Create room").click();
   await expect(host.locator("#code")).toHaveText(/^\w{6}$/);
   return host.locator("#code").textContent();

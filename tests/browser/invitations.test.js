@@ -114,7 +114,7 @@ test("a guest's other browser watches, until a seat link moves the seat there", 
   const usual = await visitor(PHONE);
   await usual.goto(`${site.url}/r/${code}`);
   await usual.getByText("Were you the guest, in another browser?").click();
-  await expect(usual.getByText(/get a seat link.*ask the host to free the seat/)).toBeVisible();
+  await expect(usual.getByText(/get a seat link.*ask the host for one/)).toBeVisible();
 
   await fromMore(guest, "Move to another browser", { asks: false });
   await expect(field(guest, "Link")).toHaveValue(/#seat=/);
@@ -122,7 +122,9 @@ test("a guest's other browser watches, until a seat link moves the seat there", 
   await button(usual, "Take my seat").click();
 
   await play([host, usual], "b2 a1");
-  await expect(guest.locator("#detail")).toHaveText("Your seat has moved to another browser, so you’re watching.");
+  await expect(guest.locator("#detail")).toHaveText(
+    "A seat link has moved your seat to another browser, so you’re watching.",
+  );
 });
 
 test("names stay text, keep to themselves, and are told apart by mark", async ({ site, host, visitor }) => {

@@ -70,7 +70,7 @@ test("Back shows nobody's games once the sign-in has ended", async ({ site, tabl
 
     await host.goBack({ waitUntil: "commit" });
 
-    await host.waitForURL(path === "/" ? `${site.url}/` : "**/signin?next=history", { waitUntil: "commit" });
+    await host.waitForURL(site.url + path, { waitUntil: "commit" });
     await expect(host.locator("#who")).toHaveText("Sign in");
     expect(await host.evaluate(() => sessionStorage.firstSight)).not.toMatch(/Guest|Host/);
     await expect(link(host, "Guest")).toHaveCount(0);

@@ -56,6 +56,10 @@ export class Site {
     return email;
   }
 
+  runSql(statement) {
+    execFileSync("sqlite3", ["-cmd", ".timeout 10000", "data/noughts.db", statement], { cwd: this.folder });
+  }
+
   /** Holds the database's write lock until the result is called. */
   async blockSaves() {
     const holder = spawn("sqlite3", ["data/noughts.db"], { cwd: this.folder });

@@ -101,6 +101,7 @@ async function together(site, host, guest, visit, look) {
     await visit(host, "/create", "#create", size === 5 ? "create" : "");
     await host.locator(`[name=size][value='${size}']`).check();
     await host.locator("[name=starter][value=host]").check();
+    if (size === 5) await host.locator("[name=move_seconds][value='300']").check();
     await submit(host, "create");
     await onScreen(host, "waiting");
     return new URL(host.url()).pathname;
@@ -138,8 +139,17 @@ async function together(site, host, guest, visit, look) {
   }
   await play([host, guest], "b1 a2 e4");
   await shows(host, "#again");
+  await press(guest.locator("#reactions [value=good_game]"));
+  await shows(host, "#detail.offer");
   await look(host, "won");
+  await click(host, "another");
+  await look(host, "another-board");
+  await submit(host, "offer");
+  await shows(guest, "#accept");
+  await expect(guest.locator("#detail")).toContainText("3×");
+  await look(guest, "offered");
   await click(host, "again");
+  await expect(guest.locator("#accept")).toBeHidden();
   await expect(guest.locator("#detail")).toContainText("Ana");
   await look(guest, "lost");
 
@@ -156,6 +166,7 @@ async function together(site, host, guest, visit, look) {
   await look(host, "ended");
   await visit(guest, replay, ".board .winning >> nth=0", "replay");
   await visit(host, "/", "#rooms .badge", "home-with-rooms");
+  await visit(guest, "/history", "#not-you", "guest-history");
   await visit(host, "/history", "#games");
   await visit(host, "/account", "#rename");
 }

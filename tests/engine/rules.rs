@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use noughts::{IllegalMove, Mark, Outcome, Position, Size, Square, Squares};
+use noughts::{IllegalMove, Mark, Opponent, Outcome, Position, Size, Solver, Square, Squares};
 
-use crate::{game, position, square, squares};
+use crate::{each_reachable, game, position, sample, square, squares};
 
 /// Whether the squares, in reading order, are each one same step from the last.
 fn is_straight(set: &[Square]) -> bool {
@@ -73,4 +73,44 @@ fn illegal_moves_give_their_reason() {
     assert_eq!(opened.play(square("b2")), Err(IllegalMove::Taken));
     assert_eq!(opened.play(square("d1")), Err(IllegalMove::OffBoard));
     assert_eq!(game("3x-a1-a2-b1-b2-c1").play(square("c2")), Err(IllegalMove::GameOver));
+}
+
+/// Tries every straight run of a winning length, found without the engine's own list of lines.
+fn assert_open_lines(at: Position, runs: &[Vec<Square>]) {
+    let is_open =
+        |mark: Mark| runs.iter().any(|run| run.iter().all(|&square| at.mark_at(square) != Some(!mark)));
+    let found = [at.has_open_line(Mark::X), at.has_open_line(Mark::O), at.is_dead()];
+    assert_eq!(found, [is_open(Mark::X), is_open(Mark::O), !is_open(Mark::X) && !is_open(Mark::O)], "{at}");
+}
+
+#[test]
+fn no_line_is_left_exactly_when_every_run_holds_both_marks() {
+    let mut solver = Solver::new();
+    for size in Size::ALL {
+        let mut runs = choose(&size.squares().collect::<Vec<_>>(), size.win_length().into());
+        runs.retain(|run| is_straight(run));
+        let mut early = 0;
+        let mut check = |at: Position| {
+            assert_open_lines(at, &runs);
+            early += usize::from(at.is_dead() && at.outcome().is_none());
+        };
+        for first in [Mark::X, Mark::O] {
+            let start = Position::new(size, first);
+            if size == Size::Three {
+                each_reachable(start, &mut check);
+                continue;
+            }
+            for seed in 0..sample(2_000) as u64 {
+                let mut at = start;
+                let level = [Opponent::Easy, Opponent::Medium][seed as usize % 2];
+                while let Some(square) =
+                    level.choose(at, seed << 8 | at.legal_moves().len() as u64, &mut solver)
+                {
+                    at = at.play(square).unwrap();
+                    check(at);
+                }
+            }
+        }
+        assert!(early > 0, "{size}");
+    }
 }

@@ -1,13 +1,22 @@
 //! Holds what the clients saw against what is stored.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use crate::player::Sighting;
+
+/// Of the clocked rooms, in milliseconds.
+pub const ALLOWANCE: i64 = 3_000;
+const GRACE: i64 = 1_000;
 
 pub struct Stored {
     pub rooms: HashMap<String, Sighting>,
     /// The moves of each recorded game, by its id.
     pub games: HashMap<String, Vec<String>>,
+    /// When time was called in each game that ended so, by its id.
+    pub timeouts: HashMap<String, i64>,
+    /// When no server could take a move.
+    pub outages: Vec<Range<i64>>,
 }
 
 impl Stored {
@@ -53,6 +62,20 @@ pub fn check(clients: &[Vec<Sighting>], stored: &Stored) -> Vec<String> {
         if seen.rounds_scored != seen.round - u64::from(seen.game.is_none()) {
             findings.push(format!("the score is not the rounds played: {seen:?}"));
         }
+    }
+
+    for seen in all() {
+        let called_at = endings.get(&(&seen.code, seen.round)).and_then(|game| stored.timeouts.get(*game));
+        if called_at.zip(seen.deadline).is_some_and(|(&called_at, deadline)| called_at < deadline + GRACE) {
+            findings.push(format!("time was called early, at {called_at:?}: {seen:?}"));
+        }
+    }
+    for (game, called_at) in &stored.timeouts {
+        let spoilt =
+            stored.outages.iter().filter(|outage| (outage.start..outage.end + ALLOWANCE).contains(called_at));
+        findings.extend(
+            spoilt.map(|outage| format!("{game} was lost on time at {called_at}, by the outage {outage:?}")),
+        );
     }
 
     let known: HashSet<_> = endings.into_values().collect();

@@ -1,9 +1,11 @@
 //! The servers and their database, and what can be done to them.
 
+use std::ops::Range;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use noughts::server::Clock;
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 use tokio::time::sleep;
@@ -22,6 +24,14 @@ pub struct Cluster {
     nodes: Vec<Node>,
     arena: Arc<Arena>,
     database: Database,
+    outages: Vec<Range<i64>>,
+}
+
+/// In milliseconds. A shorter fault of the database may pass unnoticed.
+const NOTICED: i64 = 2_000;
+
+fn now() -> i64 {
+    Clock::default().now().0
 }
 
 impl Cluster {
@@ -37,7 +47,7 @@ impl Cluster {
             nodes.push(Node { process: program.serve().await, program, relay });
         }
         *arena.urls.lock().unwrap() = nodes.iter().map(|node| node.process.url.clone()).collect();
-        Self { nodes, arena, database }
+        Self { nodes, arena, database, outages: Vec::new() }
     }
 
     pub async fn host(&self) -> Visitor {
@@ -59,15 +69,20 @@ impl Cluster {
             }
             (1, _) => {
                 let block = self.database.block_saves().await;
+                let start = now();
                 sleep(pause).await;
                 self.nodes[which].process.kill();
+                self.note_database_outage(start);
                 drop(block);
                 self.restart(which).await;
                 "kill while saves wait"
             }
             (4, Some(_)) => {
                 let mut crash = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/postgres"));
+                // It takes a moment to begin, and time may rightly be called in that moment.
+                let start = now() + 500;
                 assert!(tokio::task::block_in_place(|| crash.arg("crash").status()).unwrap().success());
+                self.note_database_outage(start);
                 "Postgres crash"
             }
             (5, Some(relay)) => {
@@ -114,13 +129,30 @@ impl Cluster {
         let games = export["games"].as_array().unwrap().iter().map(|game| {
             (game["id"].as_str().unwrap().to_owned(), serde_json::from_value(game["moves"].clone()).unwrap())
         });
-        Stored { rooms: rooms.map(|room| (room.code.clone(), room)).collect(), games: games.collect() }
+        let timeouts =
+            export["games"].as_array().unwrap().iter().filter(|game| game["result"]["cause"] == "timeout");
+        let timeouts =
+            timeouts.map(|game| (game["id"].as_str().unwrap().to_owned(), millis_of(&game["finished_at"])));
+        Stored {
+            rooms: rooms.map(|room| (room.code.clone(), room)).collect(),
+            games: games.collect(),
+            timeouts: timeouts.collect(),
+            outages: self.outages,
+        }
     }
 
     async fn restart(&mut self, which: usize) {
         let node = &mut self.nodes[which];
         node.process.kill();
+        let killed_at = now();
         node.process = node.program.serve().await;
         self.arena.urls.lock().unwrap()[which].clone_from(&node.process.url);
+        if self.nodes.len() == 1 {
+            self.outages.push(killed_at..killed_at);
+        }
+    }
+
+    fn note_database_outage(&mut self, start: i64) {
+        self.outages.extend(Some(start..now()).filter(|outage| outage.end - outage.start > NOTICED));
     }
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use checker::{Stored, check};
+use checker::{ALLOWANCE, Stored, check};
 use cluster::Cluster;
 use futures_util::future::join_all;
 use player::{Arena, Sighting};
@@ -42,7 +42,11 @@ async fn run(
     let arena = Arc::new(Arena::default());
     let mut cluster = Cluster::start(database, arena.clone()).await;
     let host = cluster.host().await;
-    let tables = join_all((0..ROOMS).map(|room| Table::new(&host, 3 + room as u8 % 3))).await;
+    let open = async |room: usize| match room % 4 {
+        3 => Table::clocked(&host, ALLOWANCE as u64 / 1_000).await,
+        size => Table::new(&host, 3 + size as u8).await,
+    };
+    let tables = join_all((0..ROOMS).map(open)).await;
     let seats = tables
         .iter()
         .flat_map(|table| [&table.host, &table.guest].map(|player| (player.clone(), table.room.clone())));
@@ -71,6 +75,8 @@ async fn nothing_that_a_player_has_seen_is_lost() {
             *caused.entry(cluster.fail(&mut random).await).or_insert(0) += 1;
         }
         arena.wait_for_moves(ROOMS * 10).await;
+        // Long enough for the clocks that the last fault put off to run out.
+        tokio::time::sleep(Duration::from_millis(3 * ALLOWANCE as u64)).await;
         println!("faults: {caused:?}");
     })
     .await;
@@ -78,7 +84,17 @@ async fn nothing_that_a_player_has_seen_is_lost() {
     let states: usize = seen.iter().map(Vec::len).sum();
     println!("{} moves and {} games stored; {states} states seen", stored.moves(), stored.games.len());
     assert_eq!(check(&seen, &stored), Vec::<String>::new());
-    assert!(stored.moves() >= moves);
+    println!("{} timeouts, and {} outages of the whole site", stored.timeouts.len(), stored.outages.len());
+    assert!(stored.moves() >= moves && !stored.timeouts.is_empty());
+
+    // The checker would have noticed, had each of them come a second sooner, or just after an outage.
+    let mut spoilt = stored;
+    spoilt.timeouts.values_mut().for_each(|called_at| *called_at -= 1_000);
+    spoilt.outages = spoilt.timeouts.values().map(|called_at| called_at - 5_000..called_at - 2_000).collect();
+    let findings = check(&seen, &spoilt).join("\n");
+    for kind in ["was called early", "by the outage"] {
+        assert_says(&findings, kind);
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -36,6 +36,7 @@ pub struct Sighting {
     pub game: Option<String>,
     /// The wins of both, and the draws.
     pub rounds_scored: u64,
+    pub deadline: Option<i64>,
 }
 
 impl Sighting {
@@ -50,6 +51,7 @@ impl Sighting {
                 .iter()
                 .flat_map(|count| count.as_u64())
                 .sum(),
+            deadline: room["deadline"].is_string().then(|| millis_of(&room["deadline"])),
         }
     }
 }
@@ -98,6 +100,10 @@ async fn stay(mut socket: Socket, arena: &Arena, random: &mut TestRng, seen: &mu
 fn next_command(room: &Value, seat: &str, now: &Sighting, random: &mut TestRng) -> Option<Value> {
     if now.game.is_some() {
         return (room[seat]["rematch"] == false).then(|| json!({"type": "rematch", "round": now.round}));
+    }
+    // A few turns are let run out. Which ones depends on the room alone, so that reconnecting changes nothing.
+    if now.deadline.is_some() && now.round % 3 == 1 && now.moves.len() == 3 {
+        return None;
     }
     let size = Size::new(room["rule"]["size"].as_u64()? as u8)?;
     let free: Vec<_> =

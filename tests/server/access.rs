@@ -42,11 +42,14 @@ fn routes() -> Vec<(&'static str, Value, ByRole)> {
         ("GET /rooms/{code}", Value::Null, ANYONE),
         ("POST /rooms/{code}/join", json!({"name": "Joiner"}), [FULL, OK, "403 removed", OK, FULL, FULL]),
         ("POST /rooms/{code}/adopt", Value::Null, [OUT, OUT, OUT, OK, NO, OUT]),
-        ("POST /rooms/{code}/seat-link", Value::Null, [NO, OK, NO, NO, NO, NO]),
+        ("POST /rooms/{code}/seat-link", Value::Null, [NO, OK, NO, OK, NO, NO]),
         ("POST /rooms/{code}/commands", json!({"type": "ping"}), ANYONE),
         ("GET /rooms/{code}/socket", Value::Null, ["426 upgrade_required"; 6]),
         ("GET /games", Value::Null, MEMBERS),
         ("GET /games/{id}", Value::Null, ANYONE),
+        ("GET /guest/games", Value::Null, ANYONE),
+        ("GET /guest/totals", Value::Null, ANYONE),
+        ("DELETE /guest", Value::Null, ANYONE),
         ("DELETE /session", Value::Null, ANYONE),
     ]
 }
@@ -117,13 +120,15 @@ async fn each_command_admits_just_its_roles() {
     for (kind, expected) in [
         ("move", [NO, "409 not_your_turn", NO, OK, NO, NO]),
         ("resign", [NO, OK, NO, OK, NO, NO]),
+        ("claim_draw", [NO, "409 lines_remain", NO, "409 lines_remain", NO, NO]),
+        ("react", [NO, OK, NO, OK, NO, NO]),
         ("rematch", [NO, early, NO, early, NO, NO]),
         ("leave", [NO, OK, NO, NO, NO, NO]),
         ("remove_guest", [NO, NO, NO, OK, NO, NO]),
         ("close", [NO, NO, NO, OK, NO, NO]),
         ("ping", ANYONE),
     ] {
-        let command = json!({"type": kind, "square": "b2"});
+        let command = json!({"type": kind, "square": "b2", "reaction": "hi"});
         for (role, visitor) in cast.roles.iter().enumerate() {
             let over_http = verdict(visitor.command(&cast.room_for(role).await, command.clone()).await);
             let on_a_socket = visitor.socket(&cast.room_for(role).await).await.ask(command.clone()).await;

@@ -86,5 +86,6 @@ async fn malformed_json_is_refused_to_its_sender_alone() {
     }
 
     other.send(json!({"type": "ping"})).await;
-    assert_eq!(other.reply().await, json!({"type": "pong"}));
+    let pong = other.reply().await;
+    assert_eq!(pong, json!({"type": "pong", "now": pong["now"].as_str().unwrap()}));
 }

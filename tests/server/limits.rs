@@ -91,7 +91,7 @@ async fn only_a_hosts_newest_500_closed_rooms_are_kept() {
     let first = host.create_room(3).await;
     host.order(&first, "close").await.unwrap();
     let older = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 600)
-                 INSERT INTO rooms SELECT CAST(n AS TEXT), closed, 1, changed_at - n, play FROM numbers, rooms";
+                 INSERT INTO rooms SELECT CAST(n AS TEXT), closed, 1, changed_at - n, play, FALSE FROM numbers, rooms";
     site.database.texts(older).await;
     let seats = "INSERT INTO seats (code, owner_id, host_id, seating)
                  SELECT rooms.code, owner_id, host_id, seating FROM rooms, seats WHERE version = 1";

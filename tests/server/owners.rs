@@ -6,7 +6,7 @@ use crate::support::*;
 async fn room_with_no_owner(site: &Site) -> Room {
     let play = r#"{"game":"3x","round":1,"wins":[0,0],"draws":0,"rematch":[false,false]}"#;
     site.database
-        .texts(&format!("INSERT INTO rooms VALUES ('BCDFGH', FALSE, 1, {FAR_FUTURE}, '{play}')"))
+        .texts(&format!("INSERT INTO rooms VALUES ('BCDFGH', FALSE, 1, {FAR_FUTURE}, '{play}', FALSE)"))
         .await;
     let seating = r#"{"owner":null,"starter":"host","host":null,"guest":null}"#;
     site.database.texts(&format!("INSERT INTO seats (code, seating) VALUES ('BCDFGH', '{seating}')")).await;

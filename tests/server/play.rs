@@ -23,11 +23,12 @@ async fn two_sockets_finish_a_game_on_each_board() {
         let moves: Vec<_> = squares.split(' ').map(str::to_lowercase).collect();
         let expected = json!({
             "code": table.room.0, "version": 2 + moves.len(), "status": "finished", "round": 1,
-            "rule": {"size": size, "win_length": length, "starter": "host"},
-            "host": {"name": "Host", "mark": "x", "online": true, "wins": 1, "rematch": false},
-            "guest": {"name": "Guest", "mark": "o", "online": true, "wins": 0, "rematch": false},
+            "rule": {"size": size, "win_length": length, "starter": "host", "move_seconds": null},
+            "host": {"name": "Host", "mark": "x", "online": true, "wins": 1, "rematch": false, "reaction": null},
+            "guest": {"name": "Guest", "mark": "o", "online": true, "wins": 0, "rematch": false, "reaction": null},
             "draws": 0, "spectators": 0, "first": "x", "moves": moves, "turn": null,
-            "result": {"winner": "x", "reason": "line", "line": line, "game": room["result"]["game"]},
+            "result": {"winner": "x", "reason": "line", "cause": "line", "line": line, "game": room["result"]["game"]},
+            "changed_at": room["changed_at"], "deadline": null, "can_claim_draw": false, "draws_running": 0, "next": null,
         });
         assert_eq!((&room, &sockets[0].room), (&expected, &expected));
     }

@@ -17,7 +17,7 @@ use std::time::Duration;
 pub use database::Database;
 pub use process::{Process, Program};
 pub use relay::Relay;
-pub use room::{DRAW, Room, Table, X_WINS};
+pub use room::{DRAW, Room, Table, X_WINS, millis_of};
 pub use rows::FAR_FUTURE;
 pub use serde_json::{Value, json};
 pub use site::Site;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Socket, Value, Visitor};
+use super::{Socket, Value, Visitor, json};
 
 /// On 3×3, for whoever opens.
 pub const X_WINS: &str = "a1 a2 b1 b2 c1";
@@ -9,6 +9,19 @@ pub const DRAW: &str = "a1 b2 c3 b1 b3 a3 c1 c2 a2";
 /// A room's code.
 #[derive(Clone, Debug)]
 pub struct Room(pub String);
+
+impl Room {
+    pub fn of(seated: &Value) -> Self {
+        Self(seated["room"]["code"].as_str().unwrap().into())
+    }
+}
+
+/// One of the API's times, in milliseconds since 1970.
+pub fn millis_of(time: &Value) -> i64 {
+    let time =
+        time::OffsetDateTime::parse(time.as_str().unwrap(), &time::format_description::well_known::Rfc3339);
+    (time.unwrap().unix_timestamp_nanos() / 1_000_000) as i64
+}
 
 impl fmt::Display for Room {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,6 +40,13 @@ pub struct Table {
 impl Table {
     pub async fn new(host: &Visitor, size: u8) -> Self {
         Self::seat(host, host.create_room(size).await, Visitor::default().at(&host.url)).await
+    }
+
+    /// A 3×3 room with a move clock.
+    pub async fn clocked(host: &Visitor, seconds: u64) -> Self {
+        let created =
+            host.post("/rooms", json!({"size": 3, "starter": "host", "move_seconds": seconds})).await;
+        Self::seat(host, Room::of(&created.unwrap()), Visitor::default().at(&host.url)).await
     }
 
     pub async fn seat(host: &Visitor, room: Room, guest: Visitor) -> Self {

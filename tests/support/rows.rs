@@ -33,7 +33,12 @@ impl Database {
             .map(|place| format!("substr('23456789BCDFGHJKMNPQRSTVWXYZ', n / {place} % 28 + 1, 1)"));
         let code = format!("'{letter}' || {}", digits.join(" || "));
         let play = r#"{"game":"3x","round":1,"wins":[0,0],"draws":0,"rematch":[false,false]}"#;
-        self.add_rows(count, "rooms", &format!("{code}, {closed}, 1, {at}, '{play}'")).await;
+        self.add_rows(
+            count,
+            "rooms (code, closed, version, changed_at, play)",
+            &format!("{code}, {closed}, 1, {at}, '{play}'"),
+        )
+        .await;
         let id = self.texts(&format!("SELECT id FROM accounts WHERE name = '{host}'")).await.concat();
         let seating = format!(
             r#"{{"owner":"{id}","starter":"host","host":{{"is":{{"account":"{id}"}},"name":"{host}"}},"guest":null}}"#

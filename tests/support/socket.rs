@@ -9,6 +9,7 @@ use super::{Answer, Refusal, Room, Value, Visitor, in_time, json};
 pub struct Socket {
     pub stream: WebSocketStream<TcpStream>,
     pub you: Value,
+    pub greeted_at: Value,
     /// The newest state that has been read.
     pub room: Value,
 }
@@ -27,11 +28,12 @@ impl Visitor {
         let address = request.uri().authority().unwrap().as_str().parse().unwrap();
         let tcp = tcp.connect(address).await.map_err(Refusal::silence)?;
         let (stream, _) = in_time("an upgrade", client_async(request, tcp)).await.map_err(refusal_of)?;
-        let mut socket = Socket { stream, you: Value::Null, room: Value::Null };
+        let mut socket = Socket { stream, you: Value::Null, greeted_at: Value::Null, room: Value::Null };
         let mut hello = socket.try_next().await.map_err(Refusal::silence)?;
         let state = socket.try_next().await.map_err(Refusal::silence)?;
         assert_eq!((&hello["type"], &state["type"]), (&json!("hello"), &json!("state")));
         socket.you = hello["you"].take();
+        socket.greeted_at = hello["now"].take();
         Ok(socket)
     }
 

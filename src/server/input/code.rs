@@ -5,7 +5,8 @@ const ALPHABET: &str = "23456789BCDFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 6;
 
 /// A room's code.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct Code([u8; LENGTH]);
 
 impl Code {

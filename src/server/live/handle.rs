@@ -35,6 +35,8 @@ pub(super) enum Request<M: StateMachine> {
     Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
     Unsubscribe(M::Seat),
     Refresh(Box<Loaded<M>>),
+    /// Has the task look at its deadline again.
+    Wake,
 }
 
 impl<M: StateMachine> Request<M> {
@@ -42,7 +44,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
-            Self::Unsubscribe(_) | Self::Refresh(_) => false,
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake => false,
         }
     }
 
@@ -50,7 +52,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
-            Self::Unsubscribe(_) | Self::Refresh(_) => {}
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake => {}
         }
     }
 }

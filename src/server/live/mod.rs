@@ -2,6 +2,7 @@
 //! task that applies an event, saves the result, and only then publishes it.
 
 mod handle;
+mod health;
 mod registry;
 mod sync;
 mod task;
@@ -11,6 +12,7 @@ use std::ops::Add;
 use std::sync::Arc;
 
 pub use handle::{Handle, Snapshot, Subscription};
+pub use health::Health;
 pub use registry::Registry;
 use tokio::time::Instant;
 
@@ -29,8 +31,10 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
 
     /// Rises by one with each change.
     fn version(&self) -> i64;
-    /// When [`Event::Deadline`] is next due.
-    fn deadline(&self) -> Option<Timestamp>;
+    /// When [`Event::Deadline`] is next due, on a server that has been working since `healthy_since`.
+    fn deadline(&self, healthy_since: Timestamp) -> Option<Timestamp>;
+    /// Whether that deadline must be kept even while nobody is connected.
+    fn runs_unattended(&self) -> bool;
     /// The next version, or `None` if the event is allowed and changes nothing.
     fn apply(&self, event: &Event<Self::Action>, now: Timestamp) -> Result<Option<Self>, Self::Refusal>;
     /// The seat of a visitor who opens a socket.
@@ -42,7 +46,7 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
 
 pub enum Event<A> {
     Action(Arc<Identity>, A),
-    Deadline,
+    Deadline { healthy_since: Timestamp },
 }
 
 /// Where the states of one kind are kept.
@@ -51,6 +55,10 @@ pub trait Storage<M: StateMachine>: Send + Sync + 'static {
     fn read(&self, codes: &[Code]) -> impl Future<Output = StoreResult<Found<M>>> + Send;
     /// Replaces `previous` if the database still holds that version, and notifies the other servers.
     fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
+    /// The codes of the states that [run unattended](StateMachine::runs_unattended).
+    fn unattended(&self) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
+    /// Whether a save would get through just now.
+    fn check(&self) -> impl Future<Output = StoreResult<()>> + Send;
     /// Tells the other servers who is connected here.
     fn set_presence(&self, code: Code, here: &M::Presence);
 }

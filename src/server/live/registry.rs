@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::handle::Message;
-use super::{Error, Handle, LiveResult, Loaded, StateMachine, Storage, task};
+use super::{Error, Handle, Health, LiveResult, Loaded, StateMachine, Storage, task};
 use crate::server::clock::Clock;
 use crate::server::input::Code;
 use crate::server::store::{Loader, StoreResult};
@@ -18,8 +18,11 @@ type Running<M> = HashMap<Code, mpsc::WeakUnboundedSender<Box<Message<M>>>>;
 pub struct Registry<M: StateMachine, S> {
     pub(super) storage: Arc<S>,
     pub(super) clock: Clock,
+    pub health: Health,
     loader: Loader<Code, StoreResult<Loaded<M>>>,
     running: Mutex<Running<M>>,
+    /// Keeps the tasks alive that run unattended. `None` once the server is stopping.
+    held: Mutex<Option<HashMap<Code, Handle<M>>>>,
     tasks: TaskTracker,
     gauge: Gauge,
 }
@@ -30,7 +33,9 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         let storage = Arc::new(storage);
         let loader =
             Loader::start(storage.clone(), |storage, codes| async move { storage.read(&codes).await });
-        Arc::new(Self { storage, clock, loader, running: Mutex::default(), tasks, gauge })
+        let health = Health::new(clock.clone());
+        let held = Mutex::new(Some(HashMap::new()));
+        Arc::new(Self { storage, clock, health, loader, running: Mutex::default(), held, tasks, gauge })
     }
 
     /// The code's task, started if need be. Whether anything has that code shows in the first answer.
@@ -50,6 +55,21 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
             drop(registration);
         });
         Handle(sender)
+    }
+
+    /// Keeps a task alive though nobody has a handle to it, or stops doing so.
+    pub(super) fn hold(&self, code: Code, handle: Option<Handle<M>>) {
+        if let Some(held) = &mut *self.held.lock().expect("never poisoned") {
+            match handle {
+                Some(handle) => held.insert(code, handle),
+                None => held.remove(&code),
+            };
+        }
+    }
+
+    /// Lets every task end, for a stop. Their deadlines are kept by whichever server next starts.
+    pub fn release_all(&self) {
+        self.held.lock().expect("never poisoned").take();
     }
 
     /// Reads one state, together with any others that are wanted just now.

@@ -1,4 +1,6 @@
-//! Brings the tasks up to date with changes that were made elsewhere.
+//! Brings the tasks up to date with changes that were made elsewhere, and with outages.
+
+use std::sync::Arc;
 
 use super::handle::Request;
 use super::registry::handle_in;
@@ -19,6 +21,14 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
                     handle.send(Request::Refresh(Box::new(loaded)));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Starts or wakes the task of each state that runs unattended.
+    pub async fn wake_unattended(self: &Arc<Self>) -> StoreResult<()> {
+        for code in self.storage.unattended().await? {
+            self.handle(code).send(Request::Wake);
         }
         Ok(())
     }

@@ -26,6 +26,8 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 const IN_DOUBT_PERIOD: Duration = Duration::from_secs(10);
 /// The writer waits for no lock, so the task does: this long in all, in pauses that grow.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+/// A database that takes longer than this was as good as down, for a player whose clock ran meanwhile.
+const STALL: Duration = Duration::from_secs(1);
 const MIN_BACKOFF: Duration = Duration::from_millis(2);
 const MAX_BACKOFF: Duration = Duration::from_millis(250);
 
@@ -66,6 +68,9 @@ struct Task<M: StateMachine, S: Storage<M>> {
     read_at: Instant,
     in_doubt_until: Option<Instant>,
     deadline_tried_at: Timestamp,
+    /// When the database last failed or stalled over this task's deadline, which may be a fault of its row alone.
+    troubled_at: Timestamp,
+    is_held: bool,
 }
 
 impl<M: StateMachine, S: Storage<M>> Task<M, S> {
@@ -83,6 +88,8 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             read_at,
             in_doubt_until: None,
             deadline_tried_at: Timestamp::default(),
+            troubled_at: Timestamp::default(),
+            is_held: false,
         })
     }
 
@@ -113,18 +120,50 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 
     async fn handle(&mut self, message: Box<Message<M>>) {
         let Message { request, sent_at, span, handle } = *message;
+        // The task must not end between this message and whatever it has started.
+        let keeper = handle.clone();
         let handling = async {
             match request {
                 // Its sender has been told `unavailable`, and should not see it happen long after.
                 _ if request.is_abandoned() => {}
                 Request::Get(reply) => answer(reply, self.get(sent_at).await),
-                Request::Apply(event, reply) => answer(reply, self.apply(&event, sent_at).await),
+                Request::Apply(event, reply) => answer(reply, self.apply_action(&event, sent_at).await),
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
                 Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
                 Request::Refresh(loaded) => self.refresh(*loaded),
+                Request::Wake => {}
             }
         };
         handling.instrument(span).await;
+        self.hold(Some(keeper));
+    }
+
+    /// Stays alive for as long as the state runs unattended.
+    fn hold(&mut self, handle: Option<Handle<M>>) {
+        let handle = handle.filter(|_| self.current.state.runs_unattended());
+        if self.is_held != handle.is_some() {
+            self.is_held = handle.is_some();
+            self.registry.hold(self.code, handle);
+        }
+    }
+
+    /// An action is judged by when it arrived, however long it has then waited.
+    async fn apply_action(
+        &mut self,
+        event: &Event<M::Action>,
+        sent_at: Instant,
+    ) -> LiveResult<Arc<Snapshot<M>>, M> {
+        let arrived = self.registry.clock.now() - sent_at.elapsed();
+        if self.current.state.deadline(Timestamp::default()).is_some_and(|deadline| deadline <= arrived) {
+            Box::pin(self.apply_deadline()).await;
+        }
+        let started = Instant::now();
+        let applied = self.apply(event, sent_at).await;
+        // The heartbeat does not show a database that answers but takes no writes.
+        if matches!(applied, Err(Error::Store(_))) || started.elapsed() > STALL {
+            self.registry.health.end_outage();
+        }
+        applied
     }
 
     async fn get(&mut self, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
@@ -173,16 +212,37 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         Ok(())
     }
 
+    fn healthy_since(&self) -> Timestamp {
+        self.registry.health.since().max(self.troubled_at)
+    }
+
     fn deadline(&self) -> Option<Timestamp> {
-        Some(self.current.state.deadline()?.max(self.deadline_tried_at + RETRY_INTERVAL))
+        Some(self.current.state.deadline(self.healthy_since())?.max(self.deadline_tried_at + RETRY_INTERVAL))
     }
 
     async fn apply_deadline(&mut self) {
-        if self.deadline().is_some_and(|deadline| deadline <= self.registry.clock.now()) {
-            if let Err(Error::Store(error)) = self.apply(&Event::Deadline, Instant::now()).await {
+        if self.deadline().is_none_or(|deadline| self.registry.clock.now() < deadline) {
+            return;
+        }
+        // A save that is sent to a frozen database may be committed when it thaws. So the database is asked first.
+        let started = Instant::now();
+        let mut applied = self.registry.storage.check().await.map_err(Error::Store);
+        if started.elapsed() > STALL {
+            self.troubled_at = self.registry.clock.now();
+        }
+        if applied.is_ok() {
+            let event = Event::Deadline { healthy_since: self.healthy_since() };
+            applied = self.apply(&event, Instant::now()).await.map(drop);
+        }
+        self.deadline_tried_at = self.registry.clock.now();
+        match applied {
+            Err(Error::Store(error)) => {
                 tracing::warn!("cannot act on a deadline yet: {error}");
+                self.troubled_at = self.deadline_tried_at;
             }
-            self.deadline_tried_at = self.registry.clock.now();
+            Err(Error::NotFound) => self.hold(None),
+            _ if !self.current.state.runs_unattended() => self.hold(None),
+            _ => {}
         }
     }
 
@@ -231,10 +291,11 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 }
 
 impl<M: StateMachine, S: Storage<M>> Drop for Task<M, S> {
-    /// Only a panic leaves sockets counted.
+    /// Only a panic leaves sockets counted, or the task held.
     fn drop(&mut self) {
         if self.here != M::Presence::default() {
             self.registry.storage.set_presence(self.code, &M::Presence::default());
         }
+        self.hold(None);
     }
 }

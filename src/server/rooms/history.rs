@@ -6,10 +6,11 @@ use futures_util::stream::{self, Stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::state::RoundResult;
+use super::Allowance;
+use super::round::RoundResult;
 use super::view::{MarkView, Moves, ResultView, Rule};
 use crate::server::clock::Timestamp;
-use crate::server::store::{AccountId, GameRow, Store, StoreError, StoreResult};
+use crate::server::store::{AccountId, GameRow, Holder, Store, StoreError, StoreResult};
 use crate::server::token::is_id;
 use crate::{Game, Mark};
 
@@ -58,7 +59,7 @@ pub struct Totals {
     lost: i64,
 }
 
-/// A place in an account's games, which are ordered by time and then by id.
+/// A place in someone's games, which are ordered by time and then by id.
 pub struct Cursor(Timestamp, String);
 
 impl Cursor {
@@ -87,13 +88,13 @@ impl History {
         row.map(|row| view(row, None)).transpose()
     }
 
-    pub async fn page(&self, account: &AccountId, before: Option<Cursor>) -> StoreResult<GamePage> {
-        let (games, next) = self.read(account, before, GAMES_PER_PAGE).await?;
+    pub async fn page(&self, holder: Holder<'_>, before: Option<Cursor>) -> StoreResult<GamePage> {
+        let (games, next) = self.read(holder, before, GAMES_PER_PAGE).await?;
         Ok(GamePage { games, next: next.as_ref().map(Cursor::to_string) })
     }
 
-    pub async fn totals(&self, account: &AccountId) -> StoreResult<Totals> {
-        let (won, drawn, lost) = self.0.totals_of(account).await?;
+    pub async fn totals(&self, holder: Holder<'_>) -> StoreResult<Totals> {
+        let (won, drawn, lost) = self.0.totals_of(holder).await?;
         Ok(Totals { won, drawn, lost })
     }
 
@@ -102,7 +103,8 @@ impl History {
         let start = Some((self.clone(), account.clone(), None));
         stream::try_unfold(start, async |position| {
             let Some((history, account, before)) = position else { return Ok(None) };
-            let (games, next) = history.read(&account, before, GAMES_PER_EXPORT_READ).await?;
+            let (games, next) =
+                history.read(Holder::Account(&account), before, GAMES_PER_EXPORT_READ).await?;
             Ok(Some((games, next.map(|next| (history, account, Some(next))))))
         })
     }
@@ -110,33 +112,31 @@ impl History {
     /// Leaves out a game that cannot be read, so that it hides no other.
     async fn read(
         &self,
-        account: &AccountId,
+        holder: Holder<'_>,
         before: Option<Cursor>,
         count: usize,
     ) -> StoreResult<(Vec<GameView>, Option<Cursor>)> {
         let before = before.as_ref().map(|Cursor(time, id)| (*time, id.as_str()));
-        let mut rows = self.0.games_of(account, before, count as i64 + 1).await?;
+        let mut rows = self.0.games_of(holder, before, count as i64 + 1).await?;
         let has_more = rows.len() > count;
         rows.truncate(count);
         let next = rows.last().filter(|_| has_more).map(|last| Cursor(last.finished_at, last.id.clone()));
-        let readable = |row| view(row, Some(account)).inspect_err(|error| tracing::error!("{error}")).ok();
+        let readable = |row| view(row, Some(holder)).inspect_err(|error| tracing::error!("{error}")).ok();
         Ok((rows.into_iter().filter_map(readable).collect(), next))
     }
 }
 
-fn view(row: GameRow, reader: Option<&AccountId>) -> StoreResult<GameView> {
+fn view(row: GameRow, reader: Option<Holder<'_>>) -> StoreResult<GameView> {
     let (Ok(game), Ok(starter), Ok(cause)) =
         (row.notation.parse::<Game>(), row.starter.parse(), row.cause.parse())
     else {
         return Err(StoreError::Corrupt(format!("the game {}", row.id)));
     };
-    let winner = row.winner.and_then(|mark| Mark::from_letter(mark.parse().ok()?));
-    let mark_of = |reader: &AccountId| {
-        if row.host_id.as_deref() == Some(reader.as_str()) { MarkView::X } else { MarkView::O }
-    };
+    let winner = row.winner.as_ref().and_then(|mark| Mark::from_letter(mark.parse().ok()?));
+    let mark_of = |reader: Holder| if reader.is_host_of(&row) { MarkView::X } else { MarkView::O };
     Ok(GameView {
         your_mark: reader.map(mark_of),
-        rule: Rule::new(game.position().size(), starter),
+        rule: Rule::new(game.position().size(), starter, Allowance::new(row.move_seconds)),
         host: Side { name: row.host_name, mark: MarkView::X },
         guest: Side { name: row.guest_name, mark: MarkView::O },
         first: game.first().into(),

@@ -3,8 +3,13 @@
 mod by_mark;
 mod expiry;
 mod history;
+mod move_clock;
+mod offer;
+mod offer_storage;
 mod presence;
 mod protocol;
+mod reaction;
+mod round;
 mod seats;
 mod service;
 mod state;
@@ -12,11 +17,13 @@ mod storage;
 mod stored;
 mod view;
 
+pub use super::store::Holder;
 pub use expiry::expire;
 pub use history::{Cursor, GamePage, GameView, History, Totals};
+pub use move_clock::Allowance;
 pub use protocol::{Command, Refusal, RoomMessage};
 pub use seats::Starter;
-pub use service::{CreateError, Rooms};
+pub use service::{CreateError, NewRoom, Rooms};
 pub use state::{Action, Room, Status};
 pub use stored::{adopt_seat, forget_account, rename_account};
 pub use view::{Place, SeatedRoom};

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 use utoipa::ToSchema;
 
+use super::reaction::ReactionKind;
 use super::view::{Place, RoomView, SeatedRoom};
 
 /// What a client asks of a room. `round` and `ply` are optional guards: if they do not match, the
@@ -20,13 +21,17 @@ pub enum Command {
     },
     /// Gives the round to the other player.
     Resign { round: Option<u64> },
+    /// Draws the round once every line holds both marks.
+    ClaimDraw { round: Option<u64> },
+    /// Says one of four things to the other player, at most once in two seconds.
+    React { reaction: ReactionKind },
     /// Asks for or agrees to another round. `"want": false` withdraws.
     Rematch { round: Option<u64>, want: Option<bool> },
-    /// Frees the guest's own seat.
+    /// Frees the guest's own seat. Once both have moved, that loses the round.
     Leave { round: Option<u64> },
     /// Frees the guest's seat, and keeps that guest out of it.
     RemoveGuest { round: Option<u64> },
-    /// Closes the room for good.
+    /// Closes the room for good. Once both have moved, that loses the round.
     Close,
     /// Changes nothing.
     Ping,
@@ -35,7 +40,11 @@ pub enum Command {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum RoomMessage {
-    Hello(Place),
+    Hello {
+        #[serde(flatten)]
+        place: Place,
+        now: String,
+    },
     State {
         room: RoomView,
     },
@@ -62,7 +71,7 @@ pub enum Refusal {
     Stale,
     #[error("No round is being played.")]
     NotPlaying,
-    #[error("A rematch can only follow a finished round.")]
+    #[error("That can only follow a finished round.")]
     NotFinished,
     #[error("It is not your turn.")]
     NotYourTurn,
@@ -70,6 +79,10 @@ pub enum Refusal {
     BadSquare,
     #[error("That square is taken.")]
     SquareTaken,
+    #[error("A line can still be made, so the round goes on.")]
+    LinesRemain,
+    #[error("Wait two seconds between reactions.")]
+    TooSoon,
     #[error("Both seats are taken, but you can watch.")]
     RoomFull,
     #[error("The host has removed you from this room, but you can watch.")]

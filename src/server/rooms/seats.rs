@@ -8,10 +8,12 @@ use utoipa::ToSchema;
 
 use super::Refusal;
 use super::by_mark::ByMark;
+use super::move_clock::Allowance;
+use super::offer::Offer;
 use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
-use crate::server::input::Name;
+use crate::server::input::{Code, Name};
 use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
@@ -47,11 +49,14 @@ pub struct Player {
     /// Tokens that move this seat to another browser, and when each runs out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     links: Vec<(Hash, Timestamp)>,
+    /// The guest cookie that a link last took this seat from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    moved_from: Option<Hash>,
 }
 
 impl Player {
     pub fn new(identity: Identity, name: Name) -> Self {
-        Self { identity, name, links: Vec::new() }
+        Self { identity, name, links: Vec::new(), moved_from: None }
     }
 }
 
@@ -62,16 +67,35 @@ pub struct Seating {
     /// May remove a player and close the room, which counts against this account's quota.
     pub owner: Option<AccountId>,
     pub starter: Starter,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowance: Option<Allowance>,
     #[serde(flatten)]
     pub players: ByMark<Option<Player>>,
     /// The players whom the owner has removed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     removed: Vec<Identity>,
+    /// The room that the guest has been offered in place of this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<Offer>,
+    /// The room whose guest this one keeps its free seat for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<Code>,
 }
 
 impl Seating {
-    pub fn new(owner: Option<AccountId>, starter: Starter, players: ByMark<Option<Player>>) -> Self {
-        Self { owner, starter, players, removed: Vec::new() }
+    pub fn new(
+        owner: Option<AccountId>,
+        starter: Starter,
+        allowance: Option<Allowance>,
+        players: ByMark<Option<Player>>,
+    ) -> Self {
+        Self { owner, starter, allowance, players, removed: Vec::new(), next: None, follows: None }
+    }
+
+    /// Keeps the free seat for the guest of another room, and keeps out whoever is kept out there.
+    pub fn follow(&mut self, code: Code, other: &Self) {
+        self.follows = Some(code);
+        self.removed.clone_from(&other.removed);
     }
 
     /// `None` for a spectator. An account's seat comes before a cookie's.
@@ -94,12 +118,15 @@ impl Seating {
 
     pub fn join(&mut self, visitor: &Identity, name: Option<&Name>) -> Result<(), Refusal> {
         self.check_not_removed(visitor)?;
-        let mark = self.free_seat().ok_or(Refusal::RoomFull)?;
+        let mark = self.free_seat().filter(|_| self.follows.is_none()).ok_or(Refusal::RoomFull)?;
         self.players[mark] = Some(Player::new(visitor.clone(), name.ok_or(Refusal::NameNeeded)?.clone()));
         Ok(())
     }
 
-    pub fn offer_seat(&mut self, mark: Option<Mark>, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
+    /// For the visitor's own seat or, from the owner, for the guest's.
+    pub fn offer_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
+        let own = self.mark_of(visitor);
+        let mark = if self.is_owner(visitor) { Some(own.map_or(Mark::O, |own| !own)) } else { own };
         let player = mark.and_then(|mark| self.players[mark].as_mut());
         let guest = player.filter(|player| player.identity.account.is_none()).ok_or(Refusal::NotAllowed)?;
         push_bounded(&mut guest.links, (token.clone(), now + SEAT_LINK_LIFETIME), MAX_SEAT_LINKS);
@@ -110,7 +137,7 @@ impl Seating {
         let is_valid = |(offered, ends): &(Hash, Timestamp)| offered == token && now < *ends;
         let mark = self.players.find(|player| player.iter().flat_map(|player| &player.links).any(is_valid));
         let guest = mark.and_then(|mark| self.players[mark].as_mut()).ok_or(Refusal::BadSeatLink)?;
-        guest.identity.cookie.clone_from(&visitor.cookie);
+        guest.moved_from = std::mem::replace(&mut guest.identity.cookie, visitor.cookie.clone());
         guest.links.clear();
         self.check_not_removed(visitor)
     }
@@ -130,6 +157,12 @@ impl Seating {
         let player = self.players[mark].as_ref().ok_or(Refusal::NotPlaying)?;
         push_bounded(&mut self.removed, player.identity.clone(), MAX_REMOVED);
         Ok(())
+    }
+
+    /// Whether a seat link has taken a seat from the visitor's browser.
+    pub fn has_moved_from(&self, visitor: &Identity) -> bool {
+        let was_theirs = |player: &Player| player.moved_from.is_some() && player.moved_from == visitor.cookie;
+        self.players.find(|player| player.as_ref().is_some_and(was_theirs)).is_some()
     }
 
     pub fn has_removed(&self, visitor: &Identity) -> bool {

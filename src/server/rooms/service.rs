@@ -8,16 +8,18 @@ use tokio_util::task::TaskTracker;
 
 use super::by_mark::ByMark;
 use super::expiry::ROOM_LIFETIME;
+use super::offer_storage::{lock, release_partner, saves};
 use super::presence::SharedPresence;
 use super::seats::{Player, Seating};
 use super::storage::RoomStorage;
-use super::{Room, SeatedRoom, Starter};
+use super::{Allowance, Refusal, Room, SeatedRoom, Starter};
 use crate::Size;
 use crate::server::clock::Clock;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::Registry;
 use crate::server::metrics::Metrics;
+use crate::server::readiness::Readiness;
 use crate::server::store::{AccountId, KEYS_PER_READ, Presence, Store, StoreError, StoreResult, Writer};
 use crate::server::token::Hash;
 
@@ -31,8 +33,20 @@ pub enum CreateError {
     TooManyRooms,
     #[error("the account has been deleted")]
     NoSuchAccount,
+    #[error("the room to follow is not open")]
+    NothingToFollow,
+    #[error(transparent)]
+    Refused(#[from] Refusal),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+pub struct NewRoom {
+    pub size: Size,
+    pub starter: Starter,
+    pub allowance: Option<Allowance>,
+    /// A finished room of the owner's, whose guest is offered this one.
+    pub follows: Option<Code>,
 }
 
 type CreateResult = Result<SeatedRoom, CreateError>;
@@ -41,8 +55,8 @@ type CreateResult = Result<SeatedRoom, CreateError>;
 pub struct Rooms {
     pub registry: Arc<Registry<Room, RoomStorage>>,
     pub presence: Arc<SharedPresence>,
-    store: Store,
-    clock: Clock,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
     has_quota: bool,
 }
 
@@ -57,13 +71,15 @@ impl Rooms {
     ) -> Self {
         let presence = Arc::new(SharedPresence::new(store.clone(), clock.clone()));
         let moves = metrics.moves.clone();
-        let storage = RoomStorage { store: store.clone(), writer, presence: presence.clone(), moves };
+        let readiness = Readiness::start(store, &writer);
+        let storage =
+            RoomStorage { store: store.clone(), writer, readiness, presence: presence.clone(), moves };
         let registry = Registry::new(storage, clock.clone(), tasks.clone(), metrics.rooms.clone());
         Self { registry, presence, store: store.clone(), clock: clock.clone(), has_quota }
     }
 
     /// Opens a room that the account owns, and in which it plays X.
-    pub async fn create(&self, owner: &AccountId, size: Size, starter: Starter) -> CreateResult {
+    pub async fn create(&self, owner: &AccountId, new: NewRoom) -> CreateResult {
         let (mut tx, name) = self.store.lock_account(owner).await?.ok_or(CreateError::NoSuchAccount)?;
         if self.has_quota {
             if tx.count_open_rooms(owner).await? >= MAX_OPEN_ROOMS {
@@ -73,12 +89,27 @@ impl Rooms {
         }
         let identity = Identity::of_account(owner);
         let players = ByMark { x: Some(Player::new(identity.clone(), name)), o: None };
-        let seating = Seating::new(Some(owner.clone()), starter, players);
-        let mut room = Room::new(Code::generate(), size, seating, self.clock.now());
-        while !tx.insert(&room.room_row(), &room.seats_row(), ROOM_LIFETIME.open).await? {
+        let seating = Seating::new(Some(owner.clone()), new.starter, new.allowance, players);
+        let now = self.clock.now();
+        let mut room = Room::new(Code::generate(), new.size, seating, now);
+        let followed = match new.follows {
+            Some(code) => Some(lock(&mut tx, code).await?.ok_or(CreateError::NothingToFollow)?),
+            None => None,
+        };
+        let mut offering = followed.clone();
+        loop {
+            offering.iter_mut().try_for_each(|old| old.offer(&mut room, &identity))?;
+            if tx.insert(&room.room_row(), &room.seats_row(), ROOM_LIFETIME.open).await? {
+                break;
+            }
             room.code = Code::generate();
         }
-        tx.commit(&[]).await?;
+        tx.commit(&followed.as_ref().zip(offering).map(|change| saves([change], now)).unwrap_or_default())
+            .await?;
+        if let Some(followed) = &followed {
+            // This offer has taken the place of any earlier one.
+            release_partner(&self.store, followed, now).await;
+        }
         Ok(SeatedRoom::new(&room, Presence::default(), &identity))
     }
 

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use strum::{AsRefStr, EnumString};
 use utoipa::ToSchema;
 
 use super::by_mark::ByMark;
-use super::expiry::ROOM_LIFETIME;
+use super::move_clock::Deadline;
+use super::reaction::Reaction;
+use super::round::{Cause, Ending, RoundResult};
 use super::seats::{Seating, Starter};
 use super::{Command, Refusal};
 use crate::server::clock::Timestamp;
@@ -15,7 +16,7 @@ use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::live::Event;
 use crate::server::token::Hash;
-use crate::{Game, IllegalMove, Mark, Outcome, Size, Square};
+use crate::{Game, Mark, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +32,7 @@ pub enum Action {
     Command(Command),
     /// Takes a free seat. Someone who has a seat needs no name.
     Join(Option<Name>),
-    /// Lets whoever has this token take over one's seat.
+    /// Lets whoever has this token take over a guest's seat.
     OfferSeat(Hash),
     ClaimSeat(Hash),
 }
@@ -49,38 +50,25 @@ pub struct Room {
     pub(super) result: Option<RoundResult>,
     pub(super) wins: ByMark<u32>,
     pub(super) draws: u32,
+    /// How many rounds in a row have been drawn.
+    pub(super) draws_running: u32,
     /// Who has asked for another round.
     pub(super) rematch: ByMark<bool>,
+    pub(super) deadline: Option<Deadline>,
+    pub(super) reactions: ByMark<Option<Reaction>>,
+    /// How the last player went, for as long as their seat is free.
+    pub(super) departure: Option<Departure>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RoundResult {
-    /// The id under which the round is recorded.
-    pub game_id: String,
-    pub winner: Option<Mark>,
-    pub cause: Cause,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumString)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Cause {
-    Line,
-    Full,
-    Resigned,
+pub enum Departure {
+    Removed,
+    /// By leaving in mid-round, which is recorded as a loss under this id.
+    Forfeit(String),
 }
 
-/// The winner and the cause, if a round has ended.
-type Ending = Option<(Option<Mark>, Cause)>;
 type Step = Result<Option<Room>, Refusal>;
-
-/// What the board alone shows.
-pub fn ending_of(game: &Game) -> Ending {
-    game.position().outcome().map(|outcome| match outcome {
-        Outcome::Won(winner) => (Some(winner), Cause::Line),
-        Outcome::Draw => (None, Cause::Full),
-    })
-}
 
 impl Room {
     pub(super) fn new(code: Code, size: Size, seating: Seating, now: Timestamp) -> Self {
@@ -95,7 +83,11 @@ impl Room {
             result: None,
             wins: ByMark::default(),
             draws: 0,
+            draws_running: 0,
             rematch: ByMark::default(),
+            deadline: None,
+            reactions: ByMark::default(),
+            departure: None,
         }
     }
 
@@ -108,14 +100,18 @@ impl Room {
         }
     }
 
+    pub(super) fn forfeit(&self) -> Option<&String> {
+        if let Some(Departure::Forfeit(game_id)) = &self.departure { Some(game_id) } else { None }
+    }
+
     /// `None` for a spectator.
     pub fn mark_of(&self, visitor: &Identity) -> Option<Mark> {
         self.seating.mark_of(visitor)
     }
 
-    /// When the room closes, if nothing changes.
-    pub(super) fn closes_at(&self) -> Option<Timestamp> {
-        (!self.closed).then(|| self.changed_at + ROOM_LIFETIME.open)
+    /// The room whose guest this one keeps its free seat for.
+    pub fn follows(&self) -> Option<Code> {
+        self.seating.follows
     }
 
     /// The room after `event`, or `None` if that is allowed and changes nothing.
@@ -128,13 +124,16 @@ impl Room {
         let mut next = self.clone();
         let mut ending = None;
         match event {
-            Event::Deadline => next.closed = self.closes_at().is_some_and(|deadline| deadline <= now),
+            Event::Deadline { healthy_since } => ending = next.pass_time(now, *healthy_since),
             Event::Action(visitor, action) => match (action, self.mark_of(visitor)) {
-                (Action::Command(command), _) => ending = next.execute(command, visitor)?,
+                (Action::Command(command), _) => ending = next.execute(command, visitor, now, new_id)?,
                 (Action::Join(_) | Action::ClaimSeat(_), Some(_)) => return Ok(None),
-                (Action::Join(name), None) => next.seating_mut().join(visitor, name.as_ref())?,
+                (Action::Join(name), None) => {
+                    next.seating_mut().join(visitor, name.as_ref())?;
+                    next.departure = None;
+                }
                 (Action::ClaimSeat(token), None) => next.seating_mut().claim_seat(visitor, token, now)?,
-                (Action::OfferSeat(token), mark) => next.seating_mut().offer_seat(mark, token, now)?,
+                (Action::OfferSeat(token), _) => next.seating_mut().offer_seat(visitor, token, now)?,
             },
         }
         if let Some((winner, cause)) = ending {
@@ -144,12 +143,19 @@ impl Room {
     }
 
     /// `next` as the following version, if it differs.
-    pub(super) fn followed_by(&self, next: Self, now: Timestamp) -> Option<Self> {
+    pub(super) fn followed_by(&self, mut next: Self, now: Timestamp) -> Option<Self> {
+        next.set_clock(self, now);
         (next != *self).then(|| Self { version: self.version + 1, changed_at: now, ..next })
     }
 
     /// Checks run in the order that the protocol promises: seat, guards, status, turn, square.
-    fn execute(&mut self, command: &Command, visitor: &Identity) -> Result<Ending, Refusal> {
+    fn execute(
+        &mut self,
+        command: &Command,
+        visitor: &Identity,
+        now: Timestamp,
+        new_id: fn() -> String,
+    ) -> Result<Ending, Refusal> {
         match (command, self.mark_of(visitor)) {
             (Command::Ping, _) => {}
             (Command::Move { square, round, ply }, Some(mark)) => {
@@ -161,55 +167,56 @@ impl Room {
                 self.check_status(Status::Playing, Refusal::NotPlaying)?;
                 return Ok(Some((Some(!mark), Cause::Resigned)));
             }
+            (Command::ClaimDraw { round }, Some(_)) => {
+                self.check_round(*round)?;
+                self.check_status(Status::Playing, Refusal::NotPlaying)?;
+                return self
+                    .can_claim_draw()
+                    .then_some(Some((None, Cause::NoLines)))
+                    .ok_or(Refusal::LinesRemain);
+            }
+            (Command::React { reaction }, Some(mark)) => {
+                self.reactions[mark] = Some(Reaction::after(self.reactions[mark], *reaction, now)?);
+            }
             (Command::Rematch { round, want }, Some(mark)) => {
                 self.check_round(*round)?;
                 self.check_status(Status::Finished, Refusal::NotFinished)?;
                 self.rematch[mark] = want.unwrap_or(true);
+                if self.rematch[mark] {
+                    self.withdraw_offer();
+                }
                 if self.rematch.x && self.rematch.o {
                     self.start_round();
                 }
             }
             (Command::Leave { round }, Some(mark)) if !self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
+                self.departure = self.ending_if_left_by(mark).map(|_| Departure::Forfeit(new_id()));
                 self.vacate(mark);
             }
             (Command::RemoveGuest { round }, mark) if self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
                 let guest = mark.map_or(Mark::O, |own| !own);
                 self.seating_mut().ban(guest)?;
+                self.departure = Some(Departure::Removed);
                 self.vacate(guest);
             }
-            (Command::Close, _) if self.seating.is_owner(visitor) => self.closed = true,
+            (Command::Close, mark) if self.seating.is_owner(visitor) => {
+                let ending = mark.and_then(|mark| self.ending_if_left_by(mark));
+                self.withdraw_offer();
+                self.closed = true;
+                return Ok(ending);
+            }
             _ => return Err(Refusal::NotAllowed),
         }
         Ok(None)
-    }
-
-    fn play(&mut self, mark: Mark, square: Option<Square>, ply: Option<u64>) -> Result<Ending, Refusal> {
-        if let Some(ply) = ply.map(|ply| usize::try_from(ply).unwrap_or(usize::MAX))
-            && ply != self.game.moves().len()
-        {
-            let played = self.game.moves().get(ply).copied();
-            let is_repeat = played.is_some() && played == square && self.game.mover(ply) == mark;
-            return if is_repeat { Ok(None) } else { Err(Refusal::Stale) };
-        }
-        self.check_status(Status::Playing, Refusal::NotPlaying)?;
-        if self.game.position().turn() != mark {
-            return Err(Refusal::NotYourTurn);
-        }
-        self.game = self.game.play(square.ok_or(Refusal::BadSquare)?).map_err(|illegal| match illegal {
-            IllegalMove::GameOver => Refusal::NotPlaying,
-            IllegalMove::OffBoard => Refusal::BadSquare,
-            IllegalMove::Taken => Refusal::SquareTaken,
-        })?;
-        Ok(ending_of(&self.game))
     }
 
     fn check_round(&self, guard: Option<u64>) -> Result<(), Refusal> {
         if guard.is_none_or(|round| round == u64::from(self.round)) { Ok(()) } else { Err(Refusal::Stale) }
     }
 
-    fn check_status(&self, needed: Status, otherwise: Refusal) -> Result<(), Refusal> {
+    pub(super) fn check_status(&self, needed: Status, otherwise: Refusal) -> Result<(), Refusal> {
         if self.status() == needed { Ok(()) } else { Err(otherwise) }
     }
 
@@ -217,26 +224,14 @@ impl Room {
         Arc::make_mut(&mut self.seating)
     }
 
-    fn finish(&mut self, result: RoundResult) {
-        match result.winner {
-            Some(winner) => self.wins[winner] += 1,
-            None => self.draws += 1,
-        }
-        self.result = Some(result);
-    }
-
-    fn start_round(&mut self) {
-        self.round += 1;
-        self.game = Game::new(self.game.position().size(), self.seating.starter.opener(self.round));
-        self.result = None;
-        self.rematch = ByMark::default();
-    }
-
     /// Frees the seat, and clears the board and the score for whoever takes it.
     pub(super) fn vacate(&mut self, mark: Mark) {
         self.seating_mut().players[mark] = None;
         self.wins = ByMark::default();
         self.draws = 0;
+        self.draws_running = 0;
+        self.reactions = ByMark::default();
+        self.withdraw_offer();
         // The host opens the odd rounds, and should open against a new guest.
         if self.seating.starter == Starter::Alternate {
             self.round = self.round.next_multiple_of(2);

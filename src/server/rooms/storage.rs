@@ -5,6 +5,7 @@ use std::sync::Arc;
 use prometheus_client::metrics::counter::Counter;
 use tokio::time::Instant;
 
+use super::offer_storage::release_partner;
 use super::presence::SharedPresence;
 use super::view::RoomView;
 use super::{Action, Refusal, Room, RoomMessage};
@@ -13,6 +14,7 @@ use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Event, Found, Loaded, StateMachine, Storage};
+use crate::server::readiness::Readiness;
 use crate::server::store::{Presence, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
 
@@ -29,8 +31,12 @@ impl StateMachine for Room {
         self.version
     }
 
-    fn deadline(&self) -> Option<Timestamp> {
-        self.closes_at()
+    fn deadline(&self, healthy_since: Timestamp) -> Option<Timestamp> {
+        self.next_deadline(healthy_since)
+    }
+
+    fn runs_unattended(&self) -> bool {
+        self.deadline.is_some()
     }
 
     fn apply(&self, event: &Event<Action>, now: Timestamp) -> Result<Option<Self>, Refusal> {
@@ -61,6 +67,7 @@ pub struct RoomStorage {
     pub store: Store,
     pub writer: Writer,
     pub presence: Arc<SharedPresence>,
+    pub readiness: Readiness,
     pub moves: Counter,
 }
 
@@ -80,7 +87,18 @@ impl Storage<Room> for RoomStorage {
         if saved == Saved::Committed && next.game.moves().len() > previous.game.moves().len() {
             self.moves.inc();
         }
+        if saved == Saved::Committed && previous.partner().is_some() && next.partner().is_none() {
+            Box::pin(release_partner(&self.store, previous, next.changed_at)).await;
+        }
         Ok(saved)
+    }
+
+    async fn unattended(&self) -> StoreResult<Vec<Code>> {
+        self.store.rooms_with_clock_running().await
+    }
+
+    async fn check(&self) -> StoreResult<()> {
+        self.readiness.check().await
     }
 
     fn set_presence(&self, code: Code, here: &Presence) {

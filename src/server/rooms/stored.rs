@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use super::by_mark::ByMark;
+use super::move_clock::Deadline;
+use super::reaction::Reaction;
+use super::round::{Cause, RoundResult, ending_of};
 use super::seats::Seating;
-use super::state::{Cause, Room, RoundResult, ending_of};
+use super::state::{Departure, Room};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Name;
@@ -20,6 +23,8 @@ use crate::{Game, Mark};
 #[derive(Serialize, Deserialize)]
 struct Play {
     game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deadline: Option<Deadline>,
     round: u32,
     wins: (u32, u32),
     draws: u32,
@@ -29,9 +34,19 @@ struct Play {
     /// The winner and the cause.
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<(Option<char>, Cause)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    draws_running: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reactions: ByMark<Option<Reaction>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    departure: Option<Departure>,
     /// Format 1 has no `result`, but only who resigned.
     #[serde(skip_serializing)]
     resigned: Option<char>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Room {
@@ -63,6 +78,11 @@ impl Room {
             wins: ByMark { x: play.wins.0, o: play.wins.1 },
             draws: play.draws,
             rematch: ByMark { x: play.rematch.0, o: play.rematch.1 },
+            draws_running: play.draws_running,
+            // The sweep closes a room without reading its `play`.
+            deadline: play.deadline.filter(|_| !row.closed),
+            reactions: play.reactions,
+            departure: play.departure,
         })
     }
 
@@ -75,11 +95,15 @@ impl Room {
             rematch: (self.rematch.x, self.rematch.o),
             game_id: self.result.as_ref().map(|result| result.game_id.clone()),
             result: self.result.as_ref().map(|result| (result.winner.map(Mark::letter), result.cause)),
+            deadline: self.deadline,
+            draws_running: self.draws_running,
+            reactions: self.reactions,
+            departure: self.departure.clone(),
             resigned: None,
         };
         let play = serde_json::to_string(&play).expect("plain values serialise");
         let Self { code, closed, version, changed_at, .. } = *self;
-        RoomRow { code, closed, version, changed_at, play }
+        RoomRow { code, closed, version, changed_at, play, clock_runs: self.deadline.is_some() }
     }
 
     pub(super) fn seats_row(&self) -> SeatsRow {
@@ -89,7 +113,7 @@ impl Room {
         SeatsRow { code: self.code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating }
     }
 
-    fn game_row(&self, result: &RoundResult) -> GameRow {
+    fn game_row(&self, result: &RoundResult, finished_at: Timestamp) -> GameRow {
         let [(host_id, host_cookie), (guest_id, guest_cookie)] = self.seating.holders();
         let name = |mark| self.seating.players[mark].as_ref().map(|player| player.name.as_str().to_owned());
         GameRow {
@@ -104,18 +128,25 @@ impl Room {
             starter: self.seating.starter.as_ref().to_owned(),
             notation: self.game.to_string(),
             winner: result.winner.map(|mark| mark.letter().to_string()),
-            cause: result.cause.as_ref().to_owned(),
-            finished_at: self.changed_at,
+            cause: <&str>::from(result.cause).to_owned(),
+            finished_at,
+            move_seconds: self.seating.allowance.map_or(0, |allowance| allowance.seconds().into()),
         }
     }
 
     /// What must be written to go from `previous` to this room.
     pub(super) fn save_after(&self, previous: &Self) -> Save {
         let just_ended = self.result.as_ref().filter(|_| previous.result.is_none());
+        let finished = just_ended.map(|result| self.game_row(result, self.changed_at));
+        // The board and the leaver are gone from this version, so that round is read from the one before.
+        let forfeited = self.forfeit().cloned().filter(|_| previous.departure.is_none()).map(|game_id| {
+            let winner = self.seating.free_seat().map(|leaver| !leaver);
+            previous.game_row(&RoundResult { game_id, winner, cause: Cause::Left }, self.changed_at)
+        });
         Save {
             room: self.room_row(),
             seats: (self.seating != previous.seating).then(|| Box::new(self.seats_row())),
-            game: just_ended.map(|result| Box::new(self.game_row(result))),
+            game: finished.or(forfeited).map(Box::new),
         }
     }
 }

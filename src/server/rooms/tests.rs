@@ -1,11 +1,14 @@
-//! Random commands from every kind of visitor, straight at the state machine.
+//! Random commands from every kind of visitor, with time passing and outages, straight at the state machine.
+
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::by_mark::ByMark;
+use super::reaction::ReactionKind;
 use super::seats::{Player, Seating};
-use super::{Action, Command, Room, Starter, Status};
+use super::{Action, Allowance, Command, Refusal, Room, Starter, Status};
 use crate::server::clock::{DAY, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
@@ -18,9 +21,11 @@ fn action() -> impl Strategy<Value = Action> {
     let guard = || prop::option::weighted(0.1, 0..4_u64);
     let command = prop_oneof![
         300 => ("[a-c][1-3]|[a-f][0-5]", guard(), guard()).prop_map(|(square, round, ply)| Command::Move { square, round, ply }),
+        20 => guard().prop_map(|round| Command::ClaimDraw { round }),
+        20 => Just(Command::React { reaction: ReactionKind::Nice }),
         4 => guard().prop_map(|round| Command::Resign { round }),
         80 => (guard(), prop::option::weighted(0.3, any::<bool>())).prop_map(|(round, want)| Command::Rematch { round, want }),
-        1 => guard().prop_map(|round| Command::Leave { round }),
+        2 => guard().prop_map(|round| Command::Leave { round }),
         1 => guard().prop_map(|round| Command::RemoveGuest { round }),
         1 => prop_oneof![1 => Just(Command::Close), 9 => Just(Command::Ping)],
     ];
@@ -32,68 +37,140 @@ fn action() -> impl Strategy<Value = Action> {
     ]
 }
 
+#[derive(Clone, Debug)]
+enum Step {
+    Act(usize, Action),
+    /// The task's timer fires, which may be early.
+    Timer,
+    /// The site has been down until now.
+    Outage,
+}
+
+/// A step, and how many milliseconds pass before it.
+fn step() -> impl Strategy<Value = (u64, Step)> {
+    let step = prop_oneof![
+        100 => (0..4_usize, action()).prop_map(|(who, action)| Step::Act(who, action)),
+        10 => Just(Step::Timer),
+        1 => Just(Step::Outage),
+    ];
+    (prop_oneof![30 => 0..300_u64, 1 => 0..6_000_u64], step)
+}
+
 /// The winner, which must agree with the board and the cause.
 fn winner_of(record: &GameRow) -> Option<Mark> {
     let winner = record.winner.as_ref().and_then(|mark| Mark::from_letter(mark.parse().unwrap()));
-    match (record.cause.as_str(), record.notation.parse::<Game>().unwrap().position().outcome(), winner) {
+    let game: Game = record.notation.parse().unwrap();
+    let (at, have_both_moved) = (game.position(), game.moves().len() >= 2);
+    let on_time = Some(!at.turn()).filter(|&other| at.has_open_line(other));
+    match (record.cause.as_str(), at.outcome(), winner) {
         ("resigned", None, Some(_)) | ("full", Some(Outcome::Draw), None) => winner,
         ("line", Some(Outcome::Won(mark)), Some(recorded)) if mark == recorded => winner,
-        ending => panic!("a round cannot end as {ending:?}"),
+        ("no_lines", None, None) if at.is_dead() => winner,
+        ("left", None, Some(_)) if have_both_moved => winner,
+        ("timeout", None, _) if have_both_moved && winner == on_time => winner,
+        ending => panic!("{game} cannot end as {ending:?}"),
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn a_room_keeps_its_rule_its_game_and_its_score(
+    fn a_room_keeps_its_rule_its_game_its_score_and_its_time(
         size in prop::sample::select(&Size::ALL[..]),
         starter in prop::sample::select(&[Starter::Host, Starter::Guest, Starter::Alternate][..]),
+        seconds in prop::option::weighted(0.7, 3..6_u64),
         has_owner in any::<bool>(),
         first_player in 0..2_usize,
-        steps in prop::collection::vec((0..4_usize, action()), 500),
+        steps in prop::collection::vec(step(), 500),
     ) {
         let account = AccountId::generate();
         let browser = |name| Identity { account: None, cookie: Some(Hash::of(name)) };
         let visitors = [Identity::of_account(&account), browser("a"), browser("b"), browser("c")];
         let players = ByMark { x: Some(Player::new(visitors[first_player].clone(), Name::parse("First").unwrap())), o: None };
-        let mut room = Room::new(Code::generate(), size, Seating::new(has_owner.then_some(account), starter, players), Timestamp(0));
+        let allowance = seconds.and_then(|seconds| Allowance::new(seconds as i64));
+        let seating = Seating::new(has_owner.then_some(account), starter, allowance, players);
+        let mut now = Timestamp(0);
+        let mut room = Room::new(Code::generate(), size, seating, now);
         let mut stored_seating = room.seats_row().seating;
-        let mut winners = Vec::new();
+        let (mut healthy_since, mut moved_at) = (now, now);
+        let (mut winners, mut recorded_rounds) = (Vec::new(), Vec::new());
 
-        for (who, action) in steps {
+        for (wait, step) in steps {
+            now = now + Duration::from_millis(wait);
+            let (event, mark) = match &step {
+                Step::Act(who, action) => (Event::Action(visitors[*who].clone().into(), action.clone()), room.mark_of(&visitors[*who])),
+                Step::Timer => (Event::Deadline { healthy_since }, None),
+                Step::Outage => {
+                    healthy_since = now;
+                    continue;
+                }
+            };
+            // The player to move has had a whole allowance of a working site, and the grace.
+            let is_late = seconds.is_some_and(|seconds| now >= moved_at.max(healthy_since) + Duration::from_secs(seconds + 1));
             let before = (room.room_row().play, room.seats_row().seating);
-            let mark = room.mark_of(&visitors[who]);
-            let Ok(Some(next)) = room.step(&Event::Action(visitors[who].clone().into(), action.clone()), Timestamp(1), new_id) else {
+            let stepped = room.step(&event, now, new_id);
+            if let Step::Timer = step && !room.closed {
+                let is_due = room.next_deadline(healthy_since).is_some_and(|deadline| deadline <= now);
+                prop_assert_eq!(matches!(stepped, Ok(Some(_))), is_due);
+            }
+            if let Step::Act(_, Action::Command(Command::Move { .. })) = step && room.status() == Status::Playing {
+                prop_assert_ne!(stepped.as_ref().err(), Some(&Refusal::NotPlaying));
+            }
+            let Ok(Some(next)) = stepped else {
                 prop_assert_eq!((room.room_row().play, room.seats_row().seating), before);
                 continue;
             };
-            match action {
-                Action::Command(Command::Close | Command::RemoveGuest { .. }) => prop_assert!(has_owner && who == 0),
-                Action::Command(_) => prop_assert!(mark.is_some()),
+            match &step {
+                Step::Act(who, Action::Command(Command::Close | Command::RemoveGuest { .. })) => prop_assert!(has_owner && *who == 0),
+                Step::Act(_, Action::Command(_)) => prop_assert!(mark.is_some()),
                 _ => {}
             }
-            prop_assert_eq!((next.version, next.seating.starter, next.game.position().size()), (room.version + 1, starter, size));
+            prop_assert_eq!((next.version, next.rule()), (room.version + 1, room.rule()));
 
             // Reading it back replays every move through the engine.
             let save = next.save_after(&room);
             prop_assert_eq!(save.seats.is_some(), next.seats_row().seating != stored_seating);
             stored_seating = save.seats.map_or(stored_seating, |seats| seats.seating);
             prop_assert_eq!(&Room::parse(&save.room, &stored_seating).unwrap(), &next);
-            if next.round == room.round && next.game != room.game {
+            let has_moved = next.round == room.round && next.game != room.game;
+            if has_moved {
                 prop_assert_eq!(next.game.moves().split_last().unwrap().1, room.game.moves());
                 prop_assert_eq!((room.status(), mark), (Status::Playing, Some(room.game.position().turn())));
+                moved_at = now;
+            }
+
+            let runs = seconds.is_some() && next.status() == Status::Playing && next.game.moves().len() >= 2;
+            prop_assert_eq!((next.deadline.is_some(), save.room.clock_runs), (runs, runs));
+            if let Some((deadline, seconds)) = next.deadline.zip(seconds) {
+                let is_new = has_moved || matches!(step, Step::Timer);
+                prop_assert_eq!(Some(deadline.at), if is_new { Some(now + Duration::from_secs(seconds)) } else { room.deadline.map(|old| old.at) });
+            }
+
+            // A round that both have moved in ends exactly once, unless the owner drops it.
+            let is_dropped = matches!(step, Step::Act(_, Action::Command(Command::RemoveGuest { .. }))) || (next.closed && mark.is_none());
+            if room.status() == Status::Playing && next.status() != Status::Playing && room.game.moves().len() >= 2 {
+                prop_assert_eq!(save.game.is_some(), !is_dropped);
+            }
+            if let Some(game) = &save.game {
+                prop_assert!(!recorded_rounds.contains(&room.round));
+                recorded_rounds.push(room.round);
+                prop_assert!(game.cause != "timeout" || (is_late && matches!(step, Step::Timer)));
+                if game.cause == "left" {
+                    prop_assert_eq!(winner_of(game), mark.map(|leaver| !leaver));
+                }
             }
 
             winners.extend(save.game.as_deref().map(winner_of));
             winners.retain(|_| next.seating.free_seat().is_none());
             let recorded = [Some(Mark::X), Some(Mark::O), None].map(|side| winners.iter().filter(|&&won| won == side).count() as u32);
             prop_assert_eq!([next.wins.x, next.wins.o, next.draws], recorded);
+            prop_assert_eq!(next.draws_running as usize, winners.iter().rev().take_while(|won| won.is_none()).count());
             room = next;
         }
 
-        let status_at = |now| room.step(&Event::Deadline, now, new_id).map(|next| next.map(|next| next.status()));
-        if room.status() != Status::Closed {
+        let status_at = |now| room.step(&Event::Deadline { healthy_since }, now, new_id).map(|next| next.map(|next| next.status()));
+        if room.status() != Status::Closed && room.deadline.is_none() {
             prop_assert_eq!(status_at(Timestamp(room.changed_at.0 - 1) + 7 * DAY), Ok(None));
             prop_assert_eq!(status_at(room.changed_at + 7 * DAY), Ok(Some(Status::Closed)));
         }

@@ -2,11 +2,14 @@
 
 use std::ops::Not;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::Starter;
-use super::state::{Cause, Room, RoundResult, Status};
+use super::offer::Offer;
+use super::reaction::ReactionKind;
+use super::round::{Cause, RoundResult};
+use super::state::{Departure, Room, Status};
+use super::{Allowance, Starter};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::store::Presence;
@@ -33,6 +36,10 @@ pub struct Place {
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     removed: bool,
+    /// Given only when true: a seat link has moved this browser's seat to another.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    seat_moved: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -69,13 +76,46 @@ pub struct RoomView {
     /// Null until the round ends.
     #[schema(required)]
     result: Option<ResultView>,
+    #[schema(format = DateTime)]
+    changed_at: String,
+    /// When the player to move runs out of time, or null while no clock runs.
+    #[schema(required, format = DateTime)]
+    deadline: Option<String>,
+    /// Given only when true: the deadline was put off, because the site was down during this turn.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    deadline_extended: bool,
+    /// Whether every line holds both marks, so that either player may send `claim_draw`.
+    can_claim_draw: bool,
+    /// How many rounds in a row have been drawn.
+    draws_running: u32,
+    /// The room that the host has offered in place of this one, or null.
+    #[schema(required)]
+    next: Option<Offer>,
+    /// Given only while the free seat is kept for the guest of the room with this code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = String, required = false)]
+    follows: Option<Code>,
+    /// Given only while the seat is free: the id of the game that its last player lost by leaving.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    forfeit: Option<String>,
+    /// Given only when true: the seat is free because the host removed its last player.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    guest_removed: bool,
 }
 
-#[derive(Serialize, ToSchema)]
+/// An offer stores this, so its JSON is part of the `seating` column too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(description = "What a room is played by. It never changes.")]
 pub struct Rule {
     size: u8,
     win_length: u8,
     starter: Starter,
+    /// The time for each move, or null for no clock.
+    #[schema(required, value_type = Option<u16>)]
+    move_seconds: Option<Allowance>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -88,6 +128,17 @@ struct PlayerView {
     wins: u32,
     /// Whether this player has asked for another round.
     rematch: bool,
+    /// What this player last said, or null.
+    #[schema(required)]
+    reaction: Option<ReactionView>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Reaction)]
+struct ReactionView {
+    kind: ReactionKind,
+    #[schema(format = DateTime)]
+    at: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -105,6 +156,8 @@ pub struct ResultView {
     #[schema(required)]
     winner: Option<MarkView>,
     reason: Reason,
+    /// Exactly why: `line`, `full`, `resigned`, `timeout`, `left` or `no_lines`. Later versions may add others.
+    cause: &'static str,
     /// Every square of every completed line.
     line: Vec<String>,
     /// The id of the recorded game.
@@ -134,6 +187,7 @@ impl Place {
             you: mark.into(),
             held_by_cookie: player.is_some_and(|player| player.identity.account.is_none()),
             removed: mark.is_none() && room.seating.has_removed(visitor),
+            seat_moved: mark.is_none() && room.seating.has_moved_from(visitor),
         }
     }
 }
@@ -152,6 +206,8 @@ impl RoomView {
             online: sockets > 0,
             wins: room.wins[mark],
             rematch: room.rematch[mark],
+            reaction: room.reactions[mark]
+                .map(|said| ReactionView { kind: said.kind, at: said.at.rfc3339_millis() }),
         };
         let position = room.game.position();
         Self {
@@ -159,7 +215,7 @@ impl RoomView {
             version: room.version,
             status: room.status(),
             round: room.round,
-            rule: Rule::new(position.size(), room.seating.starter),
+            rule: room.rule(),
             host: player(Mark::X, presence.host),
             guest: room.seating.players.o.is_some().then(|| player(Mark::O, presence.guest)),
             draws: room.draws,
@@ -168,25 +224,40 @@ impl RoomView {
             moves: Moves(room.game),
             turn: (room.status() == Status::Playing).then(|| position.turn().into()),
             result: room.result.clone().map(|result| ResultView::new(&room.game, result)),
+            changed_at: room.changed_at.rfc3339(),
+            deadline: room.deadline.map(|deadline| deadline.at.rfc3339_millis()),
+            deadline_extended: room.deadline.is_some_and(|deadline| deadline.extended),
+            can_claim_draw: room.can_claim_draw(),
+            draws_running: room.draws_running,
+            next: room.seating.next,
+            follows: room.seating.follows,
+            forfeit: room.forfeit().cloned(),
+            guest_removed: room.departure == Some(Departure::Removed),
         }
     }
 }
 
+impl Room {
+    pub(super) fn rule(&self) -> Rule {
+        Rule::new(self.game.position().size(), self.seating.starter, self.seating.allowance)
+    }
+}
+
 impl Rule {
-    pub fn new(size: Size, starter: Starter) -> Self {
-        Self { size: size.width(), win_length: size.win_length(), starter }
+    pub fn new(size: Size, starter: Starter, move_seconds: Option<Allowance>) -> Self {
+        Self { size: size.width(), win_length: size.win_length(), starter, move_seconds }
     }
 }
 
 impl ResultView {
     pub fn new(game: &Game, RoundResult { game_id, winner, cause }: RoundResult) -> Self {
-        let reason = match cause {
-            Cause::Line => Reason::Line,
-            Cause::Full => Reason::Full,
-            Cause::Resigned => Reason::Resigned,
+        let reason = match (cause, winner) {
+            (Cause::Line, _) => Reason::Line,
+            (_, Some(_)) => Reason::Resigned,
+            (_, None) => Reason::Full,
         };
         let line = game.position().winning_squares().map(|square| square.to_string()).collect();
-        Self { winner: winner.map(MarkView::from), reason, line, game: game_id }
+        Self { winner: winner.map(MarkView::from), reason, cause: cause.into(), line, game: game_id }
     }
 }
 

@@ -64,7 +64,8 @@ impl Store {
 
         let delete = "DELETE FROM rooms WHERE code IN ({list}) AND closed AND changed_at <= $1";
         tx.execute(sql!(delete, now - life.closed).list(codes())).await?;
-        let close = "UPDATE rooms SET closed = TRUE, version = version + 1, changed_at = $2
+        let close =
+            "UPDATE rooms SET closed = TRUE, clock_runs = FALSE, version = version + 1, changed_at = $2
                      WHERE code IN ({list}) AND NOT closed AND changed_at <= $1 RETURNING code";
         let closed = tx.texts(sql!(close, now - life.open, now).list(codes())).await?;
         let put_off = "UPDATE seats SET check_at = (SELECT changed_at + CASE WHEN closed THEN $1 ELSE $2 END

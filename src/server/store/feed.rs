@@ -133,21 +133,22 @@ enum Source {
 }
 
 impl Feed {
-    /// Waits for the next notices. While the feed is broken, and once it is mended, they say "anything".
+    /// Waits for the next notices, or for a heartbeat with none. While the feed is broken, and once it is
+    /// mended, they say "anything".
     pub async fn next(&mut self) -> Vec<Notice> {
-        loop {
-            match self.try_next().await {
-                Ok(notices) if notices.is_empty() => self.failing = false,
-                Ok(notices) => return notices,
-                Err(error) => {
-                    self.source = None;
-                    if std::mem::replace(&mut self.failing, true) {
-                        sleep(HEARTBEAT / 2).await;
-                    } else {
-                        tracing::warn!("lost the database's change feed, and will poll for now: {error}");
-                    }
-                    return vec![Notice::Anything];
+        match self.try_next().await {
+            Ok(notices) => {
+                self.failing &= !notices.is_empty();
+                notices
+            }
+            Err(error) => {
+                self.source = None;
+                if std::mem::replace(&mut self.failing, true) {
+                    sleep(HEARTBEAT / 2).await;
+                } else {
+                    tracing::warn!("lost the database's change feed, and will poll for now: {error}");
                 }
+                vec![Notice::Anything]
             }
         }
     }

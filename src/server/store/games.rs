@@ -3,6 +3,7 @@ use sqlx::FromRow;
 
 use super::{AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
+use crate::server::token::Hash;
 
 /// A finished round. Each player has an account's id or a guest cookie's hash. A deleted account
 /// leaves neither, and no name.
@@ -24,6 +25,30 @@ pub struct GameRow {
     pub cause: String,
     #[sqlx(try_from = "i64")]
     pub finished_at: Timestamp,
+    /// 0 for no clock.
+    pub move_seconds: i64,
+}
+
+/// Whose games are asked for.
+#[derive(Clone, Copy)]
+pub enum Holder<'a> {
+    Account(&'a AccountId),
+    Cookie(&'a Hash),
+}
+
+impl<'a> Holder<'a> {
+    /// How the columns `host_…` and `guest_…` end that hold this key, and the key.
+    fn column_and_key(self) -> (&'static str, &'a str) {
+        match self {
+            Self::Account(id) => ("id", id.as_str()),
+            Self::Cookie(hash) => ("cookie", hash.as_str()),
+        }
+    }
+
+    pub fn is_host_of(self, game: &GameRow) -> bool {
+        let host = if let Self::Account(_) = self { &game.host_id } else { &game.host_cookie };
+        host.as_deref() == Some(self.column_and_key().1)
+    }
 }
 
 impl Store {
@@ -31,31 +56,35 @@ impl Store {
         self.db().await?.optional(sql!("SELECT * FROM games WHERE id = $1", id)).await
     }
 
-    /// The account's newest `limit` games that sort before a time and id, if one is given.
+    /// The holder's newest `limit` games that sort before a time and id, if one is given.
     pub async fn games_of(
         &self,
-        id: &AccountId,
+        holder: Holder<'_>,
         before: Option<(Timestamp, &str)>,
         limit: i64,
     ) -> StoreResult<Vec<GameRow>> {
         let before = before.unwrap_or((Timestamp(i64::MAX), ""));
+        let (column, key) = holder.column_and_key();
         // Each side reads one page from its own index, so the cost does not grow with the history.
-        let query = "SELECT * FROM (SELECT * FROM games WHERE host_id = $1 AND (finished_at, id) < ($2, $3)
+        let query = format!("SELECT * FROM (SELECT * FROM games WHERE host_{column} = $1 AND (finished_at, id) < ($2, $3)
                                     ORDER BY finished_at DESC, id DESC LIMIT $4) AS hosted
                      UNION ALL
-                     SELECT * FROM (SELECT * FROM games WHERE guest_id = $1 AND (finished_at, id) < ($2, $3)
+                     SELECT * FROM (SELECT * FROM games WHERE guest_{column} = $1 AND (finished_at, id) < ($2, $3)
                                     ORDER BY finished_at DESC, id DESC LIMIT $4) AS joined
-                     ORDER BY finished_at DESC, id DESC LIMIT $4";
-        self.db().await?.all(sql!(query, id, before.0, before.1, limit)).await
+                     ORDER BY finished_at DESC, id DESC LIMIT $4");
+        self.db().await?.all(sql!(query, key, before.0, before.1, limit)).await
     }
 
-    /// How many of the account's games it has won, drawn and lost.
-    pub async fn totals_of(&self, id: &AccountId) -> StoreResult<(i64, i64, i64)> {
-        let query = "SELECT COUNT(*) FILTER (WHERE winner = mark), COUNT(*) FILTER (WHERE winner IS NULL),
+    /// How many of the holder's games they have won, drawn and lost.
+    pub async fn totals_of(&self, holder: Holder<'_>) -> StoreResult<(i64, i64, i64)> {
+        let (column, key) = holder.column_and_key();
+        let query = format!(
+            "SELECT COUNT(*) FILTER (WHERE winner = mark), COUNT(*) FILTER (WHERE winner IS NULL),
                             COUNT(*) FILTER (WHERE winner <> mark)
-                     FROM (SELECT winner, 'x' AS mark FROM games WHERE host_id = $1
-                           UNION ALL SELECT winner, 'o' FROM games WHERE guest_id = $1) AS played";
-        Ok(self.db().await?.optional(sql!(query, id)).await?.unwrap_or_default())
+                     FROM (SELECT winner, 'x' AS mark FROM games WHERE host_{column} = $1
+                           UNION ALL SELECT winner, 'o' FROM games WHERE guest_{column} = $1) AS played"
+        );
+        Ok(self.db().await?.optional(sql!(query, key)).await?.unwrap_or_default())
     }
 
     pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {

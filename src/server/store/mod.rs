@@ -38,7 +38,7 @@ pub use database::Database;
 pub use error::{OpenError, StoreError, StoreResult};
 pub use expiry::{Expiring, RoomLifetime};
 pub use feed::{Feed, Notice};
-pub use games::GameRow;
+pub use games::{GameRow, Holder};
 pub use loader::{KEYS_PER_READ, Loader};
 pub use outbox::{Mail, Queued};
 pub use presence::Presence;
@@ -46,6 +46,7 @@ pub use rate_counters::RateCounter;
 pub use rooms::{FoundRoom, RoomRow, SeatsRow};
 pub use sign_ins::SignInRow;
 pub use sign_ups::{ConfirmLink, Link, SignUp};
+pub use transaction::Transaction;
 pub use transfer::TransferError;
 pub use writer::{Save, Saved, Writer};
 

@@ -21,6 +21,7 @@ pub struct RoomRow {
     #[sqlx(try_from = "i64")]
     pub changed_at: Timestamp,
     pub play: String,
+    pub clock_runs: bool,
 }
 
 /// A row of `seats`. Here and in every table, X's seat is the host's and O's the guest's.
@@ -89,6 +90,11 @@ impl Store {
         let seated = self.among(&format!("SELECT code FROM seats WHERE {is_seated}"));
         let query = format!("SELECT code FROM rooms WHERE code {seated} AND NOT closed {NEWEST_FIRST}");
         Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
+    }
+
+    pub async fn rooms_with_clock_running(&self) -> StoreResult<Vec<Code>> {
+        let query = "SELECT code FROM rooms WHERE clock_runs AND NOT closed";
+        Ok(codes_of(self.priority_db().await?.texts(sql!(query)).await?))
     }
 
     /// Every room, closed ones too, that the account owns or has a seat in.

@@ -1,6 +1,7 @@
 // The one board. It knows no rules: it shows a view, and reports the square that was chosen.
 
 import { element, offerFocus, write } from "../lib/dom.js";
+import { announce } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { letter, squareName } from "../lib/notation.js";
 import { followPreferences, preferences } from "../lib/preferences.js";
@@ -15,6 +16,7 @@ import { highlighter, markDrawing, ruling } from "./pen.js";
  * @property {{ square: string, mark: Mark }} [pending] A move that the server has not answered yet.
  * @property {Record<string, Note>} [notes]
  * @property {boolean} [playable]
+ * @property {Mark} [mover] Given where a move counts, so that it can be confirmed if the player prefers.
  * @typedef {import("./pen.js").Scene & Extras} BoardView
  */
 
@@ -27,6 +29,10 @@ export class Board {
   #cells = [];
   #size = 0;
   #line = "";
+  /** @type {BoardView | undefined} */
+  #view;
+  /** The square that waits for its second tap, or "". */
+  #chosen = "";
   #choose;
 
   /**
@@ -47,11 +53,16 @@ export class Board {
   /** @param {BoardView} view */
   show(view) {
     const { size, marks, line = [], playable = false } = view;
+    if (!playable || view.last !== this.#view?.last || size !== this.#size) this.#chosen = "";
+    this.#view = view;
     if (size !== this.#size) this.#build(size);
+    const chosen = this.#chosen && {
+      [this.#chosen]: { ghost: view.mover, label: t("square.chosen"), tone: "hint chosen" },
+    };
     this.#frame.classList.toggle("playable", playable);
     this.#frame.classList.toggle("won", line.length > 0);
     write(this.#words, positionWords(size, marks));
-    for (const cell of this.#cells) showSquare(cell, view);
+    for (const cell of this.#cells) showSquare(cell, { ...view, notes: { ...view.notes, ...(chosen || {}) } });
     if (this.#line !== line.join()) {
       this.#line = line.join();
       const stroke = highlighter(view);
@@ -100,9 +111,19 @@ export class Board {
   #cell(square) {
     const attributes = { class: "square", role: "gridcell", tabindex: "-1", "data-square": square };
     const cell = element("div", attributes, markDrawing(undefined), element("span", { "aria-hidden": "true" }));
-    cell.addEventListener("click", () => this.#choose(square));
+    cell.addEventListener("click", () => this.#onTap(square));
     cell.addEventListener("focus", () => this.#cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
     return cell;
+  }
+
+  /** @param {string} square */
+  #onTap(square) {
+    const view = this.#view;
+    const needsConfirming = preferences().confirmMoves && view?.mover && view.playable && !view.marks[square];
+    this.#chosen = needsConfirming && square !== this.#chosen ? square : "";
+    if (view) this.show(view);
+    if (this.#chosen) announce(t("say.chosen", { square }));
+    else this.#choose(square);
   }
 
   /** @param {KeyboardEvent} event */

@@ -26,7 +26,11 @@ export function onSubmit(id, submit) {
       setBusy(button, false);
     }
   };
-  form.addEventListener("submit", handle);
+  form.addEventListener("submit", (event) => {
+    // In a dialog, the form would close it before the answer came.
+    event.preventDefault();
+    void handle();
+  });
   // After the rest of the page's module, which the handler may need.
   if (form.hasAttribute("data-submitted")) queueMicrotask(handle);
 }

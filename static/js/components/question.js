@@ -3,7 +3,8 @@ import { t } from "../lib/i18n.js";
 
 /**
  * Asks before something that cannot be undone. Escape means no, and the focus goes back.
- * @param {"resign" | "leave" | "remove_guest" | "close" | "reset_count" | "delete_account"} topic
+ * @param {"resign" | "leave" | "leave_round" | "remove_guest" | "close" | "close_round" | "reset_count"
+ *   | "delete_account" | "forget"} topic
  * @returns {Promise<boolean>}
  */
 export function ask(topic) {

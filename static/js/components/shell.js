@@ -33,7 +33,6 @@ followSession((who) => {
   link.dataset.known = String(who !== undefined);
   link.title = who ? t("nav.signed_in", { name: isolated(who.name) }) : "";
   write(link, who ? isolated(who.name) : t(who === null ? "nav.sign_in" : "nav.account"));
-  for (const each of document.querySelectorAll("[data-members]")) each.toggleAttribute("hidden", !who);
   for (const door of document.querySelectorAll("[data-door]")) {
     door.setAttribute("href", base + signInPath(door.getAttribute("data-door") ?? ""));
   }

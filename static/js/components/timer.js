@@ -1,5 +1,6 @@
 import { byId } from "../lib/dom.js";
 import { followPreferences, preferences } from "../lib/preferences.js";
+import { minutesAndSeconds } from "../lib/words.js";
 
 /** The time since a round began on this page. It only counts. */
 export class Timer {
@@ -25,6 +26,6 @@ export class Timer {
 
   #draw() {
     const seconds = Math.max(0, Math.floor((Date.now() - this.#started) / 1000));
-    this.#face.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    this.#face.textContent = minutesAndSeconds(seconds);
   }
 }

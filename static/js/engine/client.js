@@ -7,7 +7,8 @@ import { Problem } from "../lib/problem.js";
 /**
  * @import { Mark } from "../lib/api.js"
  * @typedef {{ origin: string, first: Mark, moves: string[], position: string, size: number, winLength: number,
- *   turn: Mark, status: "playing" | "x_won" | "o_won" | "draw", marks: Record<string, Mark>, line: string[] }} View
+ *   turn: Mark, status: "playing" | "x_won" | "o_won" | "draw", marks: Record<string, Mark>, line: string[],
+ *   isDead: boolean }} View
  * @typedef {{ value: string | null, squares: Record<string, string> }} Solution
  * @typedef {{ ply: number, played: string, better: string, best: string }} Mistake
  * @typedef {{ game: string, goal: number }} Puzzle The goal is the moves to win in, or 0 to hold.

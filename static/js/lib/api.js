@@ -6,15 +6,21 @@ import { Problem } from "./problem.js";
 /**
  * @typedef {"x" | "o"} Mark
  * @typedef {{ email: string, name: string }} Account
- * @typedef {{ size: number, win_length: number, starter: "host" | "guest" | "alternate" }} Rule
- * @typedef {{ name: string, mark: Mark, online: boolean, wins: number, rematch: boolean }} Player
- * @typedef {{ winner: Mark | null, reason: string, line: string[], game: string }} Result
+ * @typedef {{ size: number, win_length: number, starter: "host" | "guest" | "alternate",
+ *   move_seconds: number | null }} Rule
+ * @typedef {{ kind: "hi" | "nice" | "oops" | "good_game", at: string }} Reaction
+ * @typedef {{ name: string, mark: Mark, online: boolean, wins: number, rematch: boolean,
+ *   reaction: Reaction | null }} Player
+ * @typedef {{ winner: Mark | null, cause: string, line: string[], game: string }} Result
  * @typedef {{ rule: Rule, first: Mark, moves: string[], result: Result | null }} Round
  * @typedef {Round & { code: string, version: number, status: string, round: number, host: Player,
- *   guest: Player | null, draws: number, spectators: number, turn: Mark | null }} Room
- * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true }} Place
+ *   guest: Player | null, draws: number, spectators: number, turn: Mark | null, changed_at: string,
+ *   deadline: string | null, deadline_extended?: true, can_claim_draw: boolean, draws_running: number,
+ *   next: { code: string, rule: Rule } | null, follows?: string, forfeit?: string, guest_removed?: true }} Room
+ * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true, seat_moved?: true }} Place
  * @typedef {Place & { room: Room }} SeatedRoom
- * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean, at?: number }} Command
+ * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean, reaction?: string,
+ *   at?: number }} Command
  *   `at` is when the player gave it, which the server ignores.
  * @typedef {Round & { id: string, host: { name: string | null }, guest: { name: string | null },
  *   result: Result, finished_at: string, your_mark?: Mark }} Game

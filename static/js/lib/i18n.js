@@ -15,6 +15,11 @@ import { byId } from "./dom.js";
 /** @type {Record<string, string>} */
 const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
 const { lang } = document.documentElement;
+const UNITS = /** @type {const} */ ([
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+]);
 const plurals = new Intl.PluralRules(lang);
 
 /**
@@ -49,4 +54,13 @@ export const listOf = (items) => new Intl.ListFormat(lang, { type: "unit", style
 export function dateOf(time) {
   const locale = navigator.languages.find((each) => each.startsWith(`${lang}-`)) ?? lang;
   return isolated(new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }));
+}
+
+/**
+ * Such as "3 hours ago", or "in 2 days".
+ * @param {number} ms From now.
+ */
+export function relativeTime(ms) {
+  const [unit, length] = UNITS.find(([, length]) => Math.abs(ms) >= length) ?? UNITS[2];
+  return isolated(new Intl.RelativeTimeFormat(lang).format(Math.trunc(ms / length) || Math.sign(ms), unit));
 }

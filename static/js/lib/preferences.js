@@ -2,7 +2,7 @@
 
 import { load, loadAny, save, watch } from "./storage.js";
 
-/** @typedef {"yourMove" | "theirMove" | "win" | "loss" | "draw" | "join"} Cue */
+/** @typedef {"yourMove" | "theirMove" | "win" | "loss" | "draw" | "join" | "shortOfTime"} Cue */
 
 /** Each cue's level runs from 0 to 100. */
 export function preferences() {
@@ -11,6 +11,9 @@ export function preferences() {
     reducedMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
     coordinates: false,
     timer: false,
+    confirmMoves: false,
+    reactions: true,
+    notifications: false,
     sound: true,
     yourMove: 50,
     theirMove: 50,
@@ -18,6 +21,7 @@ export function preferences() {
     loss: 50,
     draw: 50,
     join: 50,
+    shortOfTime: 50,
   });
 }
 

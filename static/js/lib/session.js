@@ -42,6 +42,12 @@ export function tellOtherTabs() {
   tabs.postMessage("changed");
 }
 
+/** Call this after the guest cookie has been cleared. */
+export function reloadEveryTab() {
+  tabs.postMessage("reload");
+  location.reload();
+}
+
 /** Call this after any room route, which sets the guest cookie. A seat taken without it would belong to nobody. */
 export async function requireCookies() {
   if (!(await checkSession()).guest_cookie) throw new Problem("cookies_blocked");
@@ -54,7 +60,7 @@ function setWho(now) {
   for (const listener of listeners) listener(who);
 }
 
-tabs.addEventListener("message", recheckSession);
+tabs.addEventListener("message", ({ data }) => (data === "reload" ? location.reload() : recheckSession()));
 addEventListener("online", () => who === undefined && recheckSession());
 // The page is drawn for nobody before the browser puts it away, so Back has nothing of the account to show.
 addEventListener("pagehide", () => {

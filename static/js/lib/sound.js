@@ -10,6 +10,7 @@ export const TUNES = {
   loss: [392, 330, 262],
   draw: [440, 440],
   join: [587, 880],
+  shortOfTime: [988, 988, 988],
 };
 const NOTE_SECONDS = 0.11;
 const LOUDEST = 0.3;

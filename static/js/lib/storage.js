@@ -56,6 +56,17 @@ export function watch(key, changed) {
   addEventListener("storage", (event) => [null, `noughts.${key}`].includes(event.key) && changed());
 }
 
+/** @param {string} kept The one key to leave. */
+export function forgetAllBut(kept) {
+  unsaved.clear();
+  try {
+    const ours = Object.keys(localStorage).filter((key) => key.startsWith("noughts.") && key !== `noughts.${kept}`);
+    for (const key of ours) localStorage.removeItem(key);
+  } catch {
+    // Storage is blocked, so it holds nothing.
+  }
+}
+
 /** @param {unknown} value */
 function isCount(value) {
   return Number.isSafeInteger(value) && Number(value) >= 0;

@@ -4,24 +4,35 @@ import { isolated, listOf, t } from "./i18n.js";
 import { MARKS, letter, other } from "./notation.js";
 
 /**
- * @import { Mark, Room } from "./api.js"
+ * @import { Mark, Room, Rule } from "./api.js"
  * @typedef {object} Standing
  * @property {Record<Mark, string>} names
  * @property {Mark} [own] The side of the one person at this screen, if there is just one.
  * @property {Mark} turn
- * @property {{ winner?: Mark | null, reason?: string, line: string[] } | null} [result]
+ * @property {{ winner?: Mark | null, cause?: string, line: string[] } | null} [result]
  * @typedef {{ text: string, mark?: Mark, showsMark?: boolean, tone?: "waiting" | "result" | "triumph" }} Headline
  */
 
 /** @type {(size: number, winLength: number) => string} */
 export const boardWords = (size, winLength) => t(winLength === 3 ? "board.three" : "board.four", { size });
 
+/** @param {Rule} rule */
+export function boardAndClockWords({ size, win_length, move_seconds }) {
+  const seconds = move_seconds ?? 0;
+  const clock =
+    seconds % 60 ? t("board.seconds_a_move", { seconds }) : t("board.minutes_a_move", { minutes: seconds / 60 });
+  return facts(boardWords(size, win_length), seconds > 0 && clock);
+}
+
+/** @param {number} seconds */
+export const minutesAndSeconds = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
 /**
  * @param {Room} room
  * @param {Mark} [own]
  */
 export function ruleWords({ rule, host, guest }, own) {
-  const board = boardWords(rule.size, rule.win_length);
+  const board = boardAndClockWords(rule);
   if (rule.starter === "alternate") return facts(board, t("starter.alternate"));
   const [mark, starter] = rule.starter === "host" ? ["x", host] : ["o", guest];
   if (mark === own) return facts(board, t("starter.you"));
@@ -68,25 +79,37 @@ export function headline({ names, own, turn, result }) {
  * @param {Standing} standing
  * @param {number} winLength
  */
-export function endingWords({ names, own, result }, winLength) {
-  if (!result) return "";
-  if (!result.winner) return t("result.full");
-  if (result.reason !== "resigned") return t(winLength === 3 ? "result.three" : "result.four");
-  const loser = other(result.winner);
-  return loser === own ? t("result.you_resigned") : t("result.resigned", { name: names[loser] });
+export function endingWords(standing, winLength) {
+  if (!standing.result) return "";
+  return (
+    causeWords(standing) ||
+    t(!standing.result.winner ? "result.full" : winLength === 3 ? "result.three" : "result.four")
+  );
+}
+
+/**
+ * Why the round ended, or "" if the board shows it.
+ * @param {Standing} standing
+ */
+function causeWords({ names, own, result }) {
+  const { winner, cause } = result ?? {};
+  if (cause === "no_lines") return t("result.no_lines");
+  if (cause !== "resigned" && cause !== "timeout" && cause !== "left") return "";
+  if (!winner) return t("result.timeout_draw");
+  return other(winner) === own ? t(`result.you_${cause}`) : t(`result.${cause}`, { name: names[other(winner)] });
 }
 
 /**
  * The headline, as a sentence to announce.
  * @param {Standing} standing
  */
-export function spokenStanding({ names, own, turn, result }) {
+export function spokenStanding(standing) {
+  const { names, own, turn, result } = standing;
   if (!result) return turn === own ? t("say.your_turn") : t("say.their_turn", { name: names[turn] });
-  if (!result.winner) return t("say.draw");
+  if (!result.winner) return `${causeWords(standing)} ${t("say.draw")}`.trim();
   const values = { name: names[result.winner], squares: listOf(result.line) };
-  if (result.reason === "resigned")
-    return t(result.winner === own ? "say.you_win_resigned" : "say.wins_resigned", values);
-  return t(result.winner === own ? "say.you_win" : "say.wins", values);
+  if (result.line.length > 0) return t(result.winner === own ? "say.you_win" : "say.wins", values);
+  return `${causeWords(standing)} ${t(result.winner === own ? "say.you_win_so" : "say.wins_so", values)}`;
 }
 
 /**

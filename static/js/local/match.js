@@ -19,6 +19,7 @@ import { headline, spokenMove, spokenStanding } from "../lib/words.js";
  * @property {Headline} headline
  * @property {import("../components/board.js").BoardView} board
  * @property {boolean} canUndo
+ * @property {boolean} canClaimDraw
  * @typedef {object} Hooks
  * @property {(game: Game) => void} changed
  * @property {(result: Mark | "draw") => void} [ended] Called once, at the move that ends the game.
@@ -35,6 +36,8 @@ export class Match {
   #hooks;
   #opening = 0;
   #halted = false;
+  /** Whether a draw has been claimed in the position on show. */
+  #isDrawn = false;
   #enqueue = newQueue();
   /** Cancels the move that the computer is about to make. */
   #thought = new AbortController();
@@ -65,7 +68,7 @@ export class Match {
     return this.#enqueue(async () => {
       const before = this.#view;
       if (!before) return;
-      if (this.#halted || before.status !== "playing") return notify(t("refusal.over"));
+      if (this.#halted || this.#isDrawn || before.status !== "playing") return notify(t("refusal.over"));
       if (!this.#isPersonsTurn()) return notify(t("error.not_your_turn"));
       if (before.marks[square]) return notify(t("error.square_taken"));
       await this.#play(before, square);
@@ -78,6 +81,14 @@ export class Match {
     this.#halted = true;
     this.#thought.abort();
     if (this.#view) this.#hooks.changed(this.#game(this.#view));
+  }
+
+  claimDraw() {
+    return this.#enqueue(async () => {
+      if (!this.#view || !this.#game(this.#view).canClaimDraw) return;
+      this.#advance(this.#view, "", true);
+      playCue("draw");
+    });
   }
 
   /** Goes back to before the last move that a person made. */
@@ -100,7 +111,9 @@ export class Match {
   }
 
   #isPersonsTurn() {
-    return !this.#halted && this.#view?.status === "playing" && this.#view.turn !== this.#computer?.mark;
+    return (
+      !this.#halted && !this.#isDrawn && this.#view?.status === "playing" && this.#view.turn !== this.#computer?.mark
+    );
   }
 
   #lastOwnPly() {
@@ -126,13 +139,14 @@ export class Match {
    * @param {View} view
    * @param {string} news
    */
-  #advance(view, news) {
+  #advance(view, news, isDrawn = false) {
     this.#view = view;
+    this.#isDrawn = isDrawn;
     this.#thought.abort();
     this.#thought = new AbortController();
     const [game, thinker] = [this.#game(view), this.#thinker(view)];
     this.#hooks.changed(game);
-    announce(thinker ? news : `${news} ${spokenStanding(game.standing)}`);
+    announce(thinker ? news : `${news} ${spokenStanding(game.standing)}`.trim());
     if (thinker && !this.#halted) this.#think(view, thinker, this.#thought.signal).catch(reportError);
   }
 
@@ -152,7 +166,9 @@ export class Match {
 
   /** @param {View} view */
   #thinker(view) {
-    return view.status === "playing" && view.turn === this.#computer?.mark ? this.#computer : undefined;
+    return view.status === "playing" && !this.#isDrawn && view.turn === this.#computer?.mark
+      ? this.#computer
+      : undefined;
   }
 
   /**
@@ -162,14 +178,16 @@ export class Match {
   #game(view) {
     const [computer, thinker] = [this.#computer, this.#thinker(view)];
     const names = { x: "X", o: "O", ...(computer && { [computer.mark]: computer.name }) };
-    const standing = { names, own: computer && other(computer.mark), turn: view.turn, result: resultOf(view) };
+    const result = this.#isDrawn ? { cause: "no_lines", line: [] } : resultOf(view);
+    const standing = { names, own: computer && other(computer.mark), turn: view.turn, result };
     return {
       view,
       standing,
       headline: thinker
         ? { text: t("turn.thinking", { name: thinker.name }), mark: view.turn, tone: "waiting" }
         : headline(standing),
-      board: { ...sceneOfView(view), playable: this.#isPersonsTurn() },
+      board: { ...sceneOfView(view), playable: this.#isPersonsTurn(), mover: view.turn },
+      canClaimDraw: view.isDead && !result,
       canUndo: this.#lastOwnPly() >= this.#opening,
     };
   }

@@ -1,10 +1,10 @@
 import "../components/shell.js";
 import { fieldsOf, onSubmit } from "../components/form.js";
 import { picture } from "../components/pen.js";
-import { api } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { confirmMember, followMember } from "../lib/member.js";
 import { goTo, mount, showScreen } from "../lib/page.js";
+import { createRoom } from "../room/create.js";
 
 const form = byId("create", HTMLFormElement);
 const chosenSize = () => Number(fieldsOf(form).size);
@@ -17,8 +17,8 @@ const page = mount({ isMember: false, size: chosenSize() }, ({ isMember, size })
 followMember((account) => page.update({ isMember: Boolean(account) }), "signup");
 form.addEventListener("change", () => page.update({ size: chosenSize() }));
 
-onSubmit("create", async ({ size, starter }) => {
+onSubmit("create", async (choices) => {
   await confirmMember();
-  const { room } = await api("POST", "/rooms", { size: Number(size), starter });
+  const { room } = await createRoom(choices);
   await goTo(`/r/${room.code}`);
 });

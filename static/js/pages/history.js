@@ -1,44 +1,53 @@
 import "../components/shell.js";
 import { card } from "../components/card.js";
 import { onSubmit } from "../components/form.js";
+import { drawNotYou } from "../components/not-you.js";
 import { share } from "../components/share.js";
 import { api } from "../lib/api.js";
 import { byId, element, show, siteUrl, write } from "../lib/dom.js";
 import { keepTrying } from "../lib/feedback.js";
 import { dateOf, t } from "../lib/i18n.js";
-import { confirmMember, followMember } from "../lib/member.js";
 import { other, sceneOf } from "../lib/notation.js";
-import { mount, showScreen } from "../lib/page.js";
+import { mount, onReturn, showScreen } from "../lib/page.js";
+import { checkSession, followSession, recheckSession } from "../lib/session.js";
 import { namesOf } from "../lib/words.js";
 
 /**
- * @import { Account, Game } from "../lib/api.js"
- * @typedef {{ account?: Account, totals?: Record<string, number>, games: Game[], next?: string | null }} State
+ * @import { Game } from "../lib/api.js"
+ * @import { Who } from "../lib/session.js"
+ * @typedef {{ who?: Who, totals?: Record<string, number>, games: Game[], next?: string | null }} State
  */
 
 const list = byId("games");
 const page = mount(/** @type {State} */ ({ games: [] }), draw);
 
-followMember(async (account) => {
-  page.update({ account, totals: undefined, games: [] });
-  if (!account) return;
-  const [totals, first] = await keepTrying(() => Promise.all([api("GET", "/me/totals"), api("GET", "/games")]));
-  if (account === page.state.account) page.update({ totals, ...first });
+/** @param {Who} who */
+const gamesOf = (who) => (who ? "/games" : "/guest/games");
+
+addEventListener("pageshow", () => void keepTrying(checkSession));
+onReturn(recheckSession);
+followSession(async (who) => {
+  page.update({ who, totals: undefined, games: [] });
+  if (who === undefined) return;
+  const paths = [who ? "/me/totals" : "/guest/totals", gamesOf(who)];
+  const [totals, first] = await keepTrying(() => Promise.all(paths.map((path) => api("GET", path))));
+  if (who === page.state.who) page.update({ totals, ...first });
 });
 
 onSubmit("older", async () => {
-  await confirmMember();
-  const { games, next } = page.state;
-  const older = await api("GET", `/games?before=${encodeURIComponent(next ?? "")}`);
+  const { who, games, next } = page.state;
+  await checkSession();
+  const older = await api("GET", `${gamesOf(who)}?before=${encodeURIComponent(next ?? "")}`);
   if (games !== page.state.games) return;
   page.update({ games: [...games, ...older.games], next: older.next });
   list.children[games.length]?.querySelector("a")?.focus();
 });
 
 /** @param {State} state */
-function draw({ totals, games, next }) {
+function draw({ who, totals, games, next }) {
   showScreen(totals ? "history" : "loading");
-  show({ "no-games": games.length === 0, older: next });
+  show({ "no-games": games.length === 0, older: next, "as-guest": who === null });
+  drawNotYou(who, games.length > 0);
   for (const result of ["won", "drawn", "lost"]) write(result, String(totals?.[result] ?? ""));
   if (games.length === 0) list.replaceChildren();
   list.append(...games.slice(list.childElementCount).map(gameCard));

@@ -1,20 +1,18 @@
 import "../components/shell.js";
 import { Board } from "../components/board.js";
-import { card } from "../components/card.js";
 import { onSubmit } from "../components/form.js";
+import { drawNotYou, guestName } from "../components/not-you.js";
 import { drawHeadline } from "../components/panel.js";
 import { api } from "../lib/api.js";
 import { codeIn } from "../lib/code.js";
 import { base, byId, onClick, show, write } from "../lib/dom.js";
-import { isolated, t } from "../lib/i18n.js";
-import { other, sceneOf } from "../lib/notation.js";
+import { t } from "../lib/i18n.js";
 import { goTo, mount, onReturn } from "../lib/page.js";
 import { asProblem, isProblem } from "../lib/problem.js";
 import { followSession } from "../lib/session.js";
-import { boardWords, headline } from "../lib/words.js";
 import { ALDEN, addToCount } from "../local/alden.js";
 import { Match } from "../local/match.js";
-import { markOf, playerOf, standingOf } from "../room/seats.js";
+import { isYourTurn, roomCard } from "../room/room-card.js";
 
 /**
  * @import { SeatedRoom } from "../lib/api.js"
@@ -22,6 +20,7 @@ import { markOf, playerOf, standingOf } from "../room/seats.js";
  * @property {import("../local/match.js").Game} [game] Not until the first move, which is what loads the engine.
  * @property {import("../lib/session.js").Who} [who]
  * @property {SeatedRoom[]} rooms
+ * @property {string} now The server's time when it listed them.
  * @property {boolean} [hasFailed] To list the rooms.
  */
 
@@ -29,7 +28,12 @@ import { markOf, playerOf, standingOf } from "../room/seats.js";
  * The first game is under way, in a position that can be won. It is drawn without the engine.
  * @type {{ line: string, board: import("../components/board.js").BoardView }}
  */
-const OPENING = { line: "3x-a1-b2", board: { size: 3, marks: { a1: "x", b2: "o" }, last: "b2", playable: true } };
+const OPENING = {
+  line: "3x-a1-b2",
+  board: { size: 3, marks: { a1: "x", b2: "o" }, last: "b2", playable: true, mover: "x" },
+};
+
+const REFRESH_MS = 10_000;
 
 const match = new Match({ changed: (game) => page.update({ game }), ended: addToCount });
 let hasStarted = false;
@@ -38,9 +42,7 @@ const board = new Board(byId("board"), (square) => {
   hasStarted = true;
   void match.choose(square);
 });
-/** @type {SeatedRoom[] | undefined} Left in place while they are the same, so that a card keeps the focus. */
-let listed;
-const page = mount(/** @type {State} */ ({ rooms: [] }), draw);
+const page = mount(/** @type {State} */ ({ rooms: [], now: "" }), draw);
 
 onClick("again", () => {
   board.offerFocus(byId("again"));
@@ -59,10 +61,11 @@ followSession((who) => {
   if (who !== undefined) void listRooms();
 });
 onReturn(listRooms);
+setInterval(() => document.hidden || page.state.rooms.length === 0 || listRooms(), REFRESH_MS);
 onClick("retry", listRooms);
 
 /** @param {State} state */
-function draw({ game, who, rooms, hasFailed }) {
+function draw({ game, who, rooms, now, hasFailed }) {
   const result = game?.standing.result;
   board.show(game?.board ?? OPENING.board);
   drawHeadline(game?.headline ?? { text: t("turn.yours"), mark: "x", showsMark: true });
@@ -70,43 +73,30 @@ function draw({ game, who, rooms, hasFailed }) {
   write("due", t("home.your_turn", { count: due.length }));
   byId("due", HTMLAnchorElement).href = due.length === 1 ? `${base}/r/${due[0].room.code}` : "#yours";
   show({ due: due.length > 0, against: !result, again: result, stronger: result?.winner === "x" });
-  show({ yours: who || rooms.length > 0 || hasFailed, "no-rooms": !rooms.length && !hasFailed, failed: hasFailed });
+  show({
+    yours: who || rooms.length > 0 || hasFailed || (who === null && guestName()),
+    "no-rooms": !rooms.length && !hasFailed,
+    failed: hasFailed,
+  });
   byId("friend", HTMLAnchorElement).href = base + (who === null ? "/signup?next=create" : "/create");
-  if (JSON.stringify(rooms) !== JSON.stringify(listed)) byId("rooms").replaceChildren(...rooms.map(roomCard));
-  listed = rooms;
+  drawNotYou(who, rooms.length > 0);
+  drawCards(rooms.map((seated) => roomCard(seated, now)));
+}
+
+/** @param {HTMLElement[]} cards A card that is replaced hands the focus to its successor. */
+function drawCards(cards) {
+  const list = byId("rooms");
+  if (cards.length === list.childElementCount && cards.every((card, at) => card.isEqualNode(list.children[at]))) return;
+  const focused = list.querySelector(":focus")?.getAttribute("href");
+  list.replaceChildren(...cards);
+  [...list.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
 }
 
 async function listRooms() {
   const { who } = page.state;
-  /** @type {{ rooms?: SeatedRoom[] }} */
-  const { rooms } = await api("GET", "/rooms").catch((error) => asProblem(error) && {});
+  /** @type {{ rooms?: SeatedRoom[], now?: string }} */
+  const { rooms, now = page.state.now } = await api("GET", "/rooms").catch((error) => asProblem(error) && {});
   if (who !== page.state.who) return;
   const inOrder = (rooms ?? page.state.rooms).sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a)));
-  page.update({ rooms: inOrder, hasFailed: !rooms });
-}
-
-/** @param {SeatedRoom} seated */
-function isYourTurn(seated) {
-  return seated.room.turn === markOf(seated);
-}
-
-/** @param {SeatedRoom} seated */
-function roomCard(seated) {
-  const [{ room }, own = "x"] = [seated, markOf(seated)];
-  const [you, opponent] = [playerOf(room, own), playerOf(room, other(own))];
-  const common = { path: `/r/${room.code}`, scene: sceneOf(room) };
-  if (!you || !opponent) {
-    return card({ ...common, title: t("room.named", { code: isolated(room.code) }), lines: [t("turn.no_guest")] });
-  }
-  const { text } = headline(standingOf(seated));
-  const lead = you.wins > opponent.wins ? "ahead" : you.wins < opponent.wins ? "behind" : "level";
-  const score =
-    you.wins + opponent.wins > 0 ? t(`home.${lead}`, { score: isolated(`${you.wins}–${opponent.wins}`) }) : "";
-  const badge = isYourTurn(seated) ? text : opponent.rematch ? t("home.asks_again") : "";
-  return card({
-    ...common,
-    title: isolated(opponent.name),
-    badge,
-    lines: [badge ? "" : text, score || boardWords(room.rule.size, room.rule.win_length)],
-  });
+  page.update({ rooms: inOrder, now, hasFailed: !rooms && inOrder.length === 0 });
 }

@@ -45,6 +45,7 @@ onClick("stronger", () => {
   choose({ ...page.state.choices, level: nextLevel(page.state.choices) });
   startRound(byId("stronger"));
 });
+onClick("claim", () => match.claimDraw());
 onClick("undo", () => match.undo());
 onClick("hint", () => match.hint());
 onClick("change", () => {
@@ -77,7 +78,14 @@ function draw(state) {
   write("facts", facts(game && boardWords(size, game.view.winLength)));
   write("stronger", hasEarnedMore ? t("play.stronger", { level: t(`level.${hasEarnedMore}`) }) : "");
   byId("again").classList.toggle("primary", !hasEarnedMore);
-  show({ again: result, restart: !result, hint: !result, stronger: hasEarnedMore });
+  if (game?.canClaimDraw) write("detail", t("game.dead"));
+  show({
+    claim: game?.canClaimDraw,
+    again: result,
+    restart: !result,
+    hint: !result && !game?.canClaimDraw,
+    stronger: hasEarnedMore,
+  });
   setUsable(byId("undo"), Boolean(game?.canUndo));
   setUsable(byId("hint"), Boolean(game?.board.playable));
   timer.setRunning(Boolean(game && !result));

@@ -10,7 +10,7 @@ import { dateOf, t } from "../lib/i18n.js";
 import { moverOf, notation, reviewPath, sceneOf } from "../lib/notation.js";
 import { mount, showScreen } from "../lib/page.js";
 import { isProblem } from "../lib/problem.js";
-import { boardWords, endingWords, facts, headline, namesOf, spokenMove, spokenStanding } from "../lib/words.js";
+import { boardAndClockWords, endingWords, facts, headline, namesOf, spokenMove, spokenStanding } from "../lib/words.js";
 
 /**
  * @import { Game } from "../lib/api.js"
@@ -47,7 +47,7 @@ function draw({ game, at, missing = "" }) {
   drawHeadline(headline(standing));
   write("title", t("replay.players", { host, guest }));
   write("detail", endingWords(standing, game.rule.win_length) || t("replay.step", { at, moves: game.moves.length }));
-  write("facts", facts(boardWords(game.rule.size, game.rule.win_length), dateOf(game.finished_at)));
+  write("facts", facts(boardAndClockWords(game.rule), dateOf(game.finished_at)));
   byId("review", HTMLAnchorElement).href = base + reviewPath(notation(game));
 }
 

@@ -4,19 +4,22 @@ import { onSubmit } from "../components/form.js";
 import { Timer } from "../components/timer.js";
 import { api } from "../lib/api.js";
 import { codeIn } from "../lib/code.js";
-import { base, byId, onClick, show, write } from "../lib/dom.js";
+import { base, byId, onClick } from "../lib/dom.js";
 import { announce, keepTrying, notify, showTrouble, showWaiting } from "../lib/feedback.js";
-import { isKey, isolated, t } from "../lib/i18n.js";
-import { mount, onReturn, setTitle, showScreen } from "../lib/page.js";
+import { isKey, t } from "../lib/i18n.js";
+import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
 import { Problem, asProblem, isProblem } from "../lib/problem.js";
 import { followSession, recheckSession, tellOtherTabs } from "../lib/session.js";
-import { playCue } from "../lib/sound.js";
 import { listenToActions, moveOn } from "../room/actions.js";
+import { changesFor, tellNews } from "../room/changes.js";
+import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
 import { claim, drawDoor, join } from "../room/door.js";
+import { drawEnded, drawGone } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
-import { news } from "../room/news.js";
-import { causeOfLoss, markOf } from "../room/seats.js";
+import { listenToOffers } from "../room/offer.js";
+import { reactionWords } from "../room/reactions.js";
+import { markOf } from "../room/seats.js";
 import { screenOf } from "../room/state.js";
 import { drawTable, headlineOf } from "../room/table.js";
 import { claimUnsent, keepUnsent } from "../room/unsent.js";
@@ -26,9 +29,13 @@ import { claimUnsent, keepUnsent } from "../room/unsent.js";
  * @import { RoomState } from "../room/state.js"
  */
 
+const REACTION_MS = 4_000;
+
 const code = codeInAddress();
 const seatTokenInAddress = () => location.hash.match(/^#seat=(\w+)/)?.[1];
 const timer = new Timer();
+const clock = new MoveClock();
+let reactionTimer = 0;
 const board = new Board(byId("board"), (square) => {
   const move = moveOn(page.state, square);
   if (move) connection.send(move);
@@ -40,19 +47,22 @@ const connection = new Connection(code, {
     page.update({ trouble });
   },
   waiting: (waiting) => {
-    keepUnsent(code, waiting);
+    keepUnsent(
+      code,
+      waiting.filter(({ type }) => type !== "react"),
+    );
     page.update({ waiting });
   },
+  time: (now) => clock.setServerTime(now),
   refused: ({ message }) => notify(message),
-  ended: end,
+  ended: (problem) => end(problem),
 });
 const page = mount(/** @type {RoomState} */ ({ waiting: [], seatToken: seatTokenInAddress() }), draw);
 
 listenToActions(page, (command) => connection.send(command));
+listenToOffers(page);
 onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
-onSubmit("take-seat", async () => {
-  receive(await claim(code, page.state.seatToken).catch(endIfClosed));
-});
+onSubmit("take-seat", async () => receive(await claim(code, page.state.seatToken).catch(endIfClosed)));
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
   connection.restart();
@@ -90,15 +100,11 @@ function draw(state) {
   if (seated || ended) showTrouble((isInside && trouble?.message) || "");
   connection.setWanted(isInside || (waiting.length > 0 && !ended));
 
-  if (ended) {
-    write("ended-title", t(ended.code === "room_closed" ? "ended.closed" : "ended.missing"));
-    write("ended-detail", ended.code === "room_closed" ? t("ended.closed_detail") : ended.message);
-  } else if (seated && screen === "gone") {
-    write("gone-title", t(seated.removed ? "loss.removed" : "loss.left"));
-    write("gone-detail", t(seated.removed ? "loss.removed_detail" : "loss.left_detail"));
-    show({ rejoin: !seated.removed && !seated.room.guest });
-  } else if (seated && screen === "door") drawDoor(seated.room, state.who);
-  else if (seated && screen === "waiting") drawInvitation(seated.room, state.farewell);
+  clock.show(screen === "table" ? seated : undefined);
+  if (ended) drawEnded(ended, seated);
+  else if (seated && screen === "gone") drawGone(seated);
+  else if (seated && screen === "door") drawDoor(seated.room, state.who);
+  else if (seated && screen === "waiting") drawInvitation(seated.room, state.lastGuest);
   else if (seated && screen === "table") drawTable(board, seated, state);
 
   const heading = document.querySelector(`[data-screen="${screen}"] h1`)?.textContent;
@@ -108,33 +114,27 @@ function draw(state) {
 
 /** @param {SeatedRoom} now */
 function receive(now) {
-  const { seated: before, waiting } = page.state;
-  const [screenBefore, { room }] = [screenOf(page.state), now];
+  const [old, { room }] = [page.state, now];
+  const before = old.seated;
   if (before && room.version < before.room.version) return;
-  if (room.status === "closed") return end(new Problem("room_closed"));
-
-  const hasLostSeat = before && markOf(before) && !markOf(now);
-  const loss = hasLostSeat ? causeOfLoss(before, now) : markOf(now) ? undefined : page.state.loss;
-  const departed = now.you === "host" && !room.guest && before?.room.guest;
-  const wasRemoved = waiting.some(({ type }) => type === "remove_guest");
-  const farewell = departed && t(wasRemoved ? "farewell.removed" : "farewell.left", { name: isolated(departed.name) });
-  // Someone who has been watching stays at the table when the seat is freed.
-  const watching = screenBefore === "table" && !hasLostSeat && !markOf(now);
-  if (hasLostSeat || departed) closeDialogs();
-  if (markOf(now) && page.state.seatToken) forgetSeatLink();
-  page.update({ seated: now, loss, watching, farewell: farewell || (room.guest ? undefined : page.state.farewell) });
+  if (room.status === "closed") return end(new Problem("room_closed"), now);
+  if (before && markOf(before) && (!markOf(now) || (before.room.guest && !room.guest))) closeDialogs();
+  if (markOf(now) && old.seatToken) forgetSeatLink();
+  const reaction = reactionWords(before, now, clock);
+  // A reaction gives way to the news of a result.
+  const isNewResult = room.result?.game !== before?.room.result?.game;
+  page.update({ ...changesFor(old, now), reaction: reaction || (isNewResult ? "" : old.reaction) });
+  if (reaction) {
+    clearTimeout(reactionTimer);
+    reactionTimer = setTimeout(() => page.update({ reaction: "" }), REACTION_MS);
+  }
 
   if (room.round !== before?.room.round || !before.room.guest) timer.restart();
   timer.setRunning(room.status === "playing");
   const screen = screenOf(page.state);
-  if (screen !== "table" && screen !== "waiting") return;
-  const isNewRound = screenBefore !== "table" || room.round !== before?.room.round;
+  const isNewRound = screenOf(old) !== "table" || room.round !== before?.room.round;
   if (screen === "table" && markOf(now) && isNewRound) board.offerFocus();
-  const { lines, cue } = news(before, now);
-  if (hasLostSeat && loss) lines.unshift(t(`loss.${loss}`));
-  if (farewell) lines.unshift(farewell);
-  if (lines.length > 0) announce(lines.join(" "));
-  if (cue) playCue(cue);
+  if (screen === "table" || screen === "waiting") tellNews(old, page.state, reaction);
 }
 
 async function look() {
@@ -158,14 +158,16 @@ function endIfClosed(error) {
 }
 
 /** @param {Problem} ended */
-function end(ended) {
+function end(ended, seated = page.state.seated) {
   closeDialogs();
   keepUnsent(code, []);
-  page.update({ ended, waiting: [] });
+  // The guest has accepted another board. The players go there, and anyone else is offered the way.
+  if (seated?.room.next && markOf(seated)) void goTo(`/r/${seated.room.next.code}`, "replace");
+  page.update({ seated, ended, waiting: [] });
 }
 
 function closeDialogs() {
-  for (const id of ["more", "question", "link-dialog"]) byId(id, HTMLDialogElement).close();
+  for (const id of ["more", "question", "link-dialog", "offer-dialog"]) byId(id, HTMLDialogElement).close();
 }
 
 function forgetSeatLink() {

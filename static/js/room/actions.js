@@ -6,7 +6,7 @@ import { api } from "../lib/api.js";
 import { byId, onClick } from "../lib/dom.js";
 import { clearNotice, notify } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
-import { asProblem } from "../lib/problem.js";
+import { Problem, asProblem, replacing } from "../lib/problem.js";
 import { shareRoom } from "./invite.js";
 import { markOf, playerOf } from "./seats.js";
 
@@ -60,13 +60,33 @@ export function listenToActions(page, send) {
   });
   for (const [id, type] of Object.entries(GRAVE)) {
     // The round is the one that the question was asked about.
-    on(id, async ({ room }) => (await ask(type)) && send({ type, round: room.round }));
+    on(id, async ({ room }) => {
+      const losesRound = room.turn && room.moves.length >= 2 && (type === "leave" || type === "close");
+      if (await ask(losesRound ? `${type}_round` : type)) send({ type, round: room.round });
+    });
+  }
+  on("claim", ({ room }) => send({ type: "claim_draw", round: room.round }));
+  for (const button of byId("reactions").querySelectorAll("button")) {
+    button.addEventListener("click", () => {
+      // They have no guard, so they must not pile up on a dead link.
+      if (!page.state.waiting.some(({ type }) => type === "react")) send({ type: "react", reaction: button.value });
+    });
   }
   on("share-room", ({ room }) => shareRoom(room.code));
-  on("move-seat", ({ room }) =>
-    api("POST", `/rooms/${room.code}/seat-link`).then(
-      ({ url }) => showLink("seat", url),
-      (error) => notify(asProblem(error).message),
-    ),
-  );
+  on("move-seat", ({ room }) => showSeatLink(room.code, "seat"));
+  on("guest-seat", ({ room }) => showSeatLink(room.code, "guest_seat"));
+}
+
+/**
+ * @param {string} code
+ * @param {"seat" | "guest_seat"} kind
+ */
+async function showSeatLink(code, kind) {
+  try {
+    const refusal = new Problem(kind === "seat" ? "not_allowed" : "has_account");
+    const { url } = await api("POST", `/rooms/${code}/seat-link`).catch(replacing("not_allowed", refusal));
+    showLink(kind, url);
+  } catch (error) {
+    notify(asProblem(error).message);
+  }
 }

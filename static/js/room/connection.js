@@ -13,6 +13,7 @@ import { hasExpired } from "./unsent.js";
  * @property {(seated: SeatedRoom) => void} state
  * @property {(trouble: Problem | undefined) => void} link What is wrong with the connection, if anything.
  * @property {(commands: Command[]) => void} waiting Every command that has no answer yet.
+ * @property {(now: string) => void} time The server's.
  * @property {(problem: Problem) => void} refused
  * @property {(problem: Problem) => void} ended The room is closed, or was never there.
  */
@@ -84,8 +85,9 @@ export class Connection {
     this.#after(LONGEST_WAIT, () => this.#lost());
   }
 
-  /** @param {Place & { type: string, room: Room, id: number, code: string }} message */
-  #receive({ type, room, id, code, ...place }) {
+  /** @param {Place & { type: string, room: Room, id: number, code: string, now?: string }} message */
+  #receive({ type, room, id, code, now, ...place }) {
+    if (now) this.#listener.time(now);
     if (type === "hello") {
       this.#place = place;
       this.#failures = this.#blocks = 0;

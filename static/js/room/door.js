@@ -1,12 +1,13 @@
 // Taking a seat: with a name, or with a seat link.
 
+import { drawNotYou, guestName } from "../components/not-you.js";
 import { picture } from "../components/pen.js";
 import { api } from "../lib/api.js";
 import { byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { Problem, replacing } from "../lib/problem.js";
 import { followSession, requireCookies } from "../lib/session.js";
-import { load, save } from "../lib/storage.js";
+import { save } from "../lib/storage.js";
 import { ruleWords } from "../lib/words.js";
 
 /** @import { Room, SeatedRoom } from "../lib/api.js" */
@@ -17,7 +18,7 @@ let suggested = "";
 // The account's name, or else the one that this device last joined with, until the visitor types another.
 followSession((who) => {
   const isUntouched = nameField.value === suggested;
-  suggested = who?.name ?? load("guest", { name: "" }).name;
+  suggested = who?.name ?? guestName();
   if (isUntouched) nameField.value = suggested;
 });
 
@@ -29,6 +30,7 @@ export function drawDoor(room, who) {
   const { host, rule } = room;
   write("door-title", t("door.title", { name: isolated(host.name) }));
   write("door-rule", ruleWords(room, "o"));
+  drawNotYou(who);
   show({ "door-sign-in": who === null });
   byId("door-picture").replaceChildren(
     picture({ size: rule.size, marks: { b2: "x", a1: "o", c3: "x", c2: "o" }, last: "c2" }),

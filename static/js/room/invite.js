@@ -4,6 +4,7 @@ import { copy, share } from "../components/share.js";
 import { base, byId, onClick, show, siteUrl, write } from "../lib/dom.js";
 import { isolated, listOf, t } from "../lib/i18n.js";
 import { ruleWords } from "../lib/words.js";
+import { farewellWords } from "./changes.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/;
 /** What to type. A browser finds the scheme by itself, unless it is https on a port of its own. */
@@ -17,12 +18,13 @@ export const shareRoom = (code) => share("room", linkTo(code), t("invite.message
 
 /**
  * @param {import("../lib/api.js").Room} room
- * @param {string} [farewell]
+ * @param {string} [lastGuest]
  */
-export function drawInvitation(room, farewell) {
-  const { code, round } = room;
-  show({ farewell: round > 1, "local-only": LOOPBACK.test(new URL(siteUrl).hostname), share: "share" in navigator });
-  write("farewell", farewell ?? t("farewell.unknown"));
+export function drawInvitation(room, lastGuest) {
+  const { code, follows } = room;
+  const farewell = follows ? t("offer.kept") : farewellWords(room, lastGuest);
+  show({ farewell, "local-only": LOOPBACK.test(new URL(siteUrl).hostname), share: "share" in navigator });
+  write("farewell", farewell);
   write("where", t("invite.where", { address: isolated(address) }));
   write("waiting-rule", ruleWords(room, "x"));
   if (byId("code").textContent === code) return;

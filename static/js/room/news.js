@@ -2,7 +2,7 @@
 
 import { t } from "../lib/i18n.js";
 import { MARKS, letter, moverOf, other } from "../lib/notation.js";
-import { spokenMove, spokenStanding } from "../lib/words.js";
+import { boardAndClockWords, spokenMove, spokenStanding } from "../lib/words.js";
 import { markOf, playerOf, roundOfPair, standingOf } from "./seats.js";
 
 /**
@@ -42,6 +42,11 @@ export function news(before, now) {
   if (isNewResult) cue = !room.result?.winner ? "draw" : own === other(room.result.winner) ? "loss" : "win";
   if (isNewResult || isNewRound || lines.length > 0) lines.push(state);
 
+  if (room.deadline_extended && !(old.deadline_extended && room.moves.length === old.moves.length))
+    lines.push(t("clock.extended"));
+  if (room.can_claim_draw && !old.can_claim_draw) lines.push(t("game.dead"));
+  if (room.next?.code !== old.next?.code && room.guest) lines.push(room.next ? offerWords(now) : t("offer.withdrawn"));
+
   for (const mark of MARKS) {
     const [was, is, name] = [playerOf(old, mark), playerOf(room, mark), standing.names[mark]];
     if (!was || !is) continue;
@@ -55,4 +60,15 @@ export function news(before, now) {
     }
   }
   return { lines, cue };
+}
+
+/**
+ * The offer of another board, or "" if none stands.
+ * @param {SeatedRoom} seated
+ */
+export function offerWords(seated) {
+  const [{ next }, { own, names }] = [seated.room, standingOf(seated)];
+  if (!next) return "";
+  const rule = boardAndClockWords(next.rule);
+  return own === "x" ? t("offer.made", { name: names.o, rule }) : t("offer.received", { name: names.x, rule });
 }

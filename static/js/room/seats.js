@@ -35,6 +35,7 @@ export function standingOf(seated) {
  */
 export function causeOfLoss(before, now) {
   if (now.removed) return "removed";
+  if (now.seat_moved) return "moved";
   const isSameGuest =
     now.room.guest && now.room.round - before.room.round === roundOfPair(now.room) - roundOfPair(before.room);
   if (before.you === "guest" && !isSameGuest) return "left";
@@ -48,10 +49,11 @@ export function causeOfLoss(before, now) {
  */
 export function hasTakenEffect({ type, round = 0, ply = 0, square, want }, seated) {
   const [{ room }, own] = [seated, markOf(seated)];
+  if (type === "react") return false;
+  if (type === "claim_draw") return room.round === round && room.result?.cause === "no_lines";
   if (type === "close") return room.status === "closed";
   if (type === "move") return room.round === round && room.moves[ply] === square;
-  if (type === "resign")
-    return room.round === round && room.result?.reason === "resigned" && room.result.winner !== own;
+  if (type === "resign") return room.round === round && room.result?.cause === "resigned" && room.result.winner !== own;
   if (type === "rematch" && room.round === round) return Boolean(own) && playerOf(room, own ?? "x")?.rematch === want;
   if (type === "leave") return room.round > round && !own;
   return room.round > round && (type === "rematch" ? want === true : !room.guest);

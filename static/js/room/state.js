@@ -12,7 +12,8 @@
  * @property {string} [seatToken] From a seat link in the address.
  * @property {boolean} [watching] Whether someone with no seat has chosen the table.
  * @property {"removed" | "left" | "moved" | "signed_out"} [loss] Why this browser no longer has its seat.
- * @property {string} [farewell] What became of the last guest, while their seat is free.
+ * @property {string} [lastGuest] The name of the last guest whom this page has seen.
+ * @property {string} [reaction] What has just been said.
  */
 
 /** @param {RoomState} state */

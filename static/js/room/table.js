@@ -5,7 +5,9 @@ import { drawHeadline, drawScore } from "../components/panel.js";
 import { base, byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { notation, other, reviewPath, sceneOf } from "../lib/notation.js";
-import { boardWords, endingWords, facts, headline, ruleWords } from "../lib/words.js";
+import { boardAndClockWords, endingWords, facts, headline, ruleWords } from "../lib/words.js";
+import { offerWords } from "./news.js";
+import { isStuckOnDraws } from "./offer.js";
 import { markOf, playerOf, roundOfPair, standingOf } from "./seats.js";
 
 /**
@@ -25,15 +27,16 @@ export function drawTable(board, seated, state) {
   const [{ room }, own] = [seated, markOf(seated)];
   const move = state.waiting.find(({ round, ply }) => round === room.round && ply === room.moves.length);
   const pending = own && move?.square ? { square: move.square, mark: own } : undefined;
-  board.show({ ...sceneOf(room), pending, playable: room.turn === own && !pending });
+  board.show({ ...sceneOf(room), pending, mover: own, playable: room.turn === own && !pending });
 
   drawScore({ x: sideOf(seated, "x"), o: sideOf(seated, "o"), draws: room.draws });
   drawHeadline(headlineOf(seated));
-  write("detail", detailOf(seated, state));
+  write("detail", state.reaction || detailOf(seated, state));
+  byId("table").classList.toggle("clocked", room.rule.move_seconds !== null);
   write(
     "facts",
     facts(
-      boardWords(room.rule.size, room.rule.win_length),
+      boardAndClockWords(room.rule),
       t("room.round", { round: roundOfPair(room) }),
       room.spectators > 0 && t("room.watching", { count: room.spectators }),
     ),
@@ -46,11 +49,16 @@ export function drawTable(board, seated, state) {
  * @param {SeatedRoom} seated
  * @param {RoomState} state
  */
-function drawActions(seated, { who, waiting, loss }) {
+function drawActions(seated, { who, waiting, loss, reaction }) {
   const [{ you, room }, own] = [seated, markOf(seated)];
   const isOutsider = !own && !seated.removed;
   show({
     again: own && room.result,
+    accept: you === "guest" && room.next,
+    another: you === "host" && room.result,
+    claim: own && room.can_claim_draw,
+    reactions: own,
+    "guest-seat": you === "host",
     review: room.result,
     sit: isOutsider && !room.guest && loss !== "signed_out",
     adopt: who && seated.held_by_cookie,
@@ -66,8 +74,10 @@ function drawActions(seated, { who, waiting, loss }) {
   const hasAsked = own && playerOf(room, own)?.rematch;
   const isAsked = own && playerOf(room, other(own))?.rematch;
   write("again", t(hasAsked ? "room.cancel_again" : isAsked ? "room.yes_again" : "game.again"));
-  byId("detail").classList.toggle("offer", Boolean(isAsked));
-  byId("again").classList.toggle("primary", !hasAsked);
+  byId("detail").classList.toggle("offer", Boolean(reaction || isAsked || (room.next && you === "guest")));
+  byId("again").classList.toggle("primary", !hasAsked && !room.next);
+  write("another", t(isStuckOnDraws(room) ? "offer.try_five" : "offer.open"));
+  write("accept-label", room.next ? t("offer.accept", { size: room.next.rule.size }) : "");
   setBusy(
     byId("again"),
     waiting.some(({ type }) => type === "rematch"),
@@ -89,6 +99,10 @@ function detailOf(seated, { loss }) {
   if (loss === "moved" || loss === "signed_out") return t(`loss.${loss}`);
   if (own && playerOf(room, other(own))?.rematch) return t("room.they_ask_again", { name: names[other(own)] });
   if (own && playerOf(room, own)?.rematch) return t("room.you_ask_again", { name: names[other(own)] });
+  if (room.next) return offerWords(seated);
+  if (room.deadline_extended) return t("clock.extended");
+  if (own && room.can_claim_draw) return t("game.dead");
+  if (own && isStuckOnDraws(room)) return t("offer.stuck");
   return endingWords(standing, room.rule.win_length) || (own ? "" : t("say.watching"));
 }
 

@@ -13,8 +13,9 @@ use crate::server::store::{RoomRow, Save};
 // tried only if `xmax`, a row's last locker, is someone other than the transaction that wrote the row.
 const SWAP_ROOMS: &str = "
     WITH saved AS (
-        UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play
-        FROM unnest($1, $2, $3, $4, $5) AS new (code, closed, version, changed_at, play)
+        UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play,
+            clock_runs = new.clock_runs
+        FROM unnest($1, $2, $3, $4, $5, $10) AS new (code, closed, version, changed_at, play, clock_runs)
         WHERE rooms.code = new.code AND rooms.version = new.version - 1 AND (rooms.xmax IN ('0', rooms.xmin)
             OR EXISTS (SELECT FROM rooms WHERE code = new.code FOR NO KEY UPDATE SKIP LOCKED))";
 
@@ -70,6 +71,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
         .bind(json_array(games.iter()))
         .bind(CHANNEL)
         .bind(origin)
+        .bind(column(saves, |room| room.clock_runs))
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(db)
         .await?;

@@ -185,6 +185,13 @@ pub async fn sign_out(app: App, visitor: Visitor) -> WebResult<StatusCode> {
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Clear the guest cookie, so that this browser no longer has its seats and games.
+#[utoipa::path(delete, path = "/guest", tag = "accounts", responses((status = 204, description = "Forgotten")))]
+pub async fn forget_guest(visitor: Visitor) -> StatusCode {
+    visitor.forget_guest_cookie();
+    StatusCode::NO_CONTENT
+}
+
 async fn welcome(app: &App, visitor: &Visitor, account: &Account) -> WebResult<Json<AccountView>> {
     visitor.sign_in_as(app, account).await?;
     Ok(Json(AccountView::new(account)))

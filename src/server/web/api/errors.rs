@@ -6,6 +6,7 @@ use crate::server::accounts::AccountError;
 use crate::server::input::InputError;
 use crate::server::rooms::{CreateError, Refusal};
 use crate::server::web::plumbing::Problem;
+use crate::server::web::plumbing::form::FieldError;
 use crate::server::{StoreError, live};
 
 pub fn signed_out() -> Problem {
@@ -54,6 +55,8 @@ impl From<Refusal> for Problem {
             | Refusal::NotFinished
             | Refusal::NotYourTurn
             | Refusal::SquareTaken
+            | Refusal::LinesRemain
+            | Refusal::TooSoon
             | Refusal::RoomFull
             | Refusal::TooManySpectators => StatusCode::CONFLICT,
         };
@@ -66,6 +69,11 @@ impl From<CreateError> for Problem {
         match error {
             CreateError::TooManyRooms => Self::new(StatusCode::CONFLICT, "too_many_rooms", error.to_string()),
             CreateError::NoSuchAccount => signed_out(),
+            CreateError::NothingToFollow => Self::invalid_field(
+                "follows",
+                FieldError::bad_value("Give follows as the code of a room that is open."),
+            ),
+            CreateError::Refused(refusal) => refusal.into(),
             CreateError::Store(error) => error.into(),
         }
     }

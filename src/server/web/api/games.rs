@@ -4,8 +4,8 @@ use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
-use super::visitor::Member;
-use crate::server::rooms::{Cursor, GamePage, GameView, Totals};
+use super::visitor::{Member, Visitor};
+use crate::server::rooms::{Cursor, GamePage, GameView, Holder, Totals};
 use crate::server::web::plumbing::form::{FieldError, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
@@ -23,13 +23,26 @@ type PagingQuery = Result<Query<Paging>, QueryRejection>;
     responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
 )]
 pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebResult<Json<GamePage>> {
+    page_of(&app, Holder::Account(&member.sign_in.account.id), paging).await
+}
+
+/// The games that this browser has played as a guest, newest first.
+#[utoipa::path(get, path = "/guest/games", tag = "games",
+    params(("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before")),
+    responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
+)]
+pub async fn list_guest_games(app: App, visitor: Visitor, paging: PagingQuery) -> WebResult<Json<GamePage>> {
+    page_of(&app, Holder::Cookie(&visitor.set_guest_cookie()), paging).await
+}
+
+async fn page_of(app: &App, holder: Holder<'_>, paging: PagingQuery) -> WebResult<Json<GamePage>> {
     let before = paging.ok().and_then(|paging| match paging.before.as_str() {
         "" => Some(None),
         cursor => Cursor::parse(cursor).map(Some),
     });
     let advice = "Give the `next` of an earlier page, or leave it out.";
     let before = field("before", before.ok_or_else(|| FieldError::bad_value(advice)))?;
-    Ok(Json(app.history.page(&member.sign_in.account.id, before).await?))
+    Ok(Json(app.history.page(holder, before).await?))
 }
 
 /// How many of your account's games you have won, drawn and lost.
@@ -37,7 +50,13 @@ pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebRes
     (status = 200, description = "The totals", body = Totals),
 ))]
 pub async fn totals(app: App, member: Member) -> WebResult<Json<Totals>> {
-    Ok(Json(app.history.totals(&member.sign_in.account.id).await?))
+    Ok(Json(app.history.totals(Holder::Account(&member.sign_in.account.id)).await?))
+}
+
+/// How many of its games as a guest this browser has won, drawn and lost.
+#[utoipa::path(get, path = "/guest/totals", tag = "games", responses((status = 200, description = "The totals", body = Totals)))]
+pub async fn guest_totals(app: App, visitor: Visitor) -> WebResult<Json<Totals>> {
+    Ok(Json(app.history.totals(Holder::Cookie(&visitor.set_guest_cookie())).await?))
 }
 
 /// A finished game. Anyone with its id may read it.

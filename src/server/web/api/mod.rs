@@ -48,6 +48,9 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(room_socket::open_socket))
         .routes(routes!(games::list_games))
         .routes(routes!(games::totals))
+        .routes(routes!(games::list_guest_games))
+        .routes(routes!(games::guest_totals))
+        .routes(routes!(accounts::forget_guest))
         .routes(routes!(games::game))
         .split_for_parts();
     let description = Resource::new("openapi.json", openapi::finish(&description, &app.config).into());

@@ -22,6 +22,10 @@ pub struct OpenRoom {
 }
 
 impl OpenRoom {
+    pub fn state(&self) -> &Room {
+        &self.snapshot.state
+    }
+
     pub fn view(&self) -> SeatedRoom {
         SeatedRoom::new(&self.snapshot.state, self.snapshot.presence, &self.identity)
     }

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 
 use super::open_room::OpenRoom;
+use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::live::{self, Snapshot, Subscription};
 use crate::server::rooms::{Action, Command, Place, Refusal, Room, RoomMessage, SeatedRoom, Status};
@@ -47,8 +48,8 @@ pub async fn open_socket(
 impl Protocol for Room {
     type Command = Command;
 
-    fn hello(&self, visitor: &Identity) -> String {
-        RoomMessage::Hello(Place::new(self, visitor)).to_json()
+    fn hello(&self, visitor: &Identity, now: Timestamp) -> String {
+        RoomMessage::Hello { place: Place::new(self, visitor), now: now.rfc3339_millis() }.to_json()
     }
 
     fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String {

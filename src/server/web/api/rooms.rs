@@ -10,8 +10,8 @@ use super::errors::signed_out;
 use super::open_room::OpenRoom;
 use super::visitor::{Member, Visitor};
 use crate::Size;
-use crate::server::input::Name;
-use crate::server::rooms::{Action, Command, Refusal, SeatedRoom, Starter};
+use crate::server::input::{Code, Name};
+use crate::server::rooms::{Action, Allowance, Command, CreateError, NewRoom, Refusal, SeatedRoom, Starter};
 use crate::server::token::Token;
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
@@ -19,13 +19,19 @@ use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct NewRoom {
+#[schema(as = NewRoom)]
+pub struct RoomForm {
     #[schema(required, minimum = 3, maximum = 5)]
     size: i64,
     #[schema(required, value_type = Starter)]
     starter: String,
     /// If given, it must be the size's own: 3 on 3×3, and 4 on the others.
     win_length: Option<i64>,
+    /// The time for each move. Without it there is no clock.
+    #[schema(minimum = 3, maximum = 3600)]
+    move_seconds: Option<i64>,
+    /// The code of a room of yours whose round has ended. Its guest is offered this one, and the seat is kept for them.
+    follows: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -39,6 +45,9 @@ pub struct JoinForm {
 #[derive(Serialize, ToSchema)]
 pub struct RoomList {
     rooms: Vec<SeatedRoom>,
+    /// The server's time, to set against each room's.
+    #[schema(format = DateTime)]
+    now: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -47,14 +56,15 @@ pub struct SeatLink {
 }
 
 /// Open a room. Its rule never changes.
-#[utoipa::path(post, path = "/rooms", tag = "rooms", security(("session" = [])), request_body = NewRoom, responses(
+#[utoipa::path(post, path = "/rooms", tag = "rooms", security(("session" = [])), request_body = RoomForm, responses(
     (status = 201, description = "The room", body = SeatedRoom),
-    (status = 409, description = "`too_many_rooms`"),
+    (status = 403, description = "`not_allowed`, for someone else's room in `follows`"),
+    (status = 409, description = "`too_many_rooms`, or `not_finished` for the room in `follows`"),
 ))]
 pub async fn create_room(
     app: App,
     member: Member,
-    Form(form): Form<NewRoom>,
+    Form(form): Form<RoomForm>,
 ) -> WebResult<impl IntoResponse> {
     let mut errors = Errors::default();
     let size = form.size.try_into().ok().and_then(Size::new);
@@ -68,16 +78,33 @@ pub async fn create_room(
         let detail = format!("{size} is always played to {} in a row.", size.win_length());
         errors.add("win_length", FieldError::bad_value(detail));
     }
+    let bad_clock = || FieldError::bad_value("Give move_seconds as a whole number from 3 to 3600, or null.");
+    let allowance = form
+        .move_seconds
+        .and_then(|seconds| errors.check("move_seconds", Allowance::new(seconds).ok_or_else(bad_clock)));
+    let bad_code = || FieldError::bad_value("Give follows as the code of a room.");
+    let follows =
+        form.follows.and_then(|code| errors.check("follows", Code::parse(&code).ok_or_else(bad_code)));
     let (size, starter) = errors.finish(size.zip(starter))?;
     member.visitor.set_guest_cookie();
-    Ok((StatusCode::CREATED, Json(app.rooms.create(&member.sign_in.account.id, size, starter).await?)))
+
+    let created =
+        app.rooms.create(&member.sign_in.account.id, NewRoom { size, starter, allowance, follows }).await;
+    // These two refusals show whether a code is in use, so they count as guesses at one.
+    if let Err(CreateError::NothingToFollow | CreateError::Refused(Refusal::NotAllowed)) = created {
+        app.limits.wrong_codes.take(member.visitor.address)?;
+    }
+    Ok((StatusCode::CREATED, Json(created?)))
 }
 
 /// The open rooms in which you hold a seat, as an account or as a guest.
 #[utoipa::path(get, path = "/rooms", tag = "rooms", responses((status = 200, description = "The rooms", body = RoomList)))]
 pub async fn list_rooms(app: App, visitor: Visitor) -> WebResult<Json<RoomList>> {
     let identity = visitor.identity(visitor.set_guest_cookie());
-    Ok(Json(RoomList { rooms: app.rooms.open_rooms_of(&identity).await? }))
+    Ok(Json(RoomList {
+        rooms: app.rooms.open_rooms_of(&identity).await?,
+        now: app.clock.now().rfc3339_millis(),
+    }))
 }
 
 /// A room, and your place in it.
@@ -89,13 +116,19 @@ pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
 }
 
 /// Take the guest's seat, or return to your own.
+///
+/// A seat that is kept for you needs no name, and taking it closes the room that this one follows.
 #[utoipa::path(post, path = "/rooms/{code}/join", tag = "rooms", params(("code" = String, Path)), request_body = JoinForm, responses(
     (status = 200, description = "The room", body = SeatedRoom),
     (status = 400, description = "`bad_token`"),
     (status = 403, description = "`removed`"),
     (status = 409, description = "`room_full`"),
 ))]
-pub async fn join(mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
+pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
+    if let Some(old) = room.state().follows().filter(|_| room.state().mark_of(&room.identity).is_none()) {
+        app.rooms.accept(old, room.code, &room.identity).await??;
+        room.refresh().await?;
+    }
     let action = match (form.seat_token, form.name) {
         (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
@@ -121,16 +154,16 @@ pub async fn adopt(app: App, mut room: OpenRoom) -> WebResult<Json<SeatedRoom>> 
 #[utoipa::path(post, path = "/rooms/{code}/commands", tag = "rooms", params(("code" = String, Path)), request_body = Command, responses(
     (status = 200, description = "The room after the command", body = SeatedRoom),
     (status = 403, description = "`not_allowed`"),
-    (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn` or `square_taken`"),
+    (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn`, `square_taken`, `lines_remain` or `too_soon`"),
     (status = 422, description = "`bad_message` or `bad_square`"),
 ))]
 pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRoom>> {
     room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 
-/// Get a link that moves your seat to another browser.
+/// Get a link that moves the guest's seat to another browser.
 ///
-/// Only a guest without an account may ask. It works for 10 minutes, until it or another link to the seat is used.
+/// That guest must have no account, and only they or the host may ask. It works for 10 minutes, until it or another link to the seat is used.
 #[utoipa::path(post, path = "/rooms/{code}/seat-link", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 201, description = "The link", body = SeatLink),
     (status = 403, description = "`not_allowed`"),
@@ -139,7 +172,7 @@ pub async fn seat_link(app: App, mut room: OpenRoom, request: HeaderMap) -> WebR
     let token = Token::generate();
     room.act(Action::OfferSeat(token.hash())).await?;
 
-    // With no public URL, the link is for the address that this guest is using. Only they see it.
+    // With no public URL, the link is for the address that the asker is using. Only they see it.
     let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
     let own_address =
         text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));

@@ -35,6 +35,10 @@ impl Visitor {
         token.hash()
     }
 
+    pub fn forget_guest_cookie(&self) {
+        self.cookies.set(GUEST, "", Duration::ZERO);
+    }
+
     pub fn has_guest_cookie(&self) -> bool {
         self.cookies.get(GUEST).is_some()
     }

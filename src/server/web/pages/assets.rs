@@ -12,7 +12,7 @@ use axum::http::HeaderMap;
 use axum::response::Response;
 use sha2::{Digest, Sha256};
 
-use crate::server::files::{FILES, texts_in};
+use crate::server::files::{FILES, text_of, texts_in};
 use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::resource::Resource;
 
@@ -28,10 +28,26 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
 
 static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
     let files = FILES.iter().filter(|(path, _)| !SOURCES.iter().any(|folder| path.starts_with(folder)));
-    let files = files.map(|&(path, bytes)| (path, Bytes::from_static(bytes)));
+    let files = files.map(|&(path, bytes)| match path.ends_with(".js") {
+        true => (path, without_comments(text_of(path)).into()),
+        false => (path, Bytes::from_static(bytes)),
+    });
     let styles = ("site.css", texts_in("css/").map(|(_, text)| text).collect::<String>().into());
     files.chain([styles]).map(|(path, bytes)| (path, Resource::new(path, bytes))).collect()
 });
+
+/// Blanks the lines that are only a comment, which are a quarter of a first visit. Line numbers stay as they are.
+/// It would spoil a string of several lines, and our scripts have none.
+fn without_comments(script: &str) -> String {
+    let mut in_block = false;
+    let lines = script.lines().map(str::trim_start).map(|line| {
+        let opens = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
+        let is_comment = in_block || opens || line.starts_with("//");
+        in_block = (in_block || opens) && !line.ends_with("*/");
+        if is_comment { "" } else { line }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
 
 pub async fn asset(
     path: Result<Path<(String, String)>, PathRejection>,

@@ -55,5 +55,8 @@ pub enum Reply<'a> {
         code: &'a str,
         message: &'a str,
     },
-    Pong,
+    /// With the time, because a device's own is often wrong.
+    Pong {
+        now: String,
+    },
 }

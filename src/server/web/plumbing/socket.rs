@@ -16,6 +16,7 @@ use super::close::Close;
 use super::envelope::{Envelope, Reply};
 use super::limits::Rate;
 use super::{App, Problem};
+use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::live::{self, Snapshot, StateMachine, Subscription};
 use crate::server::metrics::Counted;
@@ -38,7 +39,7 @@ pub trait Protocol: StateMachine {
     type Command: DeserializeOwned + Send;
 
     /// The first message.
-    fn hello(&self, visitor: &Identity) -> String;
+    fn hello(&self, visitor: &Identity, now: Timestamp) -> String;
     /// The state, and who the visitor now is. It is sent in place of one that takes their seat or gives them one.
     fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String;
     /// `None` for a ping, which the socket answers itself.
@@ -85,7 +86,8 @@ impl<P: Protocol> Connection<P> {
         let mut revoked = pin!(revoked.cancelled());
         let mut ping_due = pin!(self.app.clock.sleep(PING_INTERVAL));
         let mut silent_pings = 0;
-        let hello = self.subscription.updates.borrow().state.hello(&self.subscription.visitor);
+        let hello =
+            self.subscription.updates.borrow().state.hello(&self.subscription.visitor, self.app.clock.now());
         self.socket.feed(hello.into()).await?;
         self.queue_state().await?;
         loop {
@@ -132,7 +134,7 @@ impl<P: Protocol> Connection<P> {
             Err(problem) => return self.refuse(id, problem).await,
             Ok(None) => {
                 let version = updates.borrow().state.version();
-                (version, self.queue_reply(Reply::Pong).await)
+                (version, self.queue_reply(Reply::Pong { now: self.app.clock.now().rfc3339_millis() }).await)
             }
             Ok(Some(action)) => match handle.act(visitor, action).await {
                 // The state goes first, so that whoever sees `ok` has the version that it names.

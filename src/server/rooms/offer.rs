@@ -1,0 +1,62 @@
+//! Another board: a finished room points to a new one, whose seat is kept for its guest.
+//!
+//! The offer stands while each room names the other. Making and accepting it change both in one transaction.
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::seats::Player;
+use super::state::{Room, Status};
+use super::view::Rule;
+use crate::Mark;
+use crate::server::identity::Identity;
+use crate::server::input::Code;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Offer {
+    #[schema(value_type = String)]
+    pub code: Code,
+    pub rule: Rule,
+}
+
+impl Room {
+    /// Offers `new`, which has not been stored yet, to this room's guest.
+    pub(super) fn offer(&mut self, new: &mut Self, host: &Identity) -> Result<(), Refusal> {
+        if !self.seating.is_owner(host) {
+            return Err(Refusal::NotAllowed);
+        }
+        self.check_status(Status::Finished, Refusal::NotFinished)?;
+        new.seating_mut().follow(self.code, &self.seating);
+        self.rematch = Default::default();
+        self.seating_mut().next = Some(Offer { code: new.code, rule: new.rule() });
+        Ok(())
+    }
+
+    /// Closes this room, and seats its guest in `new` as they sat here.
+    pub(super) fn accept(&mut self, new: &mut Self, visitor: &Identity) -> Result<(), Refusal> {
+        let guest = self.seating.players.o.as_ref().filter(|_| self.mark_of(visitor) == Some(Mark::O));
+        let guest = guest.ok_or(Refusal::RoomFull)?;
+        new.seating_mut().players.o = Some(Player::new(guest.identity.clone(), guest.name.clone()));
+        new.seating_mut().follows = None;
+        self.closed = true;
+        Ok(())
+    }
+
+    /// The other room of an offer that stands, as far as this one knows.
+    pub(super) fn partner(&self) -> Option<Code> {
+        let partner = self.seating.follows.or(self.seating.next.map(|offer| offer.code));
+        partner.filter(|_| !self.closed)
+    }
+
+    /// Ends this room's side of an offer that its partner has dropped.
+    pub(super) fn drop_offer(&mut self) {
+        self.closed |= self.seating.follows.is_some();
+        self.withdraw_offer();
+    }
+
+    pub(super) fn withdraw_offer(&mut self) {
+        if self.seating.next.is_some() {
+            self.seating_mut().next = None;
+        }
+    }
+}

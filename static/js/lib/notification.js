@@ -1,0 +1,17 @@
+// System notifications, raised by the page itself. Nothing goes through a push service.
+
+import { preferences } from "./preferences.js";
+
+export const canNotify = "Notification" in window && isSecureContext;
+
+/** @param {string} message Raised only while this tab is hidden, and only if the player has asked for it. */
+export function notifyIfHidden(message) {
+  if (!document.hidden || !canNotify || !preferences().notifications || Notification.permission !== "granted") return;
+  try {
+    const notification = new Notification(message, { tag: location.pathname });
+    notification.onclick = () => focus();
+    document.addEventListener("visibilitychange", () => notification.close(), { once: true });
+  } catch {
+    // Chrome on Android lets only a service worker raise one.
+  }
+}

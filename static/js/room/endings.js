@@ -1,0 +1,28 @@
+// The screens for a room that is over, or that one has gone from.
+
+import { base, byId, show, write } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { markOf } from "./seats.js";
+
+/** @import { SeatedRoom } from "../lib/api.js" */
+
+/**
+ * @param {import("../lib/problem.js").Problem} problem
+ * @param {SeatedRoom | undefined} seated The last that this page saw of the room.
+ */
+export function drawEnded({ code, message }, seated) {
+  const { next, result } = seated?.room ?? {};
+  const isForfeit = seated && result?.cause === "left" && result.winner === markOf(seated);
+  const closed = t(next ? "ended.moved_on" : isForfeit ? "ended.forfeit" : "ended.closed_detail");
+  write("ended-title", t(code === "room_closed" ? "ended.closed" : "ended.missing"));
+  write("ended-detail", code === "room_closed" ? closed : message);
+  show({ follow: next, "ended-ways": !next });
+  byId("follow", HTMLAnchorElement).href = `${base}/r/${next?.code}`;
+}
+
+/** @param {SeatedRoom} seated */
+export function drawGone({ removed, room }) {
+  write("gone-title", t(removed ? "loss.removed" : "loss.left"));
+  write("gone-detail", t(removed ? "loss.removed_detail" : "loss.left_detail"));
+  show({ rejoin: !removed && !room.guest });
+}

@@ -1,0 +1,64 @@
+//! The move clock with a database that freezes, and with two servers.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use noughts::server::Clock;
+use tokio::time::sleep;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_frozen_database_gives_a_whole_allowance_whether_or_not_it_outlasts_the_turn() {
+    let database = Database::postgres().await;
+    let relay = Relay::to(&database).await;
+    let program = Program::bare().set("DATABASE_URL", &relay.url);
+    let server = program.serve().await;
+    let host = program.member(&server, "Host").await;
+    let mut sockets = Vec::new();
+    for seconds in [3, 60] {
+        let table = Table::clocked(&host, seconds).await;
+        sockets.push((seconds as i64, table.guest_socket().await));
+        table.play("a1 b2").await;
+    }
+
+    relay.freeze();
+    sleep(Duration::from_secs(5)).await;
+    let back_at = Clock::default().now().0;
+    relay.mend();
+
+    for (seconds, socket) in &mut sockets {
+        let is_whole = |room: &Value| {
+            room["deadline"].is_string() && millis_of(&room["deadline"]) >= back_at + *seconds * 1_000
+        };
+        let room = socket.until(|room| is_whole(room) || room["status"] == "finished").await;
+        assert_eq!((&room["status"], &room["deadline_extended"]), (&json!("playing"), &json!(true)));
+    }
+}
+
+#[tokio::test]
+async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_both_see() {
+    let database = Database::postgres().await;
+    let program = Program::on(&database).set("NOUGHTS_RATE_LIMITS", "off");
+    let (first, second) = (program.serve().await, program.serve().await);
+    let host = program.member(&first, "Host").await;
+
+    // X's winning move is sent from 40 ms before the end of its grace to 40 ms after, and once long before and long after.
+    let race = async |offset: i64| {
+        let table = Table::clocked(&host, 3).await;
+        let mut mover = table.host.socket(&table.room).await;
+        let mut other = table.at(&second.url).guest_socket().await;
+        let deadline = millis_of(&table.play("a1 a2 b1 b2").await["deadline"]);
+        sleep(Duration::from_millis((deadline + 1_000 + offset - Clock::default().now().0).max(0) as u64))
+            .await;
+        let answer = mover.play("c1").await;
+        let result = mover.until(|room| room["status"] == "finished").await["result"].clone();
+        assert_eq!(other.until(|room| room["status"] == "finished").await["result"], result);
+        assert_eq!(result["cause"], if answer == "ok" { "line" } else { "timeout" }, "{answer}");
+        answer == "ok"
+    };
+    let won = join_all((-10..=10).map(|step| 4 * step).chain([-3_000, 8_000]).map(race)).await;
+
+    assert_eq!(won[21..], [true, false]);
+    assert_eq!(database.count("games").await, won.len());
+}
