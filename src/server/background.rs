@@ -3,10 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::clock::Timestamp;
 use super::store::{Feed, Notice, Store, StoreResult};
 use super::{Services, rooms};
 
 const SWEEP_INTERVAL: Duration = Duration::from_mins(5);
+/// A room that has changed more lately is still some server's.
+const ABANDONED_AFTER: Duration = Duration::from_mins(1);
 const RESUME_DELETIONS_INTERVAL: Duration = Duration::from_secs(30);
 /// Counting reads the whole queue, so it is done by the clock, and not for each mail.
 const COUNT_MAIL_INTERVAL: Duration = Duration::from_secs(5);
@@ -74,38 +77,33 @@ async fn resume_deletions(services: Arc<Services>) {
 
 /// Applies what other servers and the command line have changed. The feed's heartbeat also shows outages.
 async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
-    let registry = &services.rooms.registry;
-    // The time before the server started was an outage too.
-    let mut was_down = true;
+    let health = &services.rooms.registry.health;
     loop {
-        let (mut notices, was_late) = registry.health.wait_for(feed.next()).await;
-        was_down |= was_late;
-        loop {
-            let catch_up = async {
-                let (applied, was_late) = registry.health.wait_for(apply(&services, notices)).await;
-                applied?;
-                if was_down || was_late {
-                    registry.health.end_outage();
-                    registry.wake_unattended().await?;
-                }
-                StoreResult::Ok(())
-            };
-            let Err(error) = catch_up.await else { break };
+        // While there is no feed, the reads that stand in for it are the sign of life.
+        let mut notices =
+            if feed.is_connected() { health.wait_for(feed.next()).await } else { feed.next().await };
+        while let Err(error) = health.wait_for(catch_up(&services, notices)).await {
             tracing::debug!("cannot catch up with the database yet: {error}");
-            registry.health.end_outage();
             tokio::time::sleep(Duration::from_millis(500)).await;
+            health.note_outage();
             notices = vec![Notice::Anything];
-            was_down = true;
         }
-        was_down = false;
     }
+}
+
+async fn catch_up(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
+    let registry = &services.rooms.registry;
+    apply(services, notices).await?;
+    if registry.health.take_wake_up() { registry.wake_unattended(Timestamp(i64::MAX)).await } else { Ok(()) }
 }
 
 /// Takes over the clocks of a server that has gone for good.
 async fn adopt_clocks(services: Arc<Services>) {
     loop {
         services.clock.sleep(SWEEP_INTERVAL).await;
-        if let Err(error) = services.rooms.registry.wake_unattended().await {
+        if let Err(error) =
+            services.rooms.registry.wake_unattended(services.clock.now() - ABANDONED_AFTER).await
+        {
             tracing::warn!("cannot look for running clocks: {error}");
         }
     }

@@ -62,7 +62,7 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   }
 
   await guest.goto(site.url);
-  await expect(link(guest, /^Host Host wins You trail 0–1 Last played/)).toHaveCount(3);
+  await expect(link(guest, /^Host Host wins You trail 0–1 Last active/)).toHaveCount(3);
   await link(host, "Your games").click();
   await expect(host.locator(".totals dd")).toHaveText(["3", "0", "0"]);
   await expect(host.locator("#games .picture")).toHaveCount(3);

@@ -57,6 +57,8 @@ test("two friends who keep drawing move from 3×3 to 5×5, with one tap from the
   for (const page of [host, guest]) await expect(page.getByRole("gridcell")).toHaveCount(25);
   await play([host, guest], "c3 b2");
   await expect(host.locator("#name-o")).toHaveText("Guest");
+  await expect(link(watcher, "Follow them there")).toBeVisible();
+  await watcher.reload();
   await link(watcher, "Follow them there").click();
   await expectMarks(watcher, "b2 O, c3 X");
 });
@@ -174,4 +176,16 @@ test("the host gives a guest who has lost their cookie a seat link, and the old 
   await expect(found.locator("#note-o")).toHaveText("You");
   await guest.reload();
   await expect(detail(guest)).toContainText("A seat link has moved your seat to another browser");
+});
+
+test("Close asks again if the round has come to count while it was asking", async ({ table: { host, guest } }) => {
+  await play([host], "a1");
+  await fromMore(host, "Close room", { asks: false });
+  await play([guest], "b2");
+  await expect(host.locator("[data-mark]")).toHaveCount(2);
+
+  await press(button(host.locator("#question"), "Close room"));
+
+  await expect(host.locator("#question")).toContainText("This round goes down as your loss");
+  await expect(host.locator("#question")).toBeVisible();
 });

@@ -33,8 +33,8 @@ test("the home page puts your turns first, says how long ago, warns of closing, 
 
   const cards = guest.locator("#rooms li");
   await expect(cards).toHaveText([
-    /^Host Your turn Last played 6 days ago Closes in 21 hours/,
-    /^Host Host’s turn Last played just now $/,
+    /^Host Your turn Last active 6 days ago Closes in 21 hours/,
+    /^Host Host’s turn Last active just now $/,
   ]);
   await expect(cards.first().locator(".mark")).toHaveCount(1);
   await play([host], "a1");

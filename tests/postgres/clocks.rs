@@ -62,3 +62,30 @@ async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_bot
     assert_eq!(won[21..], [true, false]);
     assert_eq!(database.count("games").await, won.len());
 }
+
+#[tokio::test]
+async fn a_move_over_http_that_waits_for_the_database_before_it_reaches_the_room_is_not_late() {
+    let database = Database::postgres().await;
+    let program = Program::on(&database);
+    let server = program.serve().await;
+    let table = Table::clocked(&program.member(&server, "Host").await, 3).await;
+    let deadline = millis_of(&table.play("a1 b2").await["deadline"]);
+    let until = |time: i64| sleep(Duration::from_millis((time - Clock::default().now().0).max(0) as u64));
+
+    // Only the look-up of the sign-in is held up: neither the heartbeat nor a save notices.
+    let lock = database.hold("LOCK sign_ins").await;
+    let release = async {
+        until(deadline + 1_500).await;
+        drop(lock);
+    };
+    let send = async {
+        until(deadline - 300).await;
+        let mut answer = "503 unavailable".to_owned();
+        while answer == "503 unavailable" {
+            answer = verdict(table.host.play(&table.room, "c3").await);
+        }
+        answer
+    };
+
+    assert_eq!(tokio::join!(send, release).0, "ok");
+}

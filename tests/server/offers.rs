@@ -31,6 +31,8 @@ async fn the_guest_accepts_with_no_name_which_closes_the_old_room_and_shows_spec
     let next = json!({"code": new.0, "rule": rule});
     assert_eq!(table.state().await["next"], next);
     assert_eq!(verdict(site.visitor().join(&new, "Stranger").await), "409 room_full");
+    assert_eq!(verdict(table.guest.join(&new, " ").await), "422 invalid");
+    assert_eq!(table.state().await["status"], "finished");
     let (first, twin) = join(accept(&table.guest, &new), accept(&table.guest, &new)).await;
     for seated in [first.unwrap(), twin.unwrap()] {
         assert_eq!(
@@ -39,7 +41,20 @@ async fn the_guest_accepts_with_no_name_which_closes_the_old_room_and_shows_spec
         );
     }
     assert_eq!((watcher.close_code().await, &watcher.room["next"]), (4410, &next));
-    assert_eq!(verdict(table.host.look(&table.room).await), "410 room_closed");
+    let refusal = table.host.look(&table.room).await.unwrap_err();
+    assert_eq!((refusal.status, &refusal.body["next"]), (410, &next["code"]));
+}
+
+#[tokio::test]
+async fn a_room_that_closes_with_its_offer_unanswered_leads_nowhere() {
+    let site = Site::start().await;
+    let table = finished(&site).await;
+    offer(&table.host, &table.room).await.unwrap();
+
+    table.host.delete_account().await.unwrap();
+
+    let refusal = table.guest.look(&table.room).await.unwrap_err();
+    assert_eq!((refusal.status, refusal.body.get("next")), (410, None));
 }
 
 #[tokio::test]

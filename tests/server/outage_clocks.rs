@@ -100,3 +100,22 @@ async fn a_server_that_was_frozen_costs_no_time() {
 
     assert_whole_allowance(&database, back_at).await;
 }
+
+#[tokio::test]
+async fn a_freeze_too_short_for_the_heartbeat_refuses_no_move_that_was_sent_in_time() {
+    let database = Database::new().await;
+    let program = Program::on(&database);
+    let server = program.serve().await;
+    let table = running_clock(&program, &server).await;
+    let mut socket = table.host.socket(&table.room).await;
+    let deadline = millis_of(&socket.room["deadline"]);
+    let until = |time: i64| sleep(Duration::from_millis((time - now()).max(0) as u64));
+
+    until(deadline - 100).await;
+    server.signal("STOP");
+    socket.send(json!({"type": "move", "square": "c3", "id": 7})).await;
+    until(deadline + 1_500).await;
+    server.signal("CONT");
+
+    assert_eq!(socket.reply().await["type"], "ok");
+}

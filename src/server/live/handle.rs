@@ -1,12 +1,14 @@
 //! How the rest of the server talks to a task.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 use tracing::Span;
 
+use super::deadline::STALL;
 use super::{Error, Event, LiveResult, Loaded, StateMachine};
 use crate::server::identity::Identity;
 use crate::server::store::StoreError;
@@ -37,6 +39,8 @@ pub(super) enum Request<M: StateMachine> {
     Refresh(Box<Loaded<M>>),
     /// Has the task look at its deadline again.
     Wake,
+    /// Someone could not get through to the task in good time.
+    Delayed,
 }
 
 impl<M: StateMachine> Request<M> {
@@ -44,7 +48,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake => false,
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake | Self::Delayed => false,
         }
     }
 
@@ -52,7 +56,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake => {}
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake | Self::Delayed => {}
         }
     }
 }
@@ -86,6 +90,22 @@ impl<M: StateMachine> Handle<M> {
     /// Counts `visitor` as present, and follows the changes. Call [`Self::get`] first, for a fresh copy.
     pub async fn subscribe(&self, visitor: &Arc<Identity>) -> LiveResult<Subscription<M>, M> {
         self.call(|reply| Request::Subscribe(visitor.clone(), reply)).await
+    }
+
+    /// Waits for the database work that must come before an action. If that is slow or fails, the task hears of
+    /// it in time to put off a deadline, which the action might otherwise miss through no fault of its sender's.
+    pub async fn prepare<T>(&self, work: impl Future<Output = T>, has_failed: impl Fn(&T) -> bool) -> T {
+        let mut work = pin!(work);
+        let outcome = match timeout(STALL * 3 / 4, &mut work).await {
+            Ok(outcome) if !has_failed(&outcome) => return outcome,
+            Ok(outcome) => outcome,
+            Err(_) => {
+                self.send(Request::Delayed);
+                work.await
+            }
+        };
+        self.send(Request::Delayed);
+        outcome
     }
 
     async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {

@@ -1,9 +1,10 @@
 //! Since when this server and its database have been working, so that no deadline counts an outage against a player.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use crate::server::clock::{Clock, Timestamp};
+use crate::server::input::Code;
 
 /// The database answers a heartbeat each second, so this long without a sign of life is an outage.
 const SILENCE: Duration = Duration::from_secs(2);
@@ -13,38 +14,64 @@ pub struct Health {
     state: Mutex<State>,
 }
 
+/// All but `since` are by the system's own time of day, which runs on while the machine is suspended.
+#[derive(Default)]
 struct State {
     since: Timestamp,
-    /// By the system's own time of day, which runs on while the machine is suspended.
     waiting_since: Option<Timestamp>,
+    last_trouble: Option<(Code, Timestamp)>,
+    /// Whether the tasks have yet to hear of an outage.
+    is_untold: bool,
 }
 
 impl Health {
+    /// The time before the server started was an outage too.
     pub fn new(clock: Clock) -> Self {
-        Self { state: Mutex::new(State { since: clock.now(), waiting_since: None }), clock }
+        Self { state: Mutex::new(State { since: clock.now(), is_untold: true, ..State::default() }), clock }
     }
 
     /// The end of the last outage, which is now if one is going on.
     pub fn since(&self) -> Timestamp {
-        let state = self.state.lock().expect("never poisoned");
+        let state = self.state();
         if state.waiting_since.is_some_and(is_long_ago) { self.clock.now() } else { state.since }
     }
 
-    pub fn end_outage(&self) {
-        self.state.lock().expect("never poisoned").since = self.clock.now();
+    /// There has been an outage until now.
+    pub fn note_outage(&self) {
+        let mut state = self.state();
+        state.since = self.clock.now();
+        state.is_untold = true;
     }
 
-    /// Waits for a sign of life from the database. Also gives whether it came so late that there was an outage.
-    pub async fn wait_for<T>(&self, sign: impl Future<Output = T>) -> (T, bool) {
-        let started = Clock::default().now();
-        self.state.lock().expect("never poisoned").waiting_since = Some(started);
-        let sign = sign.await;
-        let was_late = is_long_ago(started);
-        if was_late {
-            self.end_outage();
+    /// The database has failed or stalled for one code. For two in a row, the fault is not one row's.
+    /// This is how a database shows that answers the heartbeat, but takes no writes.
+    pub(super) fn note_trouble(&self, code: Code) {
+        let last = self.state().last_trouble.replace((code, Clock::default().now()));
+        if last.is_some_and(|(other, at)| other != code && !is_long_ago(at)) {
+            self.note_outage();
         }
-        self.state.lock().expect("never poisoned").waiting_since = None;
-        (sign, was_late)
+    }
+
+    /// Whether it is time to wake the tasks after an outage. That waits for trouble to die down, so as not to add to it.
+    pub fn take_wake_up(&self) -> bool {
+        let mut state = self.state();
+        state.last_trouble.is_none_or(|(_, at)| is_long_ago(at)) && std::mem::take(&mut state.is_untold)
+    }
+
+    /// Waits for a sign of life from the database. If it comes late, there was an outage.
+    pub async fn wait_for<T>(&self, sign: impl Future<Output = T>) -> T {
+        let started = Clock::default().now();
+        self.state().waiting_since = Some(started);
+        let sign = sign.await;
+        if is_long_ago(started) {
+            self.note_outage();
+        }
+        self.state().waiting_since = None;
+        sign
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("never poisoned")
     }
 }
 

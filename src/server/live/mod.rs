@@ -1,6 +1,7 @@
 //! State that people change and watch together, such as a room: a pure [`StateMachine`] inside a
 //! task that applies an event, saves the result, and only then publishes it.
 
+mod deadline;
 mod handle;
 mod health;
 mod registry;
@@ -55,8 +56,8 @@ pub trait Storage<M: StateMachine>: Send + Sync + 'static {
     fn read(&self, codes: &[Code]) -> impl Future<Output = StoreResult<Found<M>>> + Send;
     /// Replaces `previous` if the database still holds that version, and notifies the other servers.
     fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
-    /// The codes of the states that [run unattended](StateMachine::runs_unattended).
-    fn unattended(&self) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
+    /// The codes of the states that [run unattended](StateMachine::runs_unattended), and last changed by `changed_by`.
+    fn unattended(&self, changed_by: Timestamp) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
     /// Whether a save would get through just now.
     fn check(&self) -> impl Future<Output = StoreResult<()>> + Send;
     /// Tells the other servers who is connected here.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::handle::Request;
 use super::registry::handle_in;
 use super::{Registry, StateMachine, Storage};
+use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 use crate::server::store::{KEYS_PER_READ, StoreResult};
 
@@ -25,9 +26,9 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         Ok(())
     }
 
-    /// Starts or wakes the task of each state that runs unattended.
-    pub async fn wake_unattended(self: &Arc<Self>) -> StoreResult<()> {
-        for code in self.storage.unattended().await? {
+    /// Starts or wakes the task of each state that runs unattended, and last changed by `changed_by`.
+    pub async fn wake_unattended(self: &Arc<Self>, changed_by: Timestamp) -> StoreResult<()> {
+        for code in self.storage.unattended(changed_by).await? {
             self.handle(code).send(Request::Wake);
         }
         Ok(())

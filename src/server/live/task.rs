@@ -13,21 +13,19 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
+use super::deadline::Timing;
 use super::handle::{Handle, Message, Request, Snapshot, Subscription, answer};
 use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
-use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::store::{Saved, StoreError};
 
 /// Between reads after a save with an unknown outcome, and between tries at a deadline.
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 /// How long the commit of such a save may still be on its way.
 const IN_DOUBT_PERIOD: Duration = Duration::from_secs(10);
 /// The writer waits for no lock, so the task does: this long in all, in pauses that grow.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
-/// A database that takes longer than this was as good as down, for a player whose clock ran meanwhile.
-const STALL: Duration = Duration::from_secs(1);
 const MIN_BACKOFF: Duration = Duration::from_millis(2);
 const MAX_BACKOFF: Duration = Duration::from_millis(250);
 
@@ -46,7 +44,14 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
         // Boxed here and below, so that an idle task does not carry a query's state.
         match Box::pin(registry.load(code)).await {
             Ok(loaded) => return Task::new(registry, code, loaded).serve(first, inbox).await,
-            Err(error) => first.span.clone().in_scope(|| first.request.fail(error)),
+            Err(error) => {
+                // It may have a deadline, which nobody else would now keep.
+                if matches!((&first.request, &error), (Request::Wake, Error::Store(error)) if !matches!(error, StoreError::Corrupt(_)))
+                {
+                    registry.health.note_outage();
+                }
+                first.span.clone().in_scope(|| first.request.fail(error));
+            }
         }
     }
 }
@@ -57,20 +62,17 @@ enum Attempt {
     Conflict,
 }
 
-struct Task<M: StateMachine, S: Storage<M>> {
-    registry: Arc<Registry<M, S>>,
-    code: Code,
+pub(super) struct Task<M: StateMachine, S: Storage<M>> {
+    pub(super) registry: Arc<Registry<M, S>>,
+    pub(super) code: Code,
     published: watch::Sender<Arc<Snapshot<M>>>,
-    current: Arc<Snapshot<M>>,
+    pub(super) current: Arc<Snapshot<M>>,
     here: M::Presence,
     elsewhere: M::Presence,
     /// The copy has every change that was committed before this.
     read_at: Instant,
     in_doubt_until: Option<Instant>,
-    deadline_tried_at: Timestamp,
-    /// When the database last failed or stalled over this task's deadline, which may be a fault of its row alone.
-    troubled_at: Timestamp,
-    is_held: bool,
+    pub(super) timing: Timing,
 }
 
 impl<M: StateMachine, S: Storage<M>> Task<M, S> {
@@ -87,16 +89,14 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             elsewhere,
             read_at,
             in_doubt_until: None,
-            deadline_tried_at: Timestamp::default(),
-            troubled_at: Timestamp::default(),
-            is_held: false,
+            timing: Timing::default(),
         })
     }
 
     async fn serve(mut self: Box<Self>, first: Box<Message<M>>, mut inbox: Inbox<M>) {
         self.handle(first).await;
         loop {
-            let set_for = self.deadline();
+            let set_for = self.set_timer();
             let mut timer =
                 pin!(OptionFuture::from(set_for.map(|time| self.registry.clock.sleep_until(time))));
             // Most changes put the deadline off. The timer is then left alone, and fires early.
@@ -125,6 +125,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         let handling = async {
             match request {
                 // Its sender has been told `unavailable`, and should not see it happen long after.
+                Request::Apply(..) if request.is_abandoned() => self.note_trouble(),
                 _ if request.is_abandoned() => {}
                 Request::Get(reply) => answer(reply, self.get(sent_at).await),
                 Request::Apply(event, reply) => answer(reply, self.apply_action(&event, sent_at).await),
@@ -132,38 +133,11 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
                 Request::Refresh(loaded) => self.refresh(*loaded),
                 Request::Wake => {}
+                Request::Delayed => self.note_trouble(),
             }
         };
         handling.instrument(span).await;
         self.hold(Some(keeper));
-    }
-
-    /// Stays alive for as long as the state runs unattended.
-    fn hold(&mut self, handle: Option<Handle<M>>) {
-        let handle = handle.filter(|_| self.current.state.runs_unattended());
-        if self.is_held != handle.is_some() {
-            self.is_held = handle.is_some();
-            self.registry.hold(self.code, handle);
-        }
-    }
-
-    /// An action is judged by when it arrived, however long it has then waited.
-    async fn apply_action(
-        &mut self,
-        event: &Event<M::Action>,
-        sent_at: Instant,
-    ) -> LiveResult<Arc<Snapshot<M>>, M> {
-        let arrived = self.registry.clock.now() - sent_at.elapsed();
-        if self.current.state.deadline(Timestamp::default()).is_some_and(|deadline| deadline <= arrived) {
-            Box::pin(self.apply_deadline()).await;
-        }
-        let started = Instant::now();
-        let applied = self.apply(event, sent_at).await;
-        // The heartbeat does not show a database that answers but takes no writes.
-        if matches!(applied, Err(Error::Store(_))) || started.elapsed() > STALL {
-            self.registry.health.end_outage();
-        }
-        applied
     }
 
     async fn get(&mut self, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
@@ -173,7 +147,11 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         Ok(self.current.clone())
     }
 
-    async fn apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
+    pub(super) async fn apply(
+        &mut self,
+        event: &Event<M::Action>,
+        sent_at: Instant,
+    ) -> LiveResult<Arc<Snapshot<M>>, M> {
         loop {
             match self.try_apply(event, sent_at).await? {
                 Attempt::Done => return Ok(self.current.clone()),
@@ -210,40 +188,6 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             sleep(sent_at.elapsed().clamp(MIN_BACKOFF, MAX_BACKOFF)).await;
         }
         Ok(())
-    }
-
-    fn healthy_since(&self) -> Timestamp {
-        self.registry.health.since().max(self.troubled_at)
-    }
-
-    fn deadline(&self) -> Option<Timestamp> {
-        Some(self.current.state.deadline(self.healthy_since())?.max(self.deadline_tried_at + RETRY_INTERVAL))
-    }
-
-    async fn apply_deadline(&mut self) {
-        if self.deadline().is_none_or(|deadline| self.registry.clock.now() < deadline) {
-            return;
-        }
-        // A save that is sent to a frozen database may be committed when it thaws. So the database is asked first.
-        let started = Instant::now();
-        let mut applied = self.registry.storage.check().await.map_err(Error::Store);
-        if started.elapsed() > STALL {
-            self.troubled_at = self.registry.clock.now();
-        }
-        if applied.is_ok() {
-            let event = Event::Deadline { healthy_since: self.healthy_since() };
-            applied = self.apply(&event, Instant::now()).await.map(drop);
-        }
-        self.deadline_tried_at = self.registry.clock.now();
-        match applied {
-            Err(Error::Store(error)) => {
-                tracing::warn!("cannot act on a deadline yet: {error}");
-                self.troubled_at = self.deadline_tried_at;
-            }
-            Err(Error::NotFound) => self.hold(None),
-            _ if !self.current.state.runs_unattended() => self.hold(None),
-            _ => {}
-        }
     }
 
     fn subscribe(&mut self, visitor: Arc<Identity>, handle: Handle<M>) -> LiveResult<Subscription<M>, M> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use super::seats::Player;
-use super::state::{Room, Status};
+use super::state::{Departure, Room, Status};
 use super::view::Rule;
 use crate::Mark;
 use crate::server::identity::Identity;
@@ -38,8 +38,18 @@ impl Room {
         let guest = guest.ok_or(Refusal::RoomFull)?;
         new.seating_mut().players.o = Some(Player::new(guest.identity.clone(), guest.name.clone()));
         new.seating_mut().follows = None;
+        self.departure = Some(Departure::MovedOn);
         self.closed = true;
         Ok(())
+    }
+
+    /// The offer that stands, or in a closed room the one that was accepted.
+    pub(super) fn next(&self) -> Option<Offer> {
+        self.seating.next.filter(|_| !self.closed || self.departure == Some(Departure::MovedOn))
+    }
+
+    pub fn next_code(&self) -> Option<Code> {
+        self.next().map(|offer| offer.code)
     }
 
     /// The other room of an offer that stands, as far as this one knows.

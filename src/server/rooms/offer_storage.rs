@@ -11,9 +11,12 @@ impl Rooms {
     /// Takes the seat that `new` keeps for the guest of `old`.
     pub async fn accept(&self, old: Code, new: Code, visitor: &Identity) -> StoreResult<Result<(), Refusal>> {
         let mut tx = self.store.transaction().await?;
-        // Always the older room first, so that two transactions cannot wait for each other.
-        let old = lock(&mut tx, old).await?.filter(|room| room.partner() == Some(new));
-        let Some(new) = lock(&mut tx, new).await? else { return Ok(Err(Refusal::RoomClosed)) };
+        // In the order of their codes, as other transactions lock rooms, so that none waits for another in a ring.
+        let first = lock(&mut tx, old.min(new)).await?;
+        let second = lock(&mut tx, old.max(new)).await?;
+        let (old_room, new_room) = if old < new { (first, second) } else { (second, first) };
+        let old = old_room.filter(|room| room.partner() == Some(new));
+        let Some(new) = new_room else { return Ok(Err(Refusal::RoomClosed)) };
         let now = self.clock.now();
         let mut next_new = new.clone();
         let Some(old) = old else {
@@ -26,7 +29,8 @@ impl Rooms {
         if let Err(refusal) = next_old.accept(&mut next_new, visitor) {
             return Ok(Err(refusal));
         }
-        tx.commit(&saves([(&old, next_old), (&new, next_new)], now)).await.map(|_| Ok(()))
+        let is_committed = tx.commit_all(&saves([(&old, next_old), (&new, next_new)], now)).await?;
+        Ok(if is_committed { Ok(()) } else { Err(Refusal::NotAllowed) })
     }
 }
 

@@ -56,7 +56,7 @@ pub struct Room {
     pub(super) rematch: ByMark<bool>,
     pub(super) deadline: Option<Deadline>,
     pub(super) reactions: ByMark<Option<Reaction>>,
-    /// How the last player went, for as long as their seat is free.
+    /// How the last player went, until their seat is taken again.
     pub(super) departure: Option<Departure>,
 }
 
@@ -66,6 +66,8 @@ pub enum Departure {
     Removed,
     /// By leaving in mid-round, which is recorded as a loss under this id.
     Forfeit(String),
+    /// To the room that was offered, which closed this one.
+    MovedOn,
 }
 
 type Step = Result<Option<Room>, Refusal>;
@@ -203,7 +205,6 @@ impl Room {
             }
             (Command::Close, mark) if self.seating.is_owner(visitor) => {
                 let ending = mark.and_then(|mark| self.ending_if_left_by(mark));
-                self.withdraw_offer();
                 self.closed = true;
                 return Ok(ending);
             }

@@ -93,8 +93,8 @@ impl Storage<Room> for RoomStorage {
         Ok(saved)
     }
 
-    async fn unattended(&self) -> StoreResult<Vec<Code>> {
-        self.store.rooms_with_clock_running().await
+    async fn unattended(&self, changed_by: Timestamp) -> StoreResult<Vec<Code>> {
+        self.store.rooms_with_clock_running(changed_by).await
     }
 
     async fn check(&self) -> StoreResult<()> {

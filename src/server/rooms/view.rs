@@ -229,7 +229,7 @@ impl RoomView {
             deadline_extended: room.deadline.is_some_and(|deadline| deadline.extended),
             can_claim_draw: room.can_claim_draw(),
             draws_running: room.draws_running,
-            next: room.seating.next,
+            next: room.next(),
             follows: room.seating.follows,
             forfeit: room.forfeit().cloned(),
             guest_removed: room.departure == Some(Departure::Removed),

@@ -133,6 +133,10 @@ enum Source {
 }
 
 impl Feed {
+    pub fn is_connected(&self) -> bool {
+        self.source.is_some()
+    }
+
     /// Waits for the next notices, or for a heartbeat with none. While the feed is broken, and once it is
     /// mended, they say "anything".
     pub async fn next(&mut self) -> Vec<Notice> {

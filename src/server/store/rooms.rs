@@ -92,9 +92,9 @@ impl Store {
         Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
     }
 
-    pub async fn rooms_with_clock_running(&self) -> StoreResult<Vec<Code>> {
-        let query = "SELECT code FROM rooms WHERE clock_runs AND NOT closed";
-        Ok(codes_of(self.priority_db().await?.texts(sql!(query)).await?))
+    pub async fn rooms_with_clock_running(&self, changed_by: Timestamp) -> StoreResult<Vec<Code>> {
+        let query = "SELECT code FROM rooms WHERE clock_runs AND changed_at <= $1";
+        Ok(codes_of(self.priority_db().await?.texts(sql!(query, changed_by)).await?))
     }
 
     /// Every room, closed ones too, that the account owns or has a seat in.

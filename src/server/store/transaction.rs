@@ -105,11 +105,25 @@ impl Transaction<'_> {
 
     /// Writes `saves`, whose rooms this transaction has locked, and commits. Gives how many it wrote.
     pub async fn commit(mut self, saves: &[Save]) -> StoreResult<usize> {
+        let notices = self.write(saves).await?;
+        self.store.commit_and_announce(self.db, &notices).await.map(|()| notices.len())
+    }
+
+    /// As [`Self::commit`], but it rolls back if a save is left out, as one is that would seat a deleted account.
+    pub async fn commit_all(mut self, saves: &[Save]) -> StoreResult<bool> {
+        let notices = self.write(saves).await?;
+        if notices.len() < saves.len() {
+            return self.db.rollback().await.map(|()| false);
+        }
+        self.store.commit_and_announce(self.db, &notices).await.map(|()| true)
+    }
+
+    async fn write(&mut self, saves: &[Save]) -> StoreResult<Vec<Notice>> {
         let mut notices = Vec::new();
         for saves in saves.chunks(batch::MAX_SAVES) {
             let written = batch::write(&mut self.db, saves, &self.store.feed.origin()).await?;
             notices.extend(written.into_iter().map(Notice::Changed));
         }
-        self.store.commit_and_announce(self.db, &notices).await.map(|()| notices.len())
+        Ok(notices)
     }
 }

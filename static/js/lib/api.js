@@ -59,11 +59,11 @@ export const download = async (path) => (await send(path, {})).blob().catch(offl
 async function send(path, request) {
   const response = await fetch(`${base}/api/v1${path}`, request).catch(offline);
   if (response.ok) return response;
-  const { code, error_codes = {} } = (await jsonOf(response)) ?? {};
+  const { code, next = "", error_codes = {} } = (await jsonOf(response)) ?? {};
   if (!code) throw new Problem("bad_answer", { status: response.status });
   if (code === "rate_limited") throw rateLimited(Number(response.headers.get("retry-after")));
   const fields = Object.entries(error_codes).map(([field, code]) => [field, new Problem(code)]);
-  throw new Problem(code, {}, Object.fromEntries(fields));
+  throw new Problem(code, { next }, Object.fromEntries(fields));
 }
 
 /** @param {Response} response */

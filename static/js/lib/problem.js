@@ -11,6 +11,7 @@ export class Problem extends Error {
     const key = `error.${code}`;
     super(isKey(key) ? t(key, values) : t("error.unknown", { code }));
     this.code = code;
+    this.values = values;
     this.fields = fields;
   }
 

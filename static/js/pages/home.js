@@ -53,6 +53,7 @@ onSubmit("join", async (fields) => {
     const { room } = await api("GET", `/rooms/${codeIn(fields.code)}`);
     await goTo(`/r/${room.code}${fields.code.match(/#seat=\w+/)?.[0] ?? ""}`);
   } catch (error) {
+    if (isProblem(error, "room_closed") && error.values.next) return goTo(`/r/${error.values.next}`);
     throw isProblem(error, "no_code", "several_codes", "room_not_found", "room_closed") ? error.at("code") : error;
   }
 });

@@ -15,7 +15,7 @@ import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
 import { claim, drawDoor, join } from "../room/door.js";
-import { drawEnded, drawGone } from "../room/endings.js";
+import { drawEnded, drawGone, nextOf } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
 import { listenToOffers } from "../room/offer.js";
 import { reactionWords } from "../room/reactions.js";
@@ -162,7 +162,8 @@ function end(ended, seated = page.state.seated) {
   closeDialogs();
   keepUnsent(code, []);
   // The guest has accepted another board. The players go there, and anyone else is offered the way.
-  if (seated?.room.next && markOf(seated)) void goTo(`/r/${seated.room.next.code}`, "replace");
+  const next = nextOf(ended, seated);
+  if (next && seated && markOf(seated)) void goTo(`/r/${next}`, "replace");
   page.update({ seated, ended, waiting: [] });
 }
 

@@ -61,8 +61,11 @@ export function listenToActions(page, send) {
   for (const [id, type] of Object.entries(GRAVE)) {
     // The round is the one that the question was asked about.
     on(id, async ({ room }) => {
-      const losesRound = room.turn && room.moves.length >= 2 && (type === "leave" || type === "close");
-      if (await ask(losesRound ? `${type}_round` : type)) send({ type, round: room.round });
+      const asked = topicOf(type, room);
+      if (!(await ask(asked))) return;
+      // A move that came meanwhile may have raised the price.
+      const topic = topicOf(type, page.state.seated?.room ?? room);
+      if (topic === asked || topic === type || (await ask(topic))) send({ type, round: room.round });
     });
   }
   on("claim", ({ room }) => send({ type: "claim_draw", round: room.round }));
@@ -89,4 +92,15 @@ async function showSeatLink(code, kind) {
   } catch (error) {
     notify(asProblem(error).message);
   }
+}
+
+/**
+ * The question for a command, which says so if it would lose the round.
+ * @param {(typeof GRAVE)[keyof typeof GRAVE]} type
+ * @param {import("../lib/api.js").Room} room
+ */
+function topicOf(type, { turn, moves }) {
+  return turn && moves.length >= 2 && (type === "leave" || type === "close")
+    ? /** @type {const} */ (`${type}_round`)
+    : type;
 }

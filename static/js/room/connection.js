@@ -24,6 +24,9 @@ const ANSWER_WITHIN = 7_000;
 /** After a sleep or a change of network a dead socket still looks open, so this is short. */
 const PROBE_WITHIN = 1_200;
 const LONGEST_WAIT = 10_000;
+/** While a clock runs, waiting to reconnect would use up the time that a restart gives back. */
+const LONGEST_WAIT_ON_CLOCK = 1_000;
+const CONNECT_WITHIN_ON_CLOCK = 4_000;
 
 export class Connection {
   /** @type {WebSocket | undefined} */
@@ -36,6 +39,7 @@ export class Connection {
   #failures = 0;
   #blocks = 0;
   #isWanted = false;
+  #isOnClock = false;
   /** The one thing that is due next: a heartbeat, a deadline or a new attempt. */
   #timer = 0;
   #path;
@@ -82,7 +86,7 @@ export class Connection {
     this.#socket = new WebSocket(url);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => this.#lost(code);
-    this.#after(LONGEST_WAIT, () => this.#lost());
+    this.#after(this.#isOnClock ? CONNECT_WITHIN_ON_CLOCK : LONGEST_WAIT, () => this.#lost());
   }
 
   /** @param {Place & { type: string, room: Room, id: number, code: string, now?: string }} message */
@@ -108,6 +112,7 @@ export class Connection {
 
   /** @param {SeatedRoom} seated */
   #show(seated) {
+    this.#isOnClock = seated.room.deadline !== null;
     const done = [...this.#unanswered].filter(([, command]) => hasTakenEffect(command, seated));
     const expired = [...this.#unanswered].filter((entry) => hasExpired(entry[1]) && !hasTakenEffect(entry[1], seated));
     this.#listener.state(seated);
@@ -159,7 +164,7 @@ export class Connection {
     if (wasOpen) this.#listener.link(new Problem("not_connected"));
     // A socket that went quiet is replaced at once. One that was closed waits, so that a restart is not stormed.
     if (wasOpen && closeCode === undefined) return this.#connect();
-    const wait = Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT);
+    const wait = Math.min(500 * 2 ** this.#failures++, this.#isOnClock ? LONGEST_WAIT_ON_CLOCK : LONGEST_WAIT);
     this.#after(wait * (0.5 + Math.random() / 2), () => this.#connect());
     if (!wasOpen) void this.#diagnose();
   }

@@ -7,17 +7,25 @@ import { markOf } from "./seats.js";
 /** @import { SeatedRoom } from "../lib/api.js" */
 
 /**
+ * The code of the room that the players of a closed one have moved to, or "".
+ * @param {Pick<import("../lib/problem.js").Problem, "values">} problem
+ * @param {SeatedRoom | undefined} seated
+ */
+export const nextOf = ({ values }, seated) =>
+  String(values.next ?? (seated?.room.status === "closed" ? (seated.room.next?.code ?? "") : ""));
+
+/**
  * @param {import("../lib/problem.js").Problem} problem
  * @param {SeatedRoom | undefined} seated The last that this page saw of the room.
  */
-export function drawEnded({ code, message }, seated) {
-  const { next, result } = seated?.room ?? {};
+export function drawEnded({ code, message, values }, seated) {
+  const [next, result] = [nextOf({ values }, seated), seated?.room.result];
   const isForfeit = seated && result?.cause === "left" && result.winner === markOf(seated);
   const closed = t(next ? "ended.moved_on" : isForfeit ? "ended.forfeit" : "ended.closed_detail");
   write("ended-title", t(code === "room_closed" ? "ended.closed" : "ended.missing"));
   write("ended-detail", code === "room_closed" ? closed : message);
   show({ follow: next, "ended-ways": !next });
-  byId("follow", HTMLAnchorElement).href = `${base}/r/${next?.code}`;
+  byId("follow", HTMLAnchorElement).href = `${base}/r/${next}`;
 }
 
 /** @param {SeatedRoom} seated */

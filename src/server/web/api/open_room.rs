@@ -50,26 +50,40 @@ impl FromRequestParts<App> for OpenRoom {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
+        let path = Path::<String>::from_request_parts(parts, app).await;
+        let code = path.ok().and_then(|code| Code::parse(&code));
+        let room = code.map(|code| (code, app.rooms.registry.handle(code)));
+        let opening = Self::open(parts, app, room.clone());
+        match room {
+            Some((_, handle)) => {
+                handle.prepare(opening, |opened| opened.as_ref().is_err_and(Problem::is_unavailable)).await
+            }
+            None => opening.await,
+        }
+    }
+}
+
+impl OpenRoom {
+    async fn open(parts: &mut Parts, app: &App, room: Option<(Code, Handle<Room>)>) -> WebResult<Self> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
         let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
         let limit = &app.limits.wrong_codes;
         let wrong_code = || limit.take(visitor.address).err().unwrap_or_else(|| live::Error::NotFound.into());
-        let code =
-            Path::<String>::from_request_parts(parts, app).await.ok().and_then(|code| Code::parse(&code));
-        let code = code.ok_or_else(wrong_code)?;
-        let handle = app.rooms.registry.handle(code);
+        let (code, handle) = room.ok_or_else(wrong_code)?;
 
         // Past the limit a right guess must look like a wrong one, but players keep their seats.
         // The limit is asked after the look-up, so that guesses sent together gain nothing.
-        let found = handle.get().await.and_then(|snapshot| match snapshot.state.status() {
-            Status::Closed => Err(live::Error::Refused(Refusal::RoomClosed)),
-            _ => Ok(snapshot),
-        });
+        let found = handle.get().await;
+        let is_open = |room: &Room| room.status() != Status::Closed;
         match &found {
             Err(live::Error::NotFound) => return Err(wrong_code()),
-            Ok(snapshot) if snapshot.state.mark_of(&identity).is_some() => {}
+            Ok(snapshot) if is_open(&snapshot.state) && snapshot.state.mark_of(&identity).is_some() => {}
             _ => limit.check(visitor.address)?,
         }
-        Ok(Self { code, visitor, identity, handle, snapshot: found? })
+        let snapshot = found?;
+        if !is_open(&snapshot.state) {
+            return Err(Problem::from(Refusal::RoomClosed).leading_to(snapshot.state.next_code()));
+        }
+        Ok(Self { code, visitor, identity, handle, snapshot })
     }
 }

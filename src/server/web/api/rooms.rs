@@ -125,10 +125,6 @@ pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
     (status = 409, description = "`room_full`"),
 ))]
 pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
-    if let Some(old) = room.state().follows().filter(|_| room.state().mark_of(&room.identity).is_none()) {
-        app.rooms.accept(old, room.code, &room.identity).await??;
-        room.refresh().await?;
-    }
     let action = match (form.seat_token, form.name) {
         (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
@@ -136,6 +132,12 @@ pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> W
             Action::Join(room.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()))
         }
     };
+    if let (Action::Join(_), Some(old), None) =
+        (&action, room.state().follows(), room.state().mark_of(&room.identity))
+    {
+        app.rooms.accept(old, room.code, &room.identity).await??;
+        room.refresh().await?;
+    }
     room.act(action).await.map(Json)
 }
 

@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 
 use super::App;
 use super::form::FieldError;
+use crate::server::input::Code;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -38,6 +39,10 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(required = false, value_type = BTreeMap<String, String>)]
     error_codes: Option<ByField<&'static str>>,
+    /// For `room_closed`, the code of the room that its players have moved to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(required = false, value_type = String)]
+    next: Option<Code>,
     #[serde(skip)]
     retry_after: Option<u64>,
     /// For the log, what an address has had too many of.
@@ -55,6 +60,14 @@ impl Problem {
 
     pub fn with_detail(self, detail: &'static str) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    pub fn leading_to(self, next: Option<Code>) -> Self {
+        Self { next, ..self }
+    }
+
+    pub fn is_unavailable(&self) -> bool {
+        self.status == StatusCode::SERVICE_UNAVAILABLE
     }
 
     /// For a request whose body is left unread.
