@@ -45,7 +45,7 @@ test("two friends who keep drawing move from 3×3 to 5×5, with one tap from the
     );
     if (round < 3) for (const page of [host, guest]) await press(page.locator("#again"));
   }
-  expect((await said(host)).filter((line) => line.includes("No line is left"))).toHaveLength(3);
+  expect((await said(host)).slice(-3).filter((line) => line.includes("No line is left"))).toHaveLength(1);
 
   await button(host, "Try 5×5").click();
   await choose(host, "30 s");

@@ -93,7 +93,7 @@ test("a guest can list their games, and Not you? leaves nothing of them", async 
   await press(button(tab, "Forget"));
 
   await expect(tab.locator("#no-games")).toBeVisible();
-  await expect(guest.locator("#detail")).toHaveText("You’re watching.");
+  await expect(guest.locator("#note-o")).toHaveText("Away");
   expect(await tab.evaluate(() => Object.keys(localStorage))).toEqual(["noughts.preferences"]);
   expect((await guest.context().cookies()).map(({ value }) => value)).not.toContain(cookie.value);
   await tab.goBack({ waitUntil: "commit" });

@@ -83,7 +83,7 @@ function draw(state) {
     claim: game?.canClaimDraw,
     again: result,
     restart: !result,
-    hint: !result && !game?.canClaimDraw,
+    hint: !result,
     stronger: hasEarnedMore,
   });
   setUsable(byId("undo"), Boolean(game?.canUndo));
