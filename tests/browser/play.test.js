@@ -46,8 +46,12 @@ test("a new visit has the saved choices and a fresh round", async ({ site, visit
 });
 
 test("with the network gone, hints draw against Perfect and Undo takes back both moves", async ({ site, page }) => {
-  await start(page, site, "Perfect");
+  const engine = page.context().waitForEvent("requestfinished", (request) => request.url().endsWith("engine.wasm"));
+  await page.goto(`${site.url}/play`);
+  await engine;
   await site.stop();
+  await choose(page, "Perfect");
+  await button(page, "Start game").click();
   await play([page], "b2");
   await expect(turn(page)).toHaveText("Your turn");
   await button(page, "Undo").click();

@@ -15,6 +15,7 @@ import {
   join,
   link,
   play,
+  press,
   signIn,
   test as base,
   turn,
@@ -74,7 +75,8 @@ async function playWholeGame(site, host, guest) {
   await button(guest, "More").click();
   await link(guest, "Replay").click();
   await link(guest, "See why").click();
-  await button(guest, "End").click();
+  await expect(guest.locator("#summary")).toHaveText("1 move changed the result.");
+  await press(button(guest, "End"));
   await expect(turn(guest)).toHaveText("X wins");
 }
 

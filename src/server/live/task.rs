@@ -46,8 +46,8 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
             Ok(loaded) => return Task::new(registry, code, loaded).serve(first, inbox).await,
             Err(error) => {
                 // It may have a deadline, which nobody else would now keep.
-                if matches!((&first.request, &error), (Request::Wake, Error::Store(error)) if !matches!(error, StoreError::Corrupt(_)))
-                {
+                let may_pass = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
+                if may_pass && matches!(first.request, Request::Wake) {
                     registry.health.note_outage();
                 }
                 first.span.clone().in_scope(|| first.request.fail(error));

@@ -49,6 +49,8 @@ function printable(codePoint) {
 }
 
 export const engine = {
+  /** Fetches it now, for a page that must go on working if the network goes. */
+  load: () => void (worker ??= start()),
   /** @type {(line: string) => Promise<View>} */
   view: (line) => ask("view", line),
   /** @type {(line: string) => Promise<Solution>} */

@@ -4,6 +4,7 @@ import { fieldsOf, onSubmit, showChoices } from "../components/form.js";
 import { drawHeadline, drawScore } from "../components/panel.js";
 import { picture } from "../components/pen.js";
 import { Timer } from "../components/timer.js";
+import { engine } from "../engine/client.js";
 import { byId, onClick, setUsable, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { letter } from "../lib/notation.js";
@@ -38,6 +39,7 @@ showChoices(form, { ...loadAny("play"), ...Object.fromEntries(new URLSearchParam
 history.replaceState(null, "", location.pathname);
 const page = mount(/** @type {State} */ ({ screen: "set-up", choices: chosen(), earlier: NO_ROUNDS }), draw);
 
+engine.load();
 form.addEventListener("change", () => choose(chosen()));
 onSubmit("choices", async () => startRound(document.activeElement));
 for (const id of ["again", "restart"]) onClick(id, () => startRound(byId(id)));
