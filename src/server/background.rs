@@ -8,7 +8,7 @@ use super::store::{Feed, Notice, Store, StoreResult};
 use super::{Services, rooms};
 
 const SWEEP_INTERVAL: Duration = Duration::from_mins(5);
-/// A room that has changed more lately is still some server's.
+/// A room or tournament that has changed more lately is still some server's.
 const ABANDONED_AFTER: Duration = Duration::from_mins(1);
 const RESUME_DELETIONS_INTERVAL: Duration = Duration::from_secs(30);
 /// Counting reads the whole queue, so it is done by the clock, and not for each mail.
@@ -24,7 +24,9 @@ pub fn start(services: &Arc<Services>, store: &Store) {
     if services.config.metrics_listen.is_some() {
         until_stopped(services, count_mail(services.clone(), store.clone()));
     }
-    let presence = services.rooms.presence.clone();
+    let tournaments = services.tournaments.clone();
+    until_stopped(services, async move { tournaments.follow_games().await });
+    let presence = services.live.presence.clone();
     until_stopped(services, async move { presence.run().await });
     services.tasks.spawn(send_mail(services.clone()));
 }
@@ -55,6 +57,7 @@ async fn sweep(services: Arc<Services>, store: Store) {
         let mut parts = vec![("mail", services.outbox.expire().await)];
         parts.extend(services.accounts.expire().await);
         parts.extend(rooms::expire(&store, services.clock.now()).await);
+        parts.push(("tournaments", store.expire_tournaments(services.clock.now()).await));
         for (part, swept) in parts {
             match swept {
                 Ok(rows) => tracing::debug!(rows, "swept {part}"),
@@ -77,7 +80,7 @@ async fn resume_deletions(services: Arc<Services>) {
 
 /// Applies what other servers and the command line have changed. The feed's heartbeat also shows outages.
 async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
-    let health = &services.rooms.registry.health;
+    let health = &services.live.health;
     loop {
         // While there is no feed, the reads that stand in for it are the sign of life.
         let mut notices =
@@ -92,34 +95,43 @@ async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
 }
 
 async fn catch_up(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
-    let registry = &services.rooms.registry;
     apply(services, notices).await?;
-    if registry.health.take_wake_up() { registry.wake_unattended(Timestamp(i64::MAX)).await } else { Ok(()) }
+    if services.live.health.take_wake_up() {
+        wake_unattended(services, Timestamp(i64::MAX)).await
+    } else {
+        Ok(())
+    }
+}
+
+async fn wake_unattended(services: &Services, changed_by: Timestamp) -> StoreResult<()> {
+    services.rooms.registry.wake_unattended(changed_by).await?;
+    services.tournaments.registry.wake_unattended(changed_by).await
 }
 
 /// Takes over the clocks of a server that has gone for good.
 async fn adopt_clocks(services: Arc<Services>) {
     loop {
         services.clock.sleep(SWEEP_INTERVAL).await;
-        if let Err(error) =
-            services.rooms.registry.wake_unattended(services.clock.now() - ABANDONED_AFTER).await
-        {
+        if let Err(error) = wake_unattended(&services, services.clock.now() - ABANDONED_AFTER).await {
             tracing::warn!("cannot look for running clocks: {error}");
         }
     }
 }
 
 async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
-    let Services { rooms, revocations, .. } = services;
+    let Services { rooms, tournaments, revocations, .. } = services;
     let mut changed = Vec::new();
     for notice in notices {
         match notice {
             Notice::Changed(code) => changed.push(code),
             Notice::SignInEnded(token) => revocations.revoke(&token),
             Notice::Anything => {
-                return rooms.registry.refresh_all().await.and(revocations.recheck_all().await);
+                let refreshed =
+                    rooms.registry.refresh_all().await.and(tournaments.registry.refresh_all().await);
+                return refreshed.and(revocations.recheck_all().await);
             }
         }
     }
-    rooms.registry.refresh(changed).await
+    rooms.registry.refresh(changed.clone()).await?;
+    tournaments.registry.refresh(changed).await
 }

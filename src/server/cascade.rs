@@ -1,4 +1,4 @@
-//! The changes to an account that reach into its rooms and games.
+//! The changes to an account that reach into its tournaments, rooms and games.
 
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use super::identity::Identity;
 use super::input::{Code, Name};
 use super::rooms::{Refusal, adopt_seat, forget_account, rename_account};
 use super::store::{Account, AccountId, Store, StoreResult};
+use super::tournaments;
 
 /// A room that is skipped for its lock is usually free again in a moment, as after a move.
 const DELETION_ATTEMPTS: usize = 10;
@@ -54,7 +55,7 @@ impl Cascade {
         tx.commit(std::slice::from_ref(save)).await.map(|_| Ok(()))
     }
 
-    /// Ends the account at once, and starts to take it out of its rooms and games.
+    /// Ends the account at once, and starts to take it out of its tournaments, rooms and games.
     ///
     /// That task needs nobody to wait for it. It gives whether it finished: if not, [`Self::resume_deletions`] will.
     pub async fn delete(&self, account: &Account) -> StoreResult<JoinHandle<bool>> {
@@ -67,12 +68,13 @@ impl Cascade {
         for id in self.store.unfinished_deletions().await? {
             self.clone().finish_deletion(id).await;
         }
-        Ok(())
+        self.store.purge_tournaments().await
     }
 
     async fn finish_deletion(self, id: AccountId) -> bool {
         for _ in 0..DELETION_ATTEMPTS {
             let attempt = async {
+                tournaments::forget_account(&self.store, &id, self.clock.now()).await?;
                 self.store.in_batches(|limit| self.leave_rooms(&id, limit)).await?;
                 self.store.finish_deletion(&id, self.clock.now()).await
             };

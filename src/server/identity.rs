@@ -25,7 +25,20 @@ impl Identity {
         if self.account.is_some() { self.account == visitor.account } else { self.shares_cookie(visitor) }
     }
 
-    pub fn shares_cookie(&self, visitor: &Self) -> bool {
+    /// Whether `visitor` is the same account, or in the same browser. Whoever is kept out is kept out by both.
+    pub fn overlaps(&self, visitor: &Self) -> bool {
+        self.is_held_by(visitor) || self.shares_cookie(visitor)
+    }
+
+    /// What a seat is looked up by: the account's id or, for a player with none, the guest cookie's hash.
+    pub fn columns(&self) -> (Option<String>, Option<String>) {
+        match self {
+            Self { account: Some(id), .. } => (Some(id.as_str().to_owned()), None),
+            Self { cookie, .. } => (None, cookie.as_ref().map(|hash| hash.as_str().to_owned())),
+        }
+    }
+
+    fn shares_cookie(&self, visitor: &Self) -> bool {
         self.cookie.is_some() && self.cookie == visitor.cookie
     }
 }

@@ -10,6 +10,7 @@ use prometheus_client::registry::Registry;
 pub struct Metrics {
     pub sockets: Gauge,
     pub rooms: Gauge,
+    pub tournaments: Gauge,
     pub moves: Counter,
     pub commit_seconds: Histogram,
     pub batch_size: Histogram,
@@ -22,6 +23,7 @@ impl Default for Metrics {
         Self {
             sockets: Gauge::default(),
             rooms: Gauge::default(),
+            tournaments: Gauge::default(),
             moves: Counter::default(),
             commit_seconds: Histogram::new(exponential_buckets(0.000_125, 2.0, 16)),
             batch_size: Histogram::new(exponential_buckets(1.0, 2.0, 10)),
@@ -41,6 +43,7 @@ impl Metrics {
         let mut registry = Registry::with_prefix("noughts");
         registry.register("sockets", "Open WebSockets", self.sockets.clone());
         registry.register("rooms", "Rooms in this server's memory", self.rooms.clone());
+        registry.register("tournaments", "Tournaments in this server's memory", self.tournaments.clone());
         registry.register("moves", "Moves saved", self.moves.clone());
         registry.register("commit_seconds", "Time to commit a batch of saves", self.commit_seconds.clone());
         registry.register("batch_size", "Rooms in a batch of saves", self.batch_size.clone());

@@ -19,8 +19,10 @@ mod metrics;
 pub mod properties;
 mod readiness;
 mod rooms;
+mod seat_links;
 pub(crate) mod store;
 pub(crate) mod token;
+mod tournaments;
 mod web;
 
 use std::fs::File;
@@ -38,11 +40,13 @@ use tokio_util::task::TaskTracker;
 
 use accounts::{Accounts, Revocations};
 use cascade::Cascade;
+use live::Runtime;
 use mail::Outbox;
 use metrics::Metrics;
 use readiness::Readiness;
 use rooms::{History, Rooms};
 use store::{OpenError, Store, StoreError, StoreResult, Writer};
+use tournaments::Tournaments;
 
 /// A stop takes under five seconds: this long for the work in flight, then the rest to clean up.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(4);
@@ -65,7 +69,9 @@ struct Services {
     outbox: Arc<Outbox>,
     accounts: Accounts,
     revocations: Arc<Revocations>,
+    live: Runtime,
     rooms: Rooms,
+    tournaments: Tournaments,
     history: History,
     cascade: Cascade,
     stopping: CancellationToken,
@@ -96,13 +102,18 @@ impl Server {
         let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
         let accounts = Accounts::new(store.clone(), clock.clone(), outbox.clone(), &config);
         let writer = Writer::start(&store, metrics.clone());
+        let readiness = Readiness::start(&store, &writer);
+        let live = Runtime::new(&store, &clock, &tasks);
+        let rooms = Rooms::new(&store, writer, readiness.clone(), &live, &metrics, config.rate_limits);
         let services = Services {
-            readiness: Readiness::start(&store, &writer),
+            readiness,
             history: History::new(store.clone()),
             cascade: Cascade::new(store.clone(), clock.clone()),
             revocations: Revocations::new(&accounts, stopping.clone()),
             accounts,
-            rooms: Rooms::new(&store, writer, &clock, &metrics, &tasks, config.rate_limits),
+            tournaments: Tournaments::new(&store, rooms.clone(), &live, &metrics, config.rate_limits),
+            rooms,
+            live,
             config,
             clock,
             metrics,
@@ -133,12 +144,13 @@ impl Server {
         stop.await;
         services.stopping.cancel();
         services.rooms.registry.release_all();
+        services.tournaments.registry.release_all();
         services.tasks.close();
         if timeout(DRAIN_TIMEOUT, services.tasks.wait()).await.is_err() {
             tracing::warn!(tasks = services.tasks.len(), "stopping with work unfinished");
         }
         let clean_up = async {
-            _ = services.rooms.presence.withdraw().await;
+            _ = services.live.presence.withdraw().await;
             self.store.close().await;
         };
         _ = timeout(CLEAN_UP_TIMEOUT, clean_up).await;

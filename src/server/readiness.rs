@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::store::{Loader, Store, StoreResult, Writer};
 
 /// However many ask, one check runs at a time.
+#[derive(Clone)]
 pub struct Readiness(Loader<(), ()>);
 
 impl Readiness {

@@ -4,7 +4,7 @@ use std::fmt;
 const ALPHABET: &str = "23456789BCDFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 6;
 
-/// A room's code.
+/// A room's code, or a tournament's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Code([u8; LENGTH]);

@@ -16,6 +16,10 @@ pub enum InputError {
     NameHasControls,
     #[error("Use a shorter name: at most 24 characters.")]
     NameTooLong,
+    #[error("A title cannot hold line breaks or other control characters.")]
+    TitleHasControls,
+    #[error("Use a shorter title: at most 60 characters.")]
+    TitleTooLong,
     #[error("Enter your current password.")]
     PasswordMissing,
     #[error("Use a password of at least 8 characters.")]

@@ -3,6 +3,7 @@
 mod code;
 mod email;
 mod error;
+mod likeness;
 mod name;
 mod password;
 mod public_url;
@@ -10,6 +11,7 @@ mod public_url;
 pub use code::Code;
 pub use email::Email;
 pub use error::InputError;
+pub use likeness::Likeness;
 pub use name::Name;
 pub use password::Password;
 pub use public_url::PublicUrl;

@@ -9,14 +9,30 @@ use super::InputError;
 
 const MAX_GRAPHEMES: usize = 24;
 const MAX_BYTES: usize = 256;
+const MAX_TITLE_GRAPHEMES: usize = 60;
+const MAX_TITLE_BYTES: usize = 640;
 
-/// A player's display name. The default, which is empty, stands for a deleted account's.
+/// A player's display name. The default, which is empty, stands for one that has been removed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name(Arc<str>);
 
 impl Name {
     /// Drops direction overrides, normalises to NFC, trims, and collapses inner white space.
     pub fn parse(text: &str) -> Result<Self, InputError> {
+        Self::parse_up_to(text, MAX_GRAPHEMES, MAX_BYTES)
+    }
+
+    /// As [`Self::parse`], for a tournament's title. `None` if it is blank.
+    pub fn parse_title(text: &str) -> Result<Option<Self>, InputError> {
+        match Self::parse_up_to(text, MAX_TITLE_GRAPHEMES, MAX_TITLE_BYTES) {
+            Err(InputError::NameMissing) => Ok(None),
+            Err(InputError::NameTooLong) => Err(InputError::TitleTooLong),
+            Err(_) => Err(InputError::TitleHasControls),
+            Ok(title) => Ok(Some(title)),
+        }
+    }
+
+    fn parse_up_to(text: &str, max_graphemes: usize, max_bytes: usize) -> Result<Self, InputError> {
         let text: String = text.chars().filter(|&letter| !is_direction_override(letter)).nfc().collect();
         // A tab is white space to whoever pastes one, but a line break is no part of a name.
         if text.trim().chars().any(|letter| letter.is_control() && letter != '\t') {
@@ -26,7 +42,7 @@ impl Name {
         if name.chars().all(|letter| is_blank(letter) || is_combining_mark(letter)) {
             return Err(InputError::NameMissing);
         }
-        if name.len() > MAX_BYTES || name.graphemes(true).count() > MAX_GRAPHEMES {
+        if name.len() > max_bytes || name.graphemes(true).count() > max_graphemes {
             return Err(InputError::NameTooLong);
         }
         Ok(Self(name.into()))
@@ -34,6 +50,11 @@ impl Name {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// As a column holds it, where a name that has been removed is null.
+    pub fn column(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| self.0.to_string())
     }
 }
 

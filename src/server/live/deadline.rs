@@ -27,7 +27,8 @@ pub(super) struct Timing {
 
 impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     pub(super) fn deadline(&self) -> Option<Timestamp> {
-        Some(self.current.state.deadline(self.healthy_since())?.max(self.timing.tried_at + RETRY_INTERVAL))
+        let deadline = self.current.state.deadline(&self.current.presence, self.healthy_since())?;
+        Some(deadline.max(self.timing.tried_at + RETRY_INTERVAL))
     }
 
     /// The time to set the timer for.
@@ -59,7 +60,8 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         sent_at: Instant,
     ) -> LiveResult<Arc<Snapshot<M>>, M> {
         let arrived = self.registry.clock.now() - sent_at.elapsed();
-        if self.current.state.deadline(Timestamp::default()).is_some_and(|deadline| deadline <= arrived) {
+        let deadline = self.current.state.deadline(&self.current.presence, Timestamp::default());
+        if deadline.is_some_and(|deadline| deadline <= arrived) {
             Box::pin(self.apply_deadline()).await;
         }
         let started = Instant::now();
@@ -97,7 +99,6 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             Err(Error::Store(error)) if !was_failing => {
                 tracing::warn!("cannot act on a deadline yet: {error}")
             }
-            Err(Error::NotFound) => self.hold(None),
             _ if !self.current.state.runs_unattended() => self.hold(None),
             _ => {}
         }

@@ -15,11 +15,11 @@ use crate::server::store::StoreError;
 
 const REPLY_TIMEOUT: Duration = Duration::from_secs(4);
 
-/// A committed state, serialised once for every socket.
+/// A committed state, and who is connected to it through any server.
 pub struct Snapshot<M: StateMachine> {
     pub state: M,
     pub presence: M::Presence,
-    pub json: String,
+    pub view: M::View,
 }
 
 pub(super) type Reply<T, M> = oneshot::Sender<LiveResult<T, M>>;
@@ -37,6 +37,8 @@ pub(super) enum Request<M: StateMachine> {
     Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
     Unsubscribe(M::Seat),
     Refresh(Box<Loaded<M>>),
+    /// A read did not find the state, which may have been deleted.
+    Missed,
     /// Has the task look at its deadline again.
     Wake,
     /// Someone could not get through to the task in good time.
@@ -48,7 +50,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake | Self::Delayed => false,
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Missed | Self::Wake | Self::Delayed => false,
         }
     }
 
@@ -56,7 +58,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Wake | Self::Delayed => {}
+            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Missed | Self::Wake | Self::Delayed => {}
         }
     }
 }
@@ -128,7 +130,7 @@ pub struct Subscription<M: StateMachine> {
     pub seat: M::Seat,
     pub visitor: Arc<Identity>,
     pub handle: Handle<M>,
-    /// Ends if the task dies.
+    /// Ends if the task dies, or its state is deleted.
     pub updates: watch::Receiver<Arc<Snapshot<M>>>,
 }
 

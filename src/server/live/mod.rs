@@ -1,9 +1,10 @@
-//! State that people change and watch together, such as a room: a pure [`StateMachine`] inside a
+//! State that people change and watch together, a room or a tournament: a pure [`StateMachine`] inside a
 //! task that applies an event, saves the result, and only then publishes it.
 
 mod deadline;
 mod handle;
 mod health;
+mod presence;
 mod registry;
 mod sync;
 mod task;
@@ -14,13 +15,36 @@ use std::sync::Arc;
 
 pub use handle::{Handle, Snapshot, Subscription};
 pub use health::Health;
+pub use presence::SharedPresence;
 pub use registry::Registry;
 use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
 
-use super::clock::Timestamp;
+use super::clock::{Clock, Timestamp};
 use super::identity::Identity;
 use super::input::Code;
-use super::store::{Saved, StoreError, StoreResult};
+use super::store::{Saved, Store, StoreError, StoreResult};
+
+/// What the tasks of every kind share on one server.
+#[derive(Clone)]
+pub struct Runtime {
+    pub clock: Clock,
+    pub health: Arc<Health>,
+    pub presence: Arc<SharedPresence>,
+    /// Lets a stop wait for the saves in flight.
+    tasks: TaskTracker,
+}
+
+impl Runtime {
+    pub fn new(store: &Store, clock: &Clock, tasks: &TaskTracker) -> Self {
+        Self {
+            clock: clock.clone(),
+            health: Arc::new(Health::new(clock.clone())),
+            presence: Arc::new(SharedPresence::new(store.clone(), clock.clone())),
+            tasks: tasks.clone(),
+        }
+    }
+}
 
 /// Rules with no I/O and no clock.
 pub trait StateMachine: Clone + Send + Sync + 'static {
@@ -29,20 +53,26 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
     /// A visitor's place, by which their sockets are counted.
     type Seat: Copy + Send + Sync;
     type Presence: Clone + Default + PartialEq + Add<Output = Self::Presence> + Send + Sync;
+    /// What subscribers are told, made once for them all.
+    type View: PartialEq + Send + Sync;
 
     /// Rises by one with each change.
     fn version(&self) -> i64;
     /// When [`Event::Deadline`] is next due, on a server that has been working since `healthy_since`.
-    fn deadline(&self, healthy_since: Timestamp) -> Option<Timestamp>;
+    fn deadline(&self, presence: &Self::Presence, healthy_since: Timestamp) -> Option<Timestamp>;
     /// Whether that deadline must be kept even while nobody is connected.
     fn runs_unattended(&self) -> bool;
     /// The next version, or `None` if the event is allowed and changes nothing.
-    fn apply(&self, event: &Event<Self::Action>, now: Timestamp) -> Result<Option<Self>, Self::Refusal>;
+    fn apply(
+        &self,
+        event: &Event<Self::Action>,
+        presence: &Self::Presence,
+        now: Timestamp,
+    ) -> Result<Option<Self>, Self::Refusal>;
     /// The seat of a visitor who opens a socket.
     fn admit(&self, visitor: &Identity, presence: &Self::Presence) -> Result<Self::Seat, Self::Refusal>;
     fn count_sockets(presence: &mut Self::Presence, seat: Self::Seat, change: i64);
-    /// What subscribers are told.
-    fn to_json(&self, presence: &Self::Presence) -> String;
+    fn view(&self, presence: &Self::Presence) -> Self::View;
 }
 
 pub enum Event<A> {
@@ -58,8 +88,10 @@ pub trait Storage<M: StateMachine>: Send + Sync + 'static {
     fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
     /// The codes of the states that [run unattended](StateMachine::runs_unattended), and last changed by `changed_by`.
     fn unattended(&self, changed_by: Timestamp) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
-    /// Whether a save would get through just now.
-    fn check(&self) -> impl Future<Output = StoreResult<()>> + Send;
+    /// Whether a save would get through just now. Only a state whose deadline can cost someone a game need ask.
+    fn check(&self) -> impl Future<Output = StoreResult<()>> + Send {
+        std::future::ready(Ok(()))
+    }
     /// Tells the other servers who is connected here.
     fn set_presence(&self, code: Code, here: &M::Presence);
 }

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::handle::Message;
-use super::{Error, Handle, Health, LiveResult, Loaded, StateMachine, Storage, task};
+use super::{Error, Handle, Health, LiveResult, Loaded, Runtime, StateMachine, Storage, task};
 use crate::server::clock::Clock;
 use crate::server::input::Code;
 use crate::server::store::{Loader, StoreResult};
@@ -18,7 +18,7 @@ type Running<M> = HashMap<Code, mpsc::WeakUnboundedSender<Box<Message<M>>>>;
 pub struct Registry<M: StateMachine, S> {
     pub(super) storage: Arc<S>,
     pub(super) clock: Clock,
-    pub health: Health,
+    pub(super) health: Arc<Health>,
     loader: Loader<Code, StoreResult<Loaded<M>>>,
     running: Mutex<Running<M>>,
     /// Keeps the tasks alive that run unattended. `None` once the server is stopping.
@@ -28,12 +28,12 @@ pub struct Registry<M: StateMachine, S> {
 }
 
 impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
-    /// `tasks` lets a stop wait for the saves in flight, and `gauge` counts the tasks.
-    pub fn new(storage: S, clock: Clock, tasks: TaskTracker, gauge: Gauge) -> Arc<Self> {
+    /// `gauge` counts the tasks.
+    pub fn new(storage: S, runtime: &Runtime, gauge: Gauge) -> Arc<Self> {
+        let Runtime { clock, health, tasks, .. } = runtime.clone();
         let storage = Arc::new(storage);
         let loader =
             Loader::start(storage.clone(), |storage, codes| async move { storage.read(&codes).await });
-        let health = Health::new(clock.clone());
         let held = Mutex::new(Some(HashMap::new()));
         Arc::new(Self { storage, clock, health, loader, running: Mutex::default(), held, tasks, gauge })
     }
@@ -65,6 +65,11 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
                 None => held.remove(&code),
             };
         }
+    }
+
+    /// The codes of the states that this server is running unattended.
+    pub fn held_codes(&self) -> Vec<Code> {
+        self.held.lock().expect("never poisoned").iter().flat_map(HashMap::keys).copied().collect()
     }
 
     /// Lets every task end, for a stop. Their deadlines are kept by whichever server next starts.

@@ -16,10 +16,13 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         codes.sort_unstable();
         codes.dedup();
         for codes in codes.chunks(KEYS_PER_READ) {
-            for (code, loaded) in self.storage.read(codes).await? {
-                let loaded = loaded.inspect_err(|error| tracing::error!("{error}"));
-                if let (Some(handle), Ok(loaded)) = (handle_in(&self.running(), code), loaded) {
-                    handle.send(Request::Refresh(Box::new(loaded)));
+            let mut found = self.storage.read(codes).await?;
+            for &code in codes {
+                let Some(handle) = handle_in(&self.running(), code) else { continue };
+                match found.remove(&code) {
+                    Some(Ok(loaded)) => _ = handle.send(Request::Refresh(Box::new(loaded))),
+                    Some(Err(error)) => tracing::error!("{error}"),
+                    None => _ = handle.send(Request::Missed),
                 }
             }
         }
@@ -29,9 +32,14 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
     /// Starts or wakes the task of each state that runs unattended, and last changed by `changed_by`.
     pub async fn wake_unattended(self: &Arc<Self>, changed_by: Timestamp) -> StoreResult<()> {
         for code in self.storage.unattended(changed_by).await? {
-            self.handle(code).send(Request::Wake);
+            self.wake(code);
         }
         Ok(())
+    }
+
+    /// Has this server keep the state's deadline.
+    pub fn wake(self: &Arc<Self>, code: Code) {
+        self.handle(code).send(Request::Wake);
     }
 
     pub async fn refresh_all(&self) -> StoreResult<()> {

@@ -43,7 +43,7 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
         }
         // Boxed here and below, so that an idle task does not carry a query's state.
         match Box::pin(registry.load(code)).await {
-            Ok(loaded) => return Task::new(registry, code, loaded).serve(first, inbox).await,
+            Ok(loaded) => Task::new(registry.clone(), code, loaded).serve(first, &mut inbox).await,
             Err(error) => {
                 // It may have a deadline, which nobody else would now keep.
                 let may_pass = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
@@ -72,14 +72,14 @@ pub(super) struct Task<M: StateMachine, S: Storage<M>> {
     /// The copy has every change that was committed before this.
     read_at: Instant,
     in_doubt_until: Option<Instant>,
+    is_deleted: bool,
     pub(super) timing: Timing,
 }
 
 impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     fn new(registry: Arc<Registry<M, S>>, code: Code, loaded: Loaded<M>) -> Box<Self> {
         let Loaded { state, elsewhere, read_at } = loaded;
-        let current =
-            Arc::new(Snapshot { json: state.to_json(&elsewhere), state, presence: elsewhere.clone() });
+        let current = Arc::new(Snapshot { view: state.view(&elsewhere), state, presence: elsewhere.clone() });
         Box::new(Self {
             registry,
             code,
@@ -89,11 +89,13 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             elsewhere,
             read_at,
             in_doubt_until: None,
+            is_deleted: false,
             timing: Timing::default(),
         })
     }
 
-    async fn serve(mut self: Box<Self>, first: Box<Message<M>>, mut inbox: Inbox<M>) {
+    /// Runs until no handle is left, or the state has been deleted.
+    async fn serve(mut self: Box<Self>, first: Box<Message<M>>, inbox: &mut Inbox<M>) {
         self.handle(first).await;
         loop {
             let set_for = self.set_timer();
@@ -101,6 +103,9 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 pin!(OptionFuture::from(set_for.map(|time| self.registry.clock.sleep_until(time))));
             // Most changes put the deadline off. The timer is then left alone, and fires early.
             while self.deadline().is_none_or(|deadline| set_for.is_some_and(|time| time <= deadline)) {
+                if self.is_deleted {
+                    return;
+                }
                 let is_in_doubt = self.in_doubt_until.is_some_and(|until| self.read_at < until);
                 tokio::select! {
                     biased;
@@ -132,6 +137,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
                 Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
                 Request::Refresh(loaded) => self.refresh(*loaded),
+                Request::Missed => drop(self.reload().await),
                 Request::Wake => {}
                 Request::Delayed => self.note_trouble(),
             }
@@ -162,7 +168,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     }
 
     async fn try_apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Attempt, M> {
-        let next = match self.current.state.apply(event, self.registry.clock.now()) {
+        let next = match self.current.state.apply(event, &self.current.presence, self.registry.clock.now()) {
             Ok(Some(next)) => next,
             _ if self.read_at < sent_at => return Ok(Attempt::CopyMayBeStale),
             Ok(None) => return Ok(Attempt::Done),
@@ -203,7 +209,9 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     }
 
     async fn reload(&mut self) -> LiveResult<(), M> {
-        let loaded = Box::pin(self.registry.load(self.code)).await?;
+        let loaded = Box::pin(self.registry.load(self.code)).await;
+        self.is_deleted = matches!(loaded, Err(Error::NotFound));
+        let loaded = loaded?;
         if loaded.state.version() < self.current.state.version() {
             // No save of ours was in flight, so the database has been put back. It is still the truth.
             tracing::warn!("the database has gone back to an older version, as after a restore");
@@ -226,16 +234,18 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     /// Tells the subscribers, unless they would see no difference.
     fn publish(&mut self, state: M) {
         let presence = self.here.clone() + self.elsewhere.clone();
-        let json = state.to_json(&presence);
-        if state.version() != self.current.state.version() || json != self.current.json {
-            self.current = Arc::new(Snapshot { state, presence, json });
-            self.published.send_replace(self.current.clone());
-        }
+        let view = state.view(&presence);
+        let is_news = state.version() != self.current.state.version() || view != self.current.view;
+        self.current = Arc::new(Snapshot { state, presence, view });
+        self.published.send_if_modified(|published| {
+            *published = self.current.clone();
+            is_news
+        });
     }
 }
 
 impl<M: StateMachine, S: Storage<M>> Drop for Task<M, S> {
-    /// Only a panic leaves sockets counted, or the task held.
+    /// Only a panic or a deletion leaves sockets counted, or the task held.
     fn drop(&mut self) {
         if self.here != M::Presence::default() {
             self.registry.storage.set_presence(self.code, &M::Presence::default());

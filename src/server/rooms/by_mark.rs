@@ -18,6 +18,10 @@ impl<T> ByMark<T> {
     pub fn find(&self, test: impl Fn(&T) -> bool) -> Option<Mark> {
         [Mark::X, Mark::O].into_iter().find(|&mark| test(&self[mark]))
     }
+
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> ByMark<U> {
+        ByMark { x: change(self.x), o: change(self.o) }
+    }
 }
 
 impl<T> Index<Mark> for ByMark<T> {

@@ -10,11 +10,14 @@ use super::Allowance;
 use super::round::RoundResult;
 use super::view::{MarkView, Moves, ResultView, Rule};
 use crate::server::clock::Timestamp;
+use crate::server::input::Code;
 use crate::server::store::{AccountId, GameRow, Holder, Store, StoreError, StoreResult};
 use crate::server::token::is_id;
 use crate::{Game, Mark};
 
 const GAMES_PER_PAGE: usize = 20;
+/// A report reads every page.
+const TOURNAMENT_GAMES_PER_PAGE: usize = 100;
 /// About 300 KiB of JSON, which is what an export holds in memory.
 const GAMES_PER_EXPORT_READ: usize = 1_000;
 
@@ -38,10 +41,14 @@ pub struct GameView {
 
 #[derive(Serialize, ToSchema)]
 struct Side {
-    /// Null once the player has deleted their account.
+    /// Null once the player has deleted their account, or has gone from a tournament or with one.
     #[schema(required)]
     name: Option<String>,
     mark: MarkView,
+    /// Given only among a tournament's games: the player's id there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    player: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,6 +57,12 @@ pub struct GamePage {
     /// The `before` of the next page, or null on the last.
     #[schema(required)]
     next: Option<String>,
+}
+
+impl GamePage {
+    fn new((games, next): (Vec<GameView>, Option<Cursor>)) -> Self {
+        Self { games, next: next.as_ref().map(Cursor::to_string) }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,6 +76,10 @@ pub struct Totals {
 pub struct Cursor(Timestamp, String);
 
 impl Cursor {
+    fn key(&self) -> (Timestamp, &str) {
+        (self.0, &self.1)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let (time, id) = text.split_once('.').filter(|(_, id)| is_id(id))?;
         Some(Self(Timestamp(time.parse().ok()?), id.to_owned()))
@@ -73,6 +90,13 @@ impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.0.0, self.1)
     }
+}
+
+/// Among whose games one is shown, which decides what more is said of it.
+#[derive(Clone, Copy)]
+enum Listing<'a> {
+    Player(Holder<'a>),
+    Tournament(Code),
 }
 
 #[derive(Clone)]
@@ -89,8 +113,11 @@ impl History {
     }
 
     pub async fn page(&self, holder: Holder<'_>, before: Option<Cursor>) -> StoreResult<GamePage> {
-        let (games, next) = self.read(holder, before, GAMES_PER_PAGE).await?;
-        Ok(GamePage { games, next: next.as_ref().map(Cursor::to_string) })
+        self.read(Listing::Player(holder), before, GAMES_PER_PAGE).await.map(GamePage::new)
+    }
+
+    pub async fn page_in(&self, tournament: Code, before: Option<Cursor>) -> StoreResult<GamePage> {
+        self.read(Listing::Tournament(tournament), before, TOURNAMENT_GAMES_PER_PAGE).await.map(GamePage::new)
     }
 
     pub async fn totals(&self, holder: Holder<'_>) -> StoreResult<Totals> {
@@ -103,8 +130,8 @@ impl History {
         let start = Some((self.clone(), account.clone(), None));
         stream::try_unfold(start, async |position| {
             let Some((history, account, before)) = position else { return Ok(None) };
-            let (games, next) =
-                history.read(Holder::Account(&account), before, GAMES_PER_EXPORT_READ).await?;
+            let listing = Listing::Player(Holder::Account(&account));
+            let (games, next) = history.read(listing, before, GAMES_PER_EXPORT_READ).await?;
             Ok(Some((games, next.map(|next| (history, account, Some(next))))))
         })
     }
@@ -112,33 +139,42 @@ impl History {
     /// Leaves out a game that cannot be read, so that it hides no other.
     async fn read(
         &self,
-        holder: Holder<'_>,
+        listing: Listing<'_>,
         before: Option<Cursor>,
         count: usize,
     ) -> StoreResult<(Vec<GameView>, Option<Cursor>)> {
-        let before = before.as_ref().map(|Cursor(time, id)| (*time, id.as_str()));
-        let mut rows = self.0.games_of(holder, before, count as i64 + 1).await?;
+        let before = before.as_ref().map(Cursor::key);
+        let mut rows = match listing {
+            Listing::Player(holder) => self.0.games_of(holder, before, count as i64 + 1).await?,
+            Listing::Tournament(code) => self.0.games_in(code, before, count as i64 + 1).await?,
+        };
         let has_more = rows.len() > count;
         rows.truncate(count);
         let next = rows.last().filter(|_| has_more).map(|last| Cursor(last.finished_at, last.id.clone()));
-        let readable = |row| view(row, Some(holder)).inspect_err(|error| tracing::error!("{error}")).ok();
+        let readable = |row| view(row, Some(listing)).inspect_err(|error| tracing::error!("{error}")).ok();
         Ok((rows.into_iter().filter_map(readable).collect(), next))
     }
 }
 
-fn view(row: GameRow, reader: Option<Holder<'_>>) -> StoreResult<GameView> {
+fn view(row: GameRow, listing: Option<Listing<'_>>) -> StoreResult<GameView> {
     let (Ok(game), Ok(starter), Ok(cause)) =
         (row.notation.parse::<Game>(), row.starter.parse(), row.cause.parse())
     else {
         return Err(StoreError::Corrupt(format!("the game {}", row.id)));
     };
     let winner = row.winner.as_ref().and_then(|mark| Mark::from_letter(mark.parse().ok()?));
-    let mark_of = |reader: Holder| if reader.is_host_of(&row) { MarkView::X } else { MarkView::O };
+    let your_mark = match listing {
+        Some(Listing::Player(holder)) => {
+            Some(if holder.is_host_of(&row) { MarkView::X } else { MarkView::O })
+        }
+        _ => None,
+    };
+    let id = |player: Option<String>| player.filter(|_| matches!(listing, Some(Listing::Tournament(_))));
     Ok(GameView {
-        your_mark: reader.map(mark_of),
+        your_mark,
         rule: Rule::new(game.position().size(), starter, Allowance::new(row.move_seconds)),
-        host: Side { name: row.host_name, mark: MarkView::X },
-        guest: Side { name: row.guest_name, mark: MarkView::O },
+        host: Side { name: row.host_name, mark: MarkView::X, player: id(row.pairing.host_player) },
+        guest: Side { name: row.guest_name, mark: MarkView::O, player: id(row.pairing.guest_player) },
         first: game.first().into(),
         moves: Moves(game),
         result: ResultView::new(&game, RoundResult { game_id: row.id.clone(), winner, cause }),

@@ -11,6 +11,8 @@ use crate::server::clock::Timestamp;
 
 /// For a move's journey to the server.
 const GRACE: Duration = Duration::from_secs(1);
+/// In a tournament, for each player's first move: they may be looking elsewhere when the game starts.
+const FIRST_MOVE_BONUS: Duration = Duration::from_secs(10);
 
 /// The time for each move, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,10 +25,6 @@ impl Allowance {
 
     pub fn seconds(self) -> u16 {
         self.0
-    }
-
-    fn after(self, start: Timestamp) -> Timestamp {
-        start + Duration::from_secs(self.0.into())
     }
 }
 
@@ -50,7 +48,7 @@ impl Room {
     /// Makes up for an outage, calls time, or closes a room that has been left alone.
     pub(super) fn pass_time(&mut self, now: Timestamp, healthy_since: Timestamp) -> Ending {
         if self.owes_time(healthy_since) {
-            let at = self.seating.allowance?.after(now.max(healthy_since));
+            let at = now.max(healthy_since) + self.turn_length()?;
             self.deadline = Some(Deadline { at, extended: true });
         } else if self.next_deadline(healthy_since)? <= now {
             if self.deadline.is_some() {
@@ -63,19 +61,28 @@ impl Room {
         None
     }
 
-    /// After any change: a move starts a whole allowance once both have moved, and the clock runs only during play.
+    /// After any change: a move starts a whole allowance, and the clock runs only during play. Outside a
+    /// tournament, it waits until both have moved.
     pub(super) fn set_clock(&mut self, previous: &Self, now: Timestamp) {
-        if self.status() != Status::Playing || !self.have_both_moved() {
+        if self.status() != Status::Playing || !(self.have_both_moved() || self.tournament().is_some()) {
             self.deadline = None;
         } else if self.game != previous.game {
-            let deadline = |allowance: Allowance| Deadline { at: allowance.after(now), extended: false };
-            self.deadline = self.seating.allowance.map(deadline);
+            self.start_turn(now);
         }
+    }
+
+    pub(super) fn start_turn(&mut self, now: Timestamp) {
+        self.deadline = self.turn_length().map(|length| Deadline { at: now + length, extended: false });
+    }
+
+    fn turn_length(&self) -> Option<Duration> {
+        let bonus = if self.have_both_moved() { Duration::ZERO } else { FIRST_MOVE_BONUS };
+        Some(Duration::from_secs(self.seating.allowance?.0.into()) + bonus)
     }
 
     /// Whether the turn began before the last outage ended.
     fn owes_time(&self, healthy_since: Timestamp) -> bool {
-        let clock = self.deadline.zip(self.seating.allowance);
-        clock.is_some_and(|(deadline, allowance)| deadline.at < allowance.after(healthy_since))
+        let clock = self.deadline.zip(self.turn_length());
+        clock.is_some_and(|(deadline, length)| deadline.at < healthy_since + length)
     }
 }

@@ -62,7 +62,8 @@ impl Room {
             IllegalMove::OffBoard => Refusal::BadSquare,
             IllegalMove::Taken => Refusal::SquareTaken,
         })?;
-        Ok(ending_of(&self.game))
+        let is_drawn_early = self.tournament().is_some() && self.game.position().is_dead();
+        Ok(ending_of(&self.game).or(is_drawn_early.then_some((None, Cause::NoLines))))
     }
 
     pub(super) fn have_both_moved(&self) -> bool {

@@ -1,7 +1,5 @@
 //! Who sits where, and who owns the room. Owning it, having an account and playing X are separate facts.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumString};
 use utoipa::ToSchema;
@@ -10,16 +8,16 @@ use super::Refusal;
 use super::by_mark::ByMark;
 use super::move_clock::Allowance;
 use super::offer::Offer;
+use super::pairing::Pairing;
 use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
+use crate::server::seat_links::SeatLinks;
 use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
-const SEAT_LINK_LIFETIME: Duration = Duration::from_mins(10);
-/// These two bound the size of a room. Past either, the oldest is forgotten.
-const MAX_SEAT_LINKS: usize = 20;
+/// This bounds the size of a room. Past it, the oldest is forgotten.
 const MAX_REMOVED: usize = 200;
 
 /// Who opens each round. With `alternate`, the host opens the odd ones.
@@ -46,9 +44,8 @@ pub struct Player {
     #[serde(rename = "is")]
     pub identity: Identity,
     pub name: Name,
-    /// Tokens that move this seat to another browser, and when each runs out.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    links: Vec<(Hash, Timestamp)>,
+    #[serde(default, skip_serializing_if = "SeatLinks::is_empty")]
+    links: SeatLinks,
     /// The guest cookie that a link last took this seat from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     moved_from: Option<Hash>,
@@ -56,7 +53,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(identity: Identity, name: Name) -> Self {
-        Self { identity, name, links: Vec::new(), moved_from: None }
+        Self { identity, name, links: SeatLinks::default(), moved_from: None }
     }
 }
 
@@ -80,6 +77,8 @@ pub struct Seating {
     /// The room whose guest this one keeps its free seat for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follows: Option<Code>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pairing: Option<Box<Pairing>>,
 }
 
 impl Seating {
@@ -89,7 +88,16 @@ impl Seating {
         allowance: Option<Allowance>,
         players: ByMark<Option<Player>>,
     ) -> Self {
-        Self { owner, starter, allowance, players, removed: Vec::new(), next: None, follows: None }
+        Self {
+            owner,
+            starter,
+            allowance,
+            players,
+            removed: Vec::new(),
+            next: None,
+            follows: None,
+            pairing: None,
+        }
     }
 
     /// Keeps the free seat for the guest of another room, and keeps out whoever is kept out there.
@@ -125,26 +133,27 @@ impl Seating {
 
     /// For the visitor's own seat or, from the owner, for the guest's.
     pub fn offer_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        let own = self.mark_of(visitor);
+        let own = self.mark_of(visitor).filter(|_| self.pairing.is_none());
         let mark = if self.is_owner(visitor) { Some(own.map_or(Mark::O, |own| !own)) } else { own };
         let player = mark.and_then(|mark| self.players[mark].as_mut());
         let guest = player.filter(|player| player.identity.account.is_none()).ok_or(Refusal::NotAllowed)?;
-        push_bounded(&mut guest.links, (token.clone(), now + SEAT_LINK_LIFETIME), MAX_SEAT_LINKS);
+        guest.links.add(token, now);
         Ok(())
     }
 
     pub fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        let is_valid = |(offered, ends): &(Hash, Timestamp)| offered == token && now < *ends;
-        let mark = self.players.find(|player| player.iter().flat_map(|player| &player.links).any(is_valid));
+        let mark = self
+            .players
+            .find(|player| player.as_ref().is_some_and(|player| player.links.accepts(token, now)));
         let guest = mark.and_then(|mark| self.players[mark].as_mut()).ok_or(Refusal::BadSeatLink)?;
         guest.moved_from = std::mem::replace(&mut guest.identity.cookie, visitor.cookie.clone());
-        guest.links.clear();
+        guest.links = SeatLinks::default();
         self.check_not_removed(visitor)
     }
 
     /// Gives the seat that the visitor's guest cookie holds to their account.
     pub fn adopt(&mut self, visitor: &Identity) -> Result<(), Refusal> {
-        let mark = self.mark_of(visitor).ok_or(Refusal::NotAllowed)?;
+        let mark = self.mark_of(visitor).filter(|_| self.pairing.is_none()).ok_or(Refusal::NotAllowed)?;
         if let Some(guest) = self.players[mark].as_mut().filter(|player| player.identity.account.is_none()) {
             *guest = Player::new(visitor.clone(), guest.name.clone());
             self.check_not_removed(visitor)?;
@@ -155,7 +164,8 @@ impl Seating {
     /// Keeps the player from taking a seat again, as that account or from that browser.
     pub fn ban(&mut self, mark: Mark) -> Result<(), Refusal> {
         let player = self.players[mark].as_ref().ok_or(Refusal::NotPlaying)?;
-        push_bounded(&mut self.removed, player.identity.clone(), MAX_REMOVED);
+        self.removed.push(player.identity.clone());
+        self.removed.drain(..self.removed.len().saturating_sub(MAX_REMOVED));
         Ok(())
     }
 
@@ -166,15 +176,10 @@ impl Seating {
     }
 
     pub fn has_removed(&self, visitor: &Identity) -> bool {
-        self.removed.iter().any(|removed| removed.is_held_by(visitor) || removed.shares_cookie(visitor))
+        self.removed.iter().any(|removed| removed.overlaps(visitor))
     }
 
     fn check_not_removed(&self, visitor: &Identity) -> Result<(), Refusal> {
         if self.has_removed(visitor) { Err(Refusal::Removed) } else { Ok(()) }
     }
-}
-
-fn push_bounded<T>(items: &mut Vec<T>, item: T, limit: usize) {
-    items.push(item);
-    items.drain(..items.len().saturating_sub(limit));
 }

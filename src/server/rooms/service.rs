@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use futures_util::stream::{self, Stream, StreamExt};
-use tokio_util::task::TaskTracker;
 
 use super::by_mark::ByMark;
 use super::expiry::ROOM_LIFETIME;
 use super::offer_storage::{lock, release_partner, saves};
-use super::presence::SharedPresence;
 use super::seats::{Player, Seating};
 use super::storage::RoomStorage;
 use super::{Allowance, Refusal, Room, SeatedRoom, Starter};
@@ -17,7 +15,7 @@ use crate::Size;
 use crate::server::clock::Clock;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
-use crate::server::live::Registry;
+use crate::server::live::{Registry, Runtime, SharedPresence};
 use crate::server::metrics::Metrics;
 use crate::server::readiness::Readiness;
 use crate::server::store::{AccountId, KEYS_PER_READ, Presence, Store, StoreError, StoreResult, Writer};
@@ -54,7 +52,7 @@ type CreateResult = Result<SeatedRoom, CreateError>;
 #[derive(Clone)]
 pub struct Rooms {
     pub registry: Arc<Registry<Room, RoomStorage>>,
-    pub presence: Arc<SharedPresence>,
+    presence: Arc<SharedPresence>,
     pub(super) store: Store,
     pub(super) clock: Clock,
     has_quota: bool,
@@ -64,18 +62,17 @@ impl Rooms {
     pub fn new(
         store: &Store,
         writer: Writer,
-        clock: &Clock,
+        readiness: Readiness,
+        runtime: &Runtime,
         metrics: &Metrics,
-        tasks: &TaskTracker,
         has_quota: bool,
     ) -> Self {
-        let presence = Arc::new(SharedPresence::new(store.clone(), clock.clone()));
+        let presence = runtime.presence.clone();
         let moves = metrics.moves.clone();
-        let readiness = Readiness::start(store, &writer);
         let storage =
             RoomStorage { store: store.clone(), writer, readiness, presence: presence.clone(), moves };
-        let registry = Registry::new(storage, clock.clone(), tasks.clone(), metrics.rooms.clone());
-        Self { registry, presence, store: store.clone(), clock: clock.clone(), has_quota }
+        let registry = Registry::new(storage, runtime, metrics.rooms.clone());
+        Self { registry, presence, store: store.clone(), clock: runtime.clock.clone(), has_quota }
     }
 
     /// Opens a room that the account owns, and in which it plays X.
@@ -99,7 +96,7 @@ impl Rooms {
         let mut offering = followed.clone();
         loop {
             offering.iter_mut().try_for_each(|old| old.offer(&mut room, &identity))?;
-            if tx.insert(&room.room_row(), &room.seats_row(), ROOM_LIFETIME.open).await? {
+            if tx.insert(&[(room.room_row(), room.seats_row())], ROOM_LIFETIME.open).await? {
                 break;
             }
             room.code = Code::generate();
@@ -139,7 +136,7 @@ impl Rooms {
         let mut rooms = Vec::new();
         for row in self.store.list_rooms(codes).await? {
             match Room::restore(&row.room) {
-                Ok(room) => rooms.push((room, self.presence.get(row.room.code) + row.elsewhere)),
+                Ok(room) => rooms.push((room, self.presence.get(row.room.code).seats + row.elsewhere)),
                 Err(error) => tracing::error!("{error}"),
             }
         }

@@ -160,6 +160,11 @@ impl Room {
     ) -> Result<Ending, Refusal> {
         match (command, self.mark_of(visitor)) {
             (Command::Ping, _) => {}
+            (Command::ClaimDraw { .. } | Command::Rematch { .. } | Command::Leave { .. }, _)
+                if self.tournament().is_some() =>
+            {
+                return Err(Refusal::NotAllowed);
+            }
             (Command::Move { square, round, ply }, Some(mark)) => {
                 self.check_round(*round)?;
                 return self.play(mark, square.parse().ok(), *ply);

@@ -6,16 +6,15 @@ use prometheus_client::metrics::counter::Counter;
 use tokio::time::Instant;
 
 use super::offer_storage::release_partner;
-use super::presence::SharedPresence;
 use super::view::RoomView;
 use super::{Action, Refusal, Room, RoomMessage};
 use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Event, Found, Loaded, StateMachine, Storage};
+use crate::server::live::{Event, Found, Loaded, SharedPresence, StateMachine, Storage};
 use crate::server::readiness::Readiness;
-use crate::server::store::{Presence, Saved, Store, StoreResult, Writer};
+use crate::server::store::{Presence, PresenceRow, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
 
 const MAX_SPECTATORS: i64 = 500;
@@ -26,12 +25,14 @@ impl StateMachine for Room {
     /// `None` for a spectator.
     type Seat = Option<Mark>;
     type Presence = Presence;
+    /// The `state` message.
+    type View = String;
 
     fn version(&self) -> i64 {
         self.version
     }
 
-    fn deadline(&self, healthy_since: Timestamp) -> Option<Timestamp> {
+    fn deadline(&self, _: &Presence, healthy_since: Timestamp) -> Option<Timestamp> {
         self.next_deadline(healthy_since)
     }
 
@@ -39,7 +40,7 @@ impl StateMachine for Room {
         self.deadline.is_some()
     }
 
-    fn apply(&self, event: &Event<Action>, now: Timestamp) -> Result<Option<Self>, Refusal> {
+    fn apply(&self, event: &Event<Action>, _: &Presence, now: Timestamp) -> Result<Option<Self>, Refusal> {
         self.step(event, now, new_id)
     }
 
@@ -58,7 +59,7 @@ impl StateMachine for Room {
         }
     }
 
-    fn to_json(&self, presence: &Presence) -> String {
+    fn view(&self, presence: &Presence) -> String {
         RoomMessage::State { room: RoomView::new(self, *presence) }.to_json()
     }
 }
@@ -102,6 +103,6 @@ impl Storage<Room> for RoomStorage {
     }
 
     fn set_presence(&self, code: Code, here: &Presence) {
-        self.presence.set(code, *here);
+        self.presence.set(code, PresenceRow { seats: *here, players: String::new() });
     }
 }

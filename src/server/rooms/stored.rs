@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Refusal;
 use super::by_mark::ByMark;
 use super::move_clock::Deadline;
+use super::pairing::{Entrant, Pairing};
 use super::reaction::Reaction;
 use super::round::{Cause, RoundResult, ending_of};
 use super::seats::Seating;
@@ -15,7 +16,9 @@ use super::state::{Departure, Room};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Name;
-use crate::server::store::{AccountId, FoundRoom, GameRow, RoomRow, Save, SeatsRow, StoreError, StoreResult};
+use crate::server::store::{
+    AccountId, FoundRoom, GameRow, PairingColumns, RoomRow, Save, SeatsRow, StoreError, StoreResult,
+};
 use crate::{Game, Mark};
 
 /// The JSON in a room's `play` column. What a move changes comes first, next to the version,
@@ -110,12 +113,21 @@ impl Room {
         let [(host_id, host_cookie), (guest_id, guest_cookie)] = self.seating.holders();
         let owner_id = self.seating.owner.as_ref().map(|id| id.as_str().to_owned());
         let seating = serde_json::to_string(&self.seating).expect("plain values serialise");
-        SeatsRow { code: self.code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating }
+        SeatsRow {
+            code: self.code,
+            owner_id,
+            host_id,
+            host_cookie,
+            guest_id,
+            guest_cookie,
+            seating,
+            pairing: self.seating.pairing_columns(),
+        }
     }
 
     fn game_row(&self, result: &RoundResult, finished_at: Timestamp) -> GameRow {
         let [(host_id, host_cookie), (guest_id, guest_cookie)] = self.seating.holders();
-        let name = |mark| self.seating.players[mark].as_ref().map(|player| player.name.as_str().to_owned());
+        let name = |mark| self.seating.players[mark].as_ref().and_then(|player| player.name.column());
         GameRow {
             id: result.game_id.clone(),
             room: Some(self.code.to_string()),
@@ -131,6 +143,7 @@ impl Room {
             cause: <&str>::from(result.cause).to_owned(),
             finished_at,
             move_seconds: self.seating.allowance.map_or(0, |allowance| allowance.seconds().into()),
+            pairing: self.seating.pairing_columns(),
         }
     }
 
@@ -152,21 +165,22 @@ impl Room {
 }
 
 impl Seating {
-    /// For X and then O: the account's id or, for a player with none, the guest cookie's hash.
+    /// The columns of X's holder, and then of O's.
     fn holders(&self) -> [(Option<String>, Option<String>); 2] {
-        [&self.players.x, &self.players.o].map(|player| {
-            match player.as_ref().map(|player| &player.identity) {
-                Some(Identity { account: Some(id), .. }) => (Some(id.as_str().to_owned()), None),
-                Some(Identity { cookie: Some(hash), .. }) => (None, Some(hash.as_str().to_owned())),
-                _ => (None, None),
-            }
-        })
+        [&self.players.x, &self.players.o]
+            .map(|player| player.as_ref().map(|player| player.identity.columns()).unwrap_or_default())
+    }
+
+    fn pairing_columns(&self) -> PairingColumns {
+        self.pairing.as_deref().map(Pairing::columns).unwrap_or_default()
     }
 }
 
 /// The save that puts the account's seat under a new name. `None` if that changes nothing, or the room cannot be read.
+///
+/// A tournament's rooms keep the name that the tournament has.
 pub fn rename_account(found: &FoundRoom, id: &AccountId, name: &Name) -> Option<Save> {
-    let room = Room::restore(found).ok()?;
+    let room = Room::restore(found).ok().filter(|room| room.tournament().is_none())?;
     let mut next = room.clone();
     next.seating_mut().players[room.mark_of(&Identity::of_account(id))?].as_mut()?.name = name.clone();
     // A new name is no sign of life, so it does not put off the room's expiry.
@@ -189,6 +203,8 @@ pub fn forget_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Opti
     if next.seating_mut().owner.take_if(|owner| owner == id).is_some() {
         next.closed = true;
         mark.inspect(|&mark| next.seating_mut().players[mark] = None);
+    } else if room.tournament().is_some() {
+        next.seat(mark?, Entrant::default());
     } else {
         next.vacate(mark?);
     }

@@ -104,6 +104,10 @@ pub struct RoomView {
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     guest_removed: bool,
+    /// Given only for a tournament's game: the tournament's code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = String, required = false)]
+    tournament: Option<Code>,
 }
 
 /// An offer stores this, so its JSON is part of the `seating` column too.
@@ -233,6 +237,7 @@ impl RoomView {
             follows: room.seating.follows,
             forfeit: room.forfeit().cloned(),
             guest_removed: room.departure == Some(Departure::Removed),
+            tournament: room.tournament(),
         }
     }
 }

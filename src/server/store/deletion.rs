@@ -1,5 +1,5 @@
-//! Deleting an account: one short transaction ends it, and batches then take it out of rooms and
-//! games. Its row is the record of that work, so any server can carry on after a crash.
+//! Deleting an account: one short transaction ends it, and batches then take it out of tournaments,
+//! rooms and games. Its row is the record of that work, so any server can carry on after a crash.
 
 use super::{Account, AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
@@ -36,6 +36,8 @@ impl Store {
         }
         let mut db = self.db().await?;
         let delete = "DELETE FROM accounts WHERE id = $1 AND deleted_at IS NOT NULL
+                      AND NOT EXISTS (SELECT 1 FROM tournaments WHERE organiser_id = $1)
+                      AND NOT EXISTS (SELECT 1 FROM entrants WHERE account_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM seats WHERE owner_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM seats WHERE host_id = $1)
                       AND NOT EXISTS (SELECT 1 FROM seats WHERE guest_id = $1)

@@ -1,8 +1,10 @@
 use serde::Serialize;
 use sqlx::FromRow;
 
-use super::{AccountId, Store, StoreResult};
+use super::sql::ToParam;
+use super::{AccountId, PairingColumns, Store, StoreResult};
 use crate::server::clock::Timestamp;
+use crate::server::input::Code;
 use crate::server::token::Hash;
 
 /// A finished round. Each player has an account's id or a guest cookie's hash. A deleted account
@@ -27,6 +29,9 @@ pub struct GameRow {
     pub finished_at: Timestamp,
     /// 0 for no clock.
     pub move_seconds: i64,
+    #[sqlx(flatten)]
+    #[serde(flatten)]
+    pub pairing: PairingColumns,
 }
 
 /// Whose games are asked for.
@@ -56,6 +61,12 @@ impl Store {
         self.db().await?.optional(sql!("SELECT * FROM games WHERE id = $1", id)).await
     }
 
+    /// Those of `ids` that exist, of which there must be some. This goes ahead of visitors' own queries.
+    pub async fn load_games(&self, ids: &[&str]) -> StoreResult<Vec<GameRow>> {
+        let query = sql!("SELECT * FROM games WHERE id IN ({list})").list(ids.iter().map(ToParam::to_param));
+        self.priority_db().await?.all(query).await
+    }
+
     /// The holder's newest `limit` games that sort before a time and id, if one is given.
     pub async fn games_of(
         &self,
@@ -73,6 +84,19 @@ impl Store {
                                     ORDER BY finished_at DESC, id DESC LIMIT $4) AS joined
                      ORDER BY finished_at DESC, id DESC LIMIT $4");
         self.db().await?.all(sql!(query, key, before.0, before.1, limit)).await
+    }
+
+    /// As [`Self::games_of`], for a tournament.
+    pub async fn games_in(
+        &self,
+        code: Code,
+        before: Option<(Timestamp, &str)>,
+        limit: i64,
+    ) -> StoreResult<Vec<GameRow>> {
+        let before = before.unwrap_or((Timestamp(i64::MAX), ""));
+        let query = "SELECT * FROM games WHERE tournament = $1 AND (finished_at, id) < ($2, $3)
+                     ORDER BY finished_at DESC, id DESC LIMIT $4";
+        self.db().await?.all(sql!(query, code, before.0, before.1, limit)).await
     }
 
     /// How many of the holder's games they have won, drawn and lost.

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 use sqlx::FromRow;
 
-use super::sql::{Sql, ToParam};
+use super::sql::{Param, Sql, ToParam};
 use super::{Notice, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
@@ -15,6 +15,16 @@ pub struct Presence {
     pub host: i64,
     pub guest: i64,
     pub spectators: i64,
+}
+
+/// One server's sockets to a room or a tournament.
+#[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
+pub struct PresenceRow {
+    /// A tournament has only spectators here.
+    #[sqlx(flatten)]
+    pub seats: Presence,
+    /// The numbers of a tournament's players, between spaces.
+    pub players: String,
 }
 
 impl Add for Presence {
@@ -56,23 +66,24 @@ impl Store {
         self.commit_and_announce(tx, if removed > 0 { &[Notice::Anything] } else { &[] }).await
     }
 
-    /// Records this server's sockets to each of `rooms`, and tells the other servers.
-    pub async fn set_presence(&self, rooms: &[(Code, Presence)]) -> StoreResult<()> {
+    /// Records this server's sockets to each code, and tells the other servers.
+    pub async fn set_presence(&self, rows: &[(Code, PresenceRow)]) -> StoreResult<()> {
         let mut tx = self.priority_db().await?.begin().await?;
         let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", self.server_id);
-        tx.execute(delete.list(rooms.iter().map(|(code, _)| code.to_param()))).await?;
+        tx.execute(delete.list(rows.iter().map(|(code, _)| code.to_param()))).await?;
 
-        let occupied: Vec<_> = rooms.iter().filter(|(_, here)| *here != Presence::default()).collect();
+        let occupied: Vec<_> = rows.iter().filter(|(_, here)| *here != PresenceRow::default()).collect();
         if !occupied.is_empty() {
-            let values = occupied.iter().flat_map(|(code, Presence { host, guest, spectators })| {
-                let server = &self.server_id;
-                [code.to_param(), server.to_param(), host.to_param(), guest.to_param(), spectators.to_param()]
+            let values = occupied.iter().flat_map(|(code, PresenceRow { seats, players })| {
+                let counts = [seats.host, seats.guest, seats.spectators].map(Param::Integer);
+                [code.to_param(), self.server_id.to_param(), players.to_param()].into_iter().chain(counts)
             });
-            let insert =
-                sql!("INSERT INTO presence (code, server_id, host, guest, spectators) VALUES {rows}");
-            tx.execute(insert.rows(5, values.collect::<Vec<_>>())).await?;
+            let insert = sql!(
+                "INSERT INTO presence (code, server_id, players, host, guest, spectators) VALUES {rows}"
+            );
+            tx.execute(insert.rows(6, values.collect::<Vec<_>>())).await?;
         }
-        let notices: Vec<_> = rooms.iter().map(|&(code, _)| Notice::Changed(code)).collect();
+        let notices: Vec<_> = rows.iter().map(|&(code, _)| Notice::Changed(code)).collect();
         tx.announce(&self.feed.origin(), &notices).await?;
         tx.commit().await
     }

@@ -12,7 +12,7 @@ use crate::server::input::Code;
 const NEWEST_FIRST: &str = "ORDER BY changed_at DESC, code";
 
 /// A row of `rooms`: what play changes.
-#[derive(FromRow)]
+#[derive(FromRow, Serialize)]
 pub struct RoomRow {
     #[sqlx(try_from = "String")]
     pub code: Code,
@@ -34,6 +34,16 @@ pub struct SeatsRow {
     pub guest_id: Option<String>,
     pub guest_cookie: Option<String>,
     pub seating: String,
+    #[serde(flatten)]
+    pub pairing: PairingColumns,
+}
+
+/// In `seats` and `games`: the tournament, if any, and the ids of the two entrants.
+#[derive(Debug, Default, FromRow, Serialize)]
+pub struct PairingColumns {
+    pub tournament: Option<String>,
+    pub host_player: Option<String>,
+    pub guest_player: Option<String>,
 }
 
 /// All that it takes to make a room again.
@@ -85,9 +95,11 @@ impl Store {
     }
 
     /// The open rooms in which the account or the guest cookie holds a seat, last changed first.
+    /// A tournament's room counts only while its game is in play.
     pub async fn open_rooms_of(&self, account: Option<&str>, cookie: Option<&str>) -> StoreResult<Vec<Code>> {
         let is_seated = "host_id = $1 OR guest_id = $1 OR host_cookie = $2 OR guest_cookie = $2";
-        let seated = self.among(&format!("SELECT code FROM seats WHERE {is_seated}"));
+        let is_current = "tournament IS NULL OR (SELECT clock_runs FROM rooms WHERE rooms.code = seats.code)";
+        let seated = self.among(&format!("SELECT code FROM seats WHERE ({is_seated}) AND ({is_current})"));
         let query = format!("SELECT code FROM rooms WHERE code {seated} AND NOT closed {NEWEST_FIRST}");
         Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::Store;
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Email, Name};
@@ -54,6 +56,10 @@ impl<'a> Sql<'a> {
 
 fn placeholders(after: usize, last: usize) -> String {
     (after + 1..=last).map(|number| format!("${number}")).collect::<Vec<_>>().join(",")
+}
+
+pub fn json_array(rows: impl Iterator<Item = impl Serialize>) -> String {
+    serde_json::to_string(&rows.collect::<Vec<_>>()).expect("plain values serialise")
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +117,18 @@ impl Store {
     pub(super) fn among(&self, select: &str) -> String {
         // With `IN` or a join alone, Postgres may scan the outer table instead.
         if self.is_shared() { format!("= ANY (ARRAY({select}))") } else { format!("IN ({select})") }
+    }
+
+    /// A statement that adds to `table` the rows in `$1`, a JSON array of objects. They are called `added`.
+    pub(super) fn insert_from_json(&self, table: &str, columns: &str) -> String {
+        let rows = if self.is_shared() {
+            format!("json_populate_recordset(NULL::{table}, $1::json)")
+        } else {
+            let fields: Vec<_> =
+                columns.split(", ").map(|name| format!("value ->> '{name}' AS {name}")).collect();
+            format!("(SELECT {} FROM json_each($1))", fields.join(", "))
+        };
+        format!("INSERT INTO {table} ({columns}) SELECT {columns} FROM {rows} AS added")
     }
 
     /// As [`Self::among`], but it locks the rows, and leaves out those that someone else has locked.

@@ -3,16 +3,19 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::db::Db;
-use super::sql::ToParam;
+use super::sql::{ToParam, json_array};
 use super::{AccountId, FoundRoom, Notice, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
+use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name};
 use crate::server::token::Hash;
 
 /// It is rolled back if it is dropped.
 pub struct Transaction<'a> {
-    store: &'a Store,
-    db: Db,
+    pub(super) store: &'a Store,
+    pub(super) db: Db,
 }
 
 impl Store {
@@ -51,20 +54,31 @@ impl Transaction<'_> {
         self.db.execute(sql!(format!("DELETE FROM rooms WHERE code {oldest}"), owner, keep)).await.map(drop)
     }
 
-    /// Adds a room that can stay open for `life` with no change. Gives false if its code is taken.
-    pub async fn insert(&mut self, room: &RoomRow, seats: &SeatsRow, life: Duration) -> StoreResult<bool> {
-        let insert = "INSERT INTO rooms (code, closed, version, changed_at, play)
-                      VALUES ($1, FALSE, $2, $3, $4) ON CONFLICT (code) DO NOTHING";
-        if self.db.execute(sql!(insert, room.code, room.version, room.changed_at, room.play)).await? == 0 {
+    /// Adds rooms that can stay open for `life` with no change. Gives false if a code is taken, and must
+    /// then be rolled back, unless there was only one.
+    pub async fn insert(&mut self, rooms: &[(RoomRow, SeatsRow)], life: Duration) -> StoreResult<bool> {
+        #[derive(Serialize)]
+        struct NewSeats<'a> {
+            #[serde(flatten)]
+            seats: &'a SeatsRow,
+            check_at: Timestamp,
+        }
+
+        let insert = self
+            .store
+            .insert_from_json("rooms", "code, closed, version, changed_at, play, clock_runs")
+            + " WHERE NOT EXISTS (SELECT 1 FROM tournaments WHERE code = added.code) ON CONFLICT (code) DO NOTHING";
+        let rows = json_array(rooms.iter().map(|(room, _)| room));
+        if self.db.execute(sql!(insert, rows)).await? < rooms.len() as u64 {
             return Ok(false);
         }
-        let insert = "INSERT INTO seats (code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
-        let SeatsRow { code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating } = seats;
-        let check_at = room.changed_at + life;
-        let insert =
-            sql!(insert, code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at);
-        self.db.execute(insert).await.map(|_| true)
+        let columns = "code, owner_id, host_id, host_cookie, guest_id, guest_cookie, seating, check_at, \
+                       tournament, host_player, guest_player";
+        let insert = self.store.insert_from_json("seats", columns);
+        let rows = json_array(
+            rooms.iter().map(|(room, seats)| NewSeats { seats, check_at: room.changed_at + life }),
+        );
+        self.db.execute(sql!(insert, rows)).await.map(|_| true)
     }
 
     pub async fn lock_open_room(&mut self, code: Code) -> StoreResult<Option<FoundRoom>> {

@@ -8,12 +8,14 @@ use super::schema::Schema;
 use super::{OpenError, Store, StoreError, StoreResult};
 
 /// Every table that outlives a server, parents first, each with its key.
-const TABLES: [(&str, &str); 10] = [
+const TABLES: [(&str, &str); 12] = [
     ("accounts", "id"),
     ("sign_ups", "id"),
     ("confirm_links", "token_hash"),
     ("reset_links", "token_hash"),
     ("sign_ins", "token_hash"),
+    ("tournaments", "code"),
+    ("entrants", "id"),
     ("rooms", "code"),
     ("seats", "code"),
     ("games", "id"),

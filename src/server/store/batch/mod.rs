@@ -5,8 +5,6 @@ mod sqlite;
 
 use std::collections::HashSet;
 
-use serde::Serialize;
-
 use super::db::{Connection, Db};
 use super::{Save, StoreResult};
 use crate::server::input::Code;
@@ -27,8 +25,4 @@ pub async fn write(db: &mut Db, saves: &[Save], origin: &str) -> StoreResult<Has
         Connection::Sqlite(_) => unreachable!("it was dealt with above"),
     })
     .await
-}
-
-fn json_array(rows: impl Iterator<Item = impl Serialize>) -> String {
-    serde_json::to_string(&rows.collect::<Vec<_>>()).expect("plain values serialise")
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use sqlx::{AssertSqlSafe, PgConnection};
 
-use super::json_array;
 use crate::server::input::Code;
 use crate::server::store::feed::CHANNEL;
+use crate::server::store::sql::json_array;
 use crate::server::store::{RoomRow, Save};
 
 // What someone else has locked is skipped. Taking a lock adds half to the cost of the update, so it is

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::json_array;
 use crate::server::input::Code;
 use crate::server::store::db::Db;
 use crate::server::store::rooms::codes_of;
+use crate::server::store::sql::json_array;
 use crate::server::store::{RoomRow, Save, StoreResult};
 
 const SWAP_ROOMS: &str = "
@@ -24,11 +24,11 @@ const SET_SEATS: &str = "
 
 const RECORD_GAMES: &str = "
     INSERT INTO games (id, room, host_id, host_cookie, host_name, guest_id, guest_cookie, guest_name,
-        starter, notation, winner, cause, finished_at, move_seconds)
+        starter, notation, winner, cause, finished_at, move_seconds, tournament, host_player, guest_player)
     SELECT value ->> 'id', value ->> 'room', value ->> 'host_id', value ->> 'host_cookie', value ->> 'host_name',
         value ->> 'guest_id', value ->> 'guest_cookie', value ->> 'guest_name',
         value ->> 'starter', value ->> 'notation', value ->> 'winner', value ->> 'cause', value ->> 'finished_at',
-        value ->> 'move_seconds'
+        value ->> 'move_seconds', value ->> 'tournament', value ->> 'host_player', value ->> 'guest_player'
     FROM json_each($1)";
 
 pub async fn write(tx: &mut Db, saves: &[Save]) -> StoreResult<HashSet<Code>> {

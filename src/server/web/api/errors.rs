@@ -7,7 +7,7 @@ use crate::server::input::InputError;
 use crate::server::rooms::{CreateError, Refusal};
 use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::form::FieldError;
-use crate::server::{StoreError, live};
+use crate::server::{StoreError, live, tournaments};
 
 pub fn signed_out() -> Problem {
     Problem::new(StatusCode::UNAUTHORIZED, "signed_out", "Sign in first.")
@@ -74,6 +74,54 @@ impl From<CreateError> for Problem {
                 FieldError::bad_value("Give follows as the code of a room that is open."),
             ),
             CreateError::Refused(refusal) => refusal.into(),
+            CreateError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<live::Error<tournaments::Refusal>> for Problem {
+    fn from(error: live::Error<tournaments::Refusal>) -> Self {
+        let not_found = "No tournament has that code. Check it with whoever runs it.";
+        match error {
+            live::Error::NotFound => Self::new(StatusCode::NOT_FOUND, "tournament_not_found", not_found),
+            live::Error::Refused(refusal) => refusal.into(),
+            live::Error::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<tournaments::Refusal> for Problem {
+    fn from(refusal: tournaments::Refusal) -> Self {
+        use tournaments::Refusal;
+
+        let status = match refusal {
+            Refusal::BadName(error) => return Self::invalid_field("name", error),
+            Refusal::BadMinutes => {
+                return Self::invalid_field("minutes", FieldError::bad_value(refusal.to_string()));
+            }
+            Refusal::NotAllowed | Refusal::Removed => StatusCode::FORBIDDEN,
+            Refusal::BadSeatLink => StatusCode::BAD_REQUEST,
+            Refusal::PlayerNotFound => StatusCode::NOT_FOUND,
+            Refusal::NameTaken
+            | Refusal::TournamentFull
+            | Refusal::TournamentLocked
+            | Refusal::TournamentOver
+            | Refusal::TooFewPlayers
+            | Refusal::TooManySpectators => StatusCode::CONFLICT,
+        };
+        Self::new(status, refusal.into(), refusal.to_string())
+    }
+}
+
+impl From<tournaments::CreateError> for Problem {
+    fn from(error: tournaments::CreateError) -> Self {
+        use tournaments::CreateError;
+
+        match error {
+            CreateError::TooManyTournaments => {
+                Self::new(StatusCode::CONFLICT, "too_many_tournaments", error.to_string())
+            }
+            CreateError::NoSuchAccount => signed_out(),
             CreateError::Store(error) => error.into(),
         }
     }

@@ -13,6 +13,7 @@ use super::me::AccountView;
 use super::visitor::Member;
 use crate::server::StoreResult;
 use crate::server::rooms::{GameView, SeatedRoom};
+use crate::server::tournaments::YourTournament;
 use crate::server::web::plumbing::{App, WebResult};
 
 #[expect(dead_code, reason = "it describes the file, which is never whole in memory")]
@@ -22,6 +23,7 @@ pub struct Export {
     sign_ins: Vec<SignInTimes>,
     rooms: Vec<SeatedRoom>,
     games: Vec<GameView>,
+    tournaments: Vec<YourTournament>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,6 +53,7 @@ pub async fn export(app: App, member: Member) -> WebResult<impl IntoResponse> {
     let file = text(opening)
         .chain(array_field("rooms", app.rooms.all_rooms_of(&account.id).await?))
         .chain(array_field("games", app.history.all(&account.id)))
+        .chain(array_field("tournaments", app.tournaments.all_of(&account.id).await?))
         .chain(text("}".to_owned()))
         .inspect_err(|error| tracing::error!("an export was broken off: {error}"));
     let headers = [

@@ -15,7 +15,7 @@ pub struct Paging {
     before: String,
 }
 
-type PagingQuery = Result<Query<Paging>, QueryRejection>;
+pub type PagingQuery = Result<Query<Paging>, QueryRejection>;
 
 /// Your account's games, newest first.
 #[utoipa::path(get, path = "/games", tag = "games", security(("session" = [])),
@@ -36,13 +36,16 @@ pub async fn list_guest_games(app: App, visitor: Visitor, paging: PagingQuery) -
 }
 
 async fn page_of(app: &App, holder: Holder<'_>, paging: PagingQuery) -> WebResult<Json<GamePage>> {
+    Ok(Json(app.history.page(holder, cursor_in(paging)?).await?))
+}
+
+pub fn cursor_in(paging: PagingQuery) -> WebResult<Option<Cursor>> {
     let before = paging.ok().and_then(|paging| match paging.before.as_str() {
         "" => Some(None),
         cursor => Cursor::parse(cursor).map(Some),
     });
     let advice = "Give the `next` of an earlier page, or leave it out.";
-    let before = field("before", before.ok_or_else(|| FieldError::bad_value(advice)))?;
-    Ok(Json(app.history.page(holder, before).await?))
+    field("before", before.ok_or_else(|| FieldError::bad_value(advice)))
 }
 
 /// How many of your account's games you have won, drawn and lost.

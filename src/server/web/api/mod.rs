@@ -1,15 +1,20 @@
 //! The JSON API.
 
 mod accounts;
+mod codes;
 mod errors;
 mod export;
 mod games;
 mod me;
 mod open_room;
+mod open_tournament;
 mod openapi;
 mod room_socket;
 mod rooms;
 mod site;
+mod tournament_socket;
+mod tournaments;
+mod upgrade;
 mod visitor;
 
 use axum::Router;
@@ -46,6 +51,15 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(rooms::command))
         .routes(routes!(rooms::seat_link))
         .routes(routes!(room_socket::open_socket))
+        .routes(routes!(codes::code))
+        .routes(routes!(tournaments::create_tournament, tournaments::list_tournaments))
+        .routes(routes!(tournaments::tournament, tournaments::delete_tournament))
+        .routes(routes!(tournaments::join_tournament))
+        .routes(routes!(tournaments::tournament_command))
+        .routes(routes!(tournaments::tournament_seat_link))
+        .routes(routes!(tournaments::tournament_games))
+        .routes(routes!(tournaments::standings_csv))
+        .routes(routes!(tournament_socket::open_tournament_socket))
         .routes(routes!(games::list_games))
         .routes(routes!(games::totals))
         .routes(routes!(games::list_guest_games))

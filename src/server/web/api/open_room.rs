@@ -1,10 +1,11 @@
-//! The room in a request's path, behind the limit on guessing codes.
+//! The room in a request's path.
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 
+use super::codes::{PathCode, look_up, wrong_code};
 use super::visitor::Visitor;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
@@ -50,8 +51,7 @@ impl FromRequestParts<App> for OpenRoom {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
-        let path = Path::<String>::from_request_parts(parts, app).await;
-        let code = path.ok().and_then(|code| Code::parse(&code));
+        let PathCode(code) = PathCode::from_request_parts(parts, app).await?;
         let room = code.map(|code| (code, app.rooms.registry.handle(code)));
         let opening = Self::open(parts, app, room.clone());
         match room {
@@ -67,20 +67,11 @@ impl OpenRoom {
     async fn open(parts: &mut Parts, app: &App, room: Option<(Code, Handle<Room>)>) -> WebResult<Self> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
         let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
-        let limit = &app.limits.wrong_codes;
-        let wrong_code = || limit.take(visitor.address).err().unwrap_or_else(|| live::Error::NotFound.into());
-        let (code, handle) = room.ok_or_else(wrong_code)?;
-
-        // Past the limit a right guess must look like a wrong one, but players keep their seats.
-        // The limit is asked after the look-up, so that guesses sent together gain nothing.
-        let found = handle.get().await;
+        let (code, handle) =
+            room.ok_or_else(|| wrong_code(app, visitor.address, live::Error::<Refusal>::NotFound))?;
         let is_open = |room: &Room| room.status() != Status::Closed;
-        match &found {
-            Err(live::Error::NotFound) => return Err(wrong_code()),
-            Ok(snapshot) if is_open(&snapshot.state) && snapshot.state.mark_of(&identity).is_some() => {}
-            _ => limit.check(visitor.address)?,
-        }
-        let snapshot = found?;
+        let is_seated = |room: &Room| is_open(room) && room.mark_of(&identity).is_some();
+        let snapshot = look_up(app, visitor.address, &handle, is_seated).await?;
         if !is_open(&snapshot.state) {
             return Err(Problem::from(Refusal::RoomClosed).leading_to(snapshot.state.next_code()));
         }

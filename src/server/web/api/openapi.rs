@@ -10,7 +10,10 @@ use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "Noughts", description = "Live tic-tac-toe rooms. A program needs only a cookie jar."),
+    info(
+        title = "Noughts",
+        description = "Live tic-tac-toe rooms and tournaments. A program needs only a cookie jar."
+    ),
     components(schemas(Problem))
 )]
 pub struct Skeleton;
@@ -31,6 +34,7 @@ fn add_refusals(path: &str, operation: &mut Value) {
         (operation.get("security").is_some(), "401", "`signed_out`"),
         (true, "403", "`foreign_origin`"),
         (is_of_room, "404", "`room_not_found`"),
+        (path.starts_with("/tournaments/{code}"), "404", "`tournament_not_found`"),
         (is_of_room, "410", "`room_closed`"),
         (true, "413", "`too_large`"),
         (operation.get("requestBody").is_some(), "422", "`invalid`"),

@@ -1,19 +1,18 @@
 //! A room's WebSocket.
 
-use axum::extract::Extension;
-use axum::extract::ws::WebSocketUpgrade;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::http::StatusCode;
+use std::time::Duration;
+
 use axum::response::Response;
 
 use super::open_room::OpenRoom;
+use super::upgrade::Upgrade;
+use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::live::{self, Snapshot, Subscription};
 use crate::server::rooms::{Action, Command, Place, Refusal, Room, RoomMessage, SeatedRoom, Status};
 use crate::server::web::plumbing::close::Close;
-use crate::server::web::plumbing::listener::Client;
-use crate::server::web::plumbing::socket::{self, Protocol};
+use crate::server::web::plumbing::socket::Protocol;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// Follow a room, and send it commands.
@@ -25,35 +24,29 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
     (status = 409, description = "`too_many_spectators`"),
     (status = 426, description = "`upgrade_required`"),
 ))]
-pub async fn open_socket(
-    app: App,
-    Extension(client): Extension<Client>,
-    room: OpenRoom,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> WebResult<Response> {
-    let upgrade = upgrade.map_err(|_| {
-        tracing::warn!(
-            "a socket was asked for without an upgrade; a proxy must pass on Upgrade and Connection"
-        );
-        let detail =
-            "This address takes only WebSockets. A proxy must pass on the Upgrade and Connection headers.";
-        Problem::new(StatusCode::UPGRADE_REQUIRED, "upgrade_required", detail)
-    })?;
-    let slot = app.limits.sockets.take(Some(client.address))?;
-    let sign_in = app.revocations.watch(room.visitor.sign_in.as_ref().map(|sign_in| &sign_in.token)).await?;
-    let subscription = room.subscribe().await?;
-    Ok(socket::open(app, upgrade, subscription, sign_in.revoked.clone(), (client.slot, slot, sign_in)))
+pub async fn open_socket(app: App, room: OpenRoom, upgrade: Upgrade) -> WebResult<Response> {
+    upgrade.accept(app, &room.visitor, room.subscribe()).await
 }
 
 impl Protocol for Room {
     type Command = Command;
 
-    fn hello(&self, visitor: &Identity, now: Timestamp) -> String {
-        RoomMessage::Hello { place: Place::new(self, visitor), now: now.rfc3339_millis() }.to_json()
+    const PING_INTERVAL: Duration = Duration::from_secs(15);
+
+    fn hello(&self, visitor: &Identity, now: Timestamp) -> Option<String> {
+        Some(RoomMessage::Hello { place: Place::new(self, visitor), now: now.rfc3339_millis() }.to_json())
     }
 
-    fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String {
-        RoomMessage::NewSeat(SeatedRoom::new(&snapshot.state, snapshot.presence, visitor)).to_json()
+    fn message(snapshot: &Snapshot<Self>, visitor: &Identity, _: Option<Mark>, is_last: bool) -> String {
+        if is_last {
+            return RoomMessage::NewSeat(SeatedRoom::new(&snapshot.state, snapshot.presence, visitor))
+                .to_json();
+        }
+        snapshot.view.clone()
+    }
+
+    fn pace(&self, _: &Self, _: Option<Mark>) -> Duration {
+        Duration::ZERO
     }
 
     fn action(command: Command) -> Option<Action> {

@@ -37,9 +37,9 @@ pub struct RoomForm {
 #[derive(Deserialize, ToSchema)]
 pub struct JoinForm {
     /// Optional when signed in.
-    name: Option<String>,
+    pub name: Option<String>,
     /// What follows `#seat=` in a seat link.
-    seat_token: Option<String>,
+    pub seat_token: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -53,6 +53,18 @@ pub struct RoomList {
 #[derive(Serialize, ToSchema)]
 pub struct SeatLink {
     url: String,
+}
+
+impl SeatLink {
+    /// With no public URL, the link is for the address that the asker is using. Only they see it.
+    pub fn new(app: &App, request: &HeaderMap, page: &str, token: &Token) -> Self {
+        let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
+        let own_address =
+            text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
+        let site = own_address.filter(|_| app.config.public_url.is_none());
+        let site = site.unwrap_or_else(|| app.config.site_url().to_string());
+        Self { url: format!("{site}{page}#seat={}", token.reveal()) }
+    }
 }
 
 /// Open a room. Its rule never changes.
@@ -173,13 +185,5 @@ pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRo
 pub async fn seat_link(app: App, mut room: OpenRoom, request: HeaderMap) -> WebResult<impl IntoResponse> {
     let token = Token::generate();
     room.act(Action::OfferSeat(token.hash())).await?;
-
-    // With no public URL, the link is for the address that the asker is using. Only they see it.
-    let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
-    let own_address =
-        text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
-    let site = own_address.filter(|_| app.config.public_url.is_none());
-    let site = site.unwrap_or_else(|| app.config.site_url().to_string());
-    let url = format!("{site}/r/{}#seat={}", room.code, token.reveal());
-    Ok((StatusCode::CREATED, Json(SeatLink { url })))
+    Ok((StatusCode::CREATED, Json(SeatLink::new(&app, &request, &format!("/r/{}", room.code), &token))))
 }

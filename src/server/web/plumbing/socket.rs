@@ -1,14 +1,16 @@
 //! One WebSocket on anything [`live`]: commands in, whole states out.
 
 use std::convert::Infallible;
-use std::pin::pin;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::SinkExt;
+use futures_util::future::OptionFuture;
 use serde::de::DeserializeOwned;
-use tokio::time::Instant;
+use tokio::time::{Instant, Sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{Instrument, Span};
 
@@ -25,8 +27,6 @@ const MAX_MESSAGE: usize = 1024;
 /// Holds several commands. The default, 128 KiB, would be most of a room's memory.
 const READ_BUFFER: usize = 256;
 const COMMAND_RATE: Rate = Rate::new(40, Duration::from_secs(2));
-/// Well inside the minute after which proxies drop a quiet socket.
-const PING_INTERVAL: Duration = Duration::from_secs(15);
 /// A peer that lets this many pings go unanswered is gone.
 const MAX_SILENT_PINGS: u8 = 2;
 /// A peer that takes nothing for this long has stopped reading.
@@ -38,10 +38,15 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 pub trait Protocol: StateMachine {
     type Command: DeserializeOwned + Send;
 
-    /// The first message.
-    fn hello(&self, visitor: &Identity, now: Timestamp) -> String;
-    /// The state, and who the visitor now is. It is sent in place of one that takes their seat or gives them one.
-    fn state_with_seat(snapshot: &Snapshot<Self>, visitor: &Identity) -> String;
+    /// It must be well inside the minute after which proxies drop a quiet socket.
+    const PING_INTERVAL: Duration;
+
+    /// What is sent before the first state.
+    fn hello(&self, visitor: &Identity, now: Timestamp) -> Option<String>;
+    /// The `state` message. `is_last` if the visitor's seat has changed, so that the socket is about to close.
+    fn message(snapshot: &Snapshot<Self>, visitor: &Identity, seat: Self::Seat, is_last: bool) -> String;
+    /// The least time from one state to the next, for a socket that was last sent `previous`.
+    fn pace(&self, previous: &Self, seat: Self::Seat) -> Duration;
     /// `None` for a ping, which the socket answers itself.
     fn action(command: Self::Command) -> Option<Self::Action>;
     fn problem(error: live::Error<Self::Refusal>) -> Problem;
@@ -62,8 +67,10 @@ pub fn open<P: Protocol>(
     let upgrade =
         upgrade.read_buffer_size(READ_BUFFER).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
     upgrade.on_upgrade(|socket| {
+        let sent = (subscription.updates.borrow().clone(), Instant::now());
+        let allowance = app.clock.instant();
         let mut connection =
-            Box::new(Connection { socket, subscription, allowance: app.clock.instant(), app });
+            Box::new(Connection { socket, subscription, app, allowance, sent, held_back: None });
         let serve = async move {
             let Err(close) = connection.serve(&revoked).await;
             Box::pin(connection.close(close)).await;
@@ -78,17 +85,23 @@ struct Connection<P: Protocol> {
     subscription: Subscription<P>,
     app: App,
     allowance: Instant,
+    /// The last state that was sent, and when.
+    sent: (Arc<Snapshot<P>>, Instant),
+    /// Ends when a newer state, which came too soon, may be sent.
+    held_back: Option<Pin<Box<Sleep>>>,
 }
 
 impl<P: Protocol> Connection<P> {
     /// Each turn of the loop queues a message or two, and then flushes them in one write.
     async fn serve(&mut self, revoked: &CancellationToken) -> Result<Infallible, Close> {
         let mut revoked = pin!(revoked.cancelled());
-        let mut ping_due = pin!(self.app.clock.sleep(PING_INTERVAL));
+        let mut ping_due = pin!(self.app.clock.sleep(P::PING_INTERVAL));
         let mut silent_pings = 0;
         let hello =
             self.subscription.updates.borrow().state.hello(&self.subscription.visitor, self.app.clock.now());
-        self.socket.feed(hello.into()).await?;
+        if let Some(hello) = hello {
+            self.socket.feed(hello.into()).await?;
+        }
         self.queue_state().await?;
         loop {
             self.flush().await?;
@@ -100,8 +113,9 @@ impl<P: Protocol> Connection<P> {
                 }
                 changed = self.subscription.updates.changed() => {
                     changed.map_err(|_| Close::RESTARTING)?;
-                    self.queue_state().await?;
+                    self.queue_state_in_time().await?;
                 }
+                Some(()) = OptionFuture::from(self.held_back.as_mut()) => self.queue_state().await?,
                 message = self.socket.recv() => {
                     silent_pings = 0;
                     self.receive(message.ok_or(Close::GONE)??).await?;
@@ -111,7 +125,7 @@ impl<P: Protocol> Connection<P> {
                         return Err(Close::GONE);
                     }
                     silent_pings += 1;
-                    ping_due.set(self.app.clock.sleep(PING_INTERVAL));
+                    ping_due.set(self.app.clock.sleep(P::PING_INTERVAL));
                     self.socket.feed(Message::Ping(Default::default())).await?;
                 }
             }
@@ -153,15 +167,30 @@ impl<P: Protocol> Connection<P> {
         self.queue_reply(Reply::Error { id, code: problem.code, message: &problem.detail }).await
     }
 
+    /// Queues the newest state, or holds it back to keep the protocol's pace.
+    async fn queue_state_in_time(&mut self) -> Result<(), Close> {
+        let (previous, sent_at) = &self.sent;
+        let snapshot = self.subscription.updates.borrow().clone();
+        let pace = snapshot.state.pace(&previous.state, self.subscription.seat);
+        if pace.is_zero()
+            || sent_at.elapsed() >= pace
+            || snapshot.state.check_open(&self.subscription).is_err()
+        {
+            return self.queue_state().await;
+        }
+        self.held_back.get_or_insert_with(|| Box::pin(sleep_until(*sent_at + pace)));
+        Ok(())
+    }
+
     /// Queues the newest state, skipping any that this socket was too slow for.
     async fn queue_state(&mut self) -> Result<(), Close> {
         let snapshot = self.subscription.updates.borrow_and_update().clone();
         let stays_open = snapshot.state.check_open(&self.subscription);
-        let message = match stays_open {
-            Err(Close::SEAT_CHANGED) => P::state_with_seat(&snapshot, &self.subscription.visitor).into(),
-            _ => snapshot.json.as_str().into(),
-        };
-        self.socket.feed(message).await?;
+        let Subscription { visitor, seat, .. } = &self.subscription;
+        let message = P::message(&snapshot, visitor, *seat, stays_open == Err(Close::SEAT_CHANGED));
+        self.sent = (snapshot, Instant::now());
+        self.held_back = None;
+        self.socket.feed(message.into()).await?;
         stays_open
     }
 

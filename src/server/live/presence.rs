@@ -8,38 +8,38 @@ use tokio::sync::Notify;
 
 use crate::server::clock::Clock;
 use crate::server::input::Code;
-use crate::server::store::{Presence, Store, StoreResult};
+use crate::server::store::{PresenceRow, Store, StoreResult};
 
 /// A dead server's players show as away after at most `LEASE + RENEW_INTERVAL`.
 const LEASE: Duration = Duration::from_secs(15);
 const RENEW_INTERVAL: Duration = Duration::from_secs(4);
-const ROOMS_PER_WRITE: usize = 512;
+const ROWS_PER_WRITE: usize = 512;
 
 pub struct SharedPresence {
     store: Store,
     clock: Clock,
-    rooms: Mutex<Counts>,
+    counts: Mutex<Counts>,
     changed: Notify,
 }
 
 #[derive(Default)]
 struct Counts {
-    here: HashMap<Code, Presence>,
+    here: HashMap<Code, PresenceRow>,
     unwritten: HashSet<Code>,
 }
 
 impl SharedPresence {
     pub fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock, rooms: Mutex::default(), changed: Notify::new() }
+        Self { store, clock, counts: Mutex::default(), changed: Notify::new() }
     }
 
-    pub fn get(&self, code: Code) -> Presence {
-        self.counts().here.get(&code).copied().unwrap_or_default()
+    pub fn get(&self, code: Code) -> PresenceRow {
+        self.counts().here.get(&code).cloned().unwrap_or_default()
     }
 
-    pub fn set(&self, code: Code, here: Presence) {
+    pub fn set(&self, code: Code, here: PresenceRow) {
         let mut counts = self.counts();
-        if here == Presence::default() {
+        if here == PresenceRow::default() {
             counts.here.remove(&code);
         } else {
             counts.here.insert(code, here);
@@ -50,17 +50,17 @@ impl SharedPresence {
         }
     }
 
-    fn take_unwritten(&self) -> Vec<(Code, Presence)> {
+    fn take_unwritten(&self) -> Vec<(Code, PresenceRow)> {
         let Counts { here, unwritten } = &mut *self.counts();
-        let some: Vec<_> = unwritten.extract_if(|_| true).take(ROOMS_PER_WRITE).collect();
+        let some: Vec<_> = unwritten.extract_if(|_| true).take(ROWS_PER_WRITE).collect();
         if !unwritten.is_empty() {
             self.changed.notify_one();
         }
-        some.into_iter().map(|code| (code, here.get(&code).copied().unwrap_or_default())).collect()
+        some.into_iter().map(|code| (code, here.get(&code).cloned().unwrap_or_default())).collect()
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
-        self.rooms.lock().expect("never poisoned")
+        self.counts.lock().expect("never poisoned")
     }
 
     /// Keeps this server's lease and presence rows current. It never returns while servers can share.
@@ -103,13 +103,13 @@ impl SharedPresence {
     }
 
     async fn write(&self) -> StoreResult<()> {
-        let rooms = self.take_unwritten();
-        if rooms.is_empty() {
+        let rows = self.take_unwritten();
+        if rows.is_empty() {
             return Ok(());
         }
-        let written = self.store.set_presence(&rooms).await;
+        let written = self.store.set_presence(&rows).await;
         if written.is_err() {
-            self.counts().unwritten.extend(rooms.iter().map(|(code, _)| code));
+            self.counts().unwritten.extend(rows.iter().map(|(code, _)| code));
         }
         written
     }

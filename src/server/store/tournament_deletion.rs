@@ -1,0 +1,78 @@
+//! Deleting a tournament: one statement hides it, and batches then clear its rooms and games. Its
+//! row is the record of that work, so any server can carry on after a crash.
+
+use super::rooms::{change_notices, codes_of};
+use super::sql::Sql;
+use super::{AccountId, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::Code;
+
+const HIDE: &str =
+    "UPDATE tournaments SET status = 'deleted', version = version + 1 WHERE status <> 'deleted'";
+
+impl Store {
+    pub async fn delete_tournament(&self, code: Code) -> StoreResult<u64> {
+        self.hide_tournaments(sql!(format!("{HIDE} AND code = $1 RETURNING code"), code)).await
+    }
+
+    pub async fn delete_tournaments_of(&self, organiser: &AccountId) -> StoreResult<u64> {
+        self.hide_tournaments(sql!(format!("{HIDE} AND organiser_id = $1 RETURNING code"), organiser)).await
+    }
+
+    pub async fn expire_tournaments(&self, now: Timestamp) -> StoreResult<u64> {
+        let expired =
+            self.hide_tournaments(sql!(format!("{HIDE} AND expires_at <= $1 RETURNING code"), now)).await?;
+        self.purge_tournaments().await.map(|()| expired)
+    }
+
+    async fn hide_tournaments(&self, hide: Sql<'_>) -> StoreResult<u64> {
+        let mut tx = self.begin().await?;
+        let notices = change_notices(tx.texts(hide).await?);
+        self.commit_and_announce(tx, &notices).await.map(|()| notices.len() as u64)
+    }
+
+    /// Clears away what is left of every deleted tournament. What someone else has locked is left for another call.
+    pub async fn purge_tournaments(&self) -> StoreResult<()> {
+        let deleted = sql!("SELECT code FROM tournaments WHERE status = 'deleted'");
+        let deleted = codes_of(self.db().await?.texts(deleted).await?);
+        for code in deleted {
+            self.purge_tournament(code).await?;
+        }
+        Ok(())
+    }
+
+    /// Its rooms go first, since each may still finish a game. An account keeps its games, without the guests' names.
+    async fn purge_tournament(&self, code: Code) -> StoreResult<()> {
+        self.in_batches(|limit| self.delete_rooms_in(code, limit)).await?;
+
+        let games = |test| {
+            self.among_unlocked(&format!("SELECT id FROM games WHERE tournament = $1 AND {test} LIMIT $2"))
+        };
+        let delete = format!("DELETE FROM games WHERE id {}", games("host_id IS NULL AND guest_id IS NULL"));
+        let detach = format!(
+            "UPDATE games SET tournament = NULL, host_player = NULL, guest_player = NULL,
+                host_cookie = NULL, host_name = CASE WHEN host_id IS NOT NULL THEN host_name END,
+                guest_cookie = NULL, guest_name = CASE WHEN guest_id IS NOT NULL THEN guest_name END
+             WHERE id {}",
+            games("(host_id IS NOT NULL OR guest_id IS NOT NULL)")
+        );
+        for statement in [&delete, &detach] {
+            self.in_batches(|limit| async move { self.execute(sql!(statement.clone(), code, limit)).await })
+                .await?;
+        }
+
+        let delete = "DELETE FROM tournaments WHERE code = $1 AND status = 'deleted'
+                      AND NOT EXISTS (SELECT 1 FROM seats WHERE tournament = $1)
+                      AND NOT EXISTS (SELECT 1 FROM games WHERE tournament = $1)";
+        self.execute(sql!(delete, code)).await.map(drop)
+    }
+
+    async fn delete_rooms_in(&self, tournament: Code, limit: i64) -> StoreResult<u64> {
+        let some = self.among("SELECT code FROM seats WHERE tournament = $1 LIMIT $2");
+        let some = self.among_unlocked(&format!("SELECT code FROM rooms WHERE code {some}"));
+        let delete = format!("DELETE FROM rooms WHERE code {some} RETURNING code");
+        let mut tx = self.begin().await?;
+        let notices = change_notices(tx.texts(sql!(delete, tournament, limit)).await?);
+        self.commit_and_announce(tx, &notices).await.map(|()| notices.len() as u64)
+    }
+}

@@ -1,0 +1,147 @@
+//! A tournament's rows, and reading them.
+
+use serde::Serialize;
+use sqlx::FromRow;
+
+use super::db::Decoded;
+use super::rooms::codes_of;
+use super::sql::{Sql, ToParam};
+use super::{PresenceRow, Store, StoreResult};
+use crate::server::clock::Timestamp;
+use crate::server::input::Code;
+
+/// A row of `tournaments`.
+#[derive(FromRow)]
+pub struct TournamentRow {
+    #[sqlx(try_from = "String")]
+    pub code: Code,
+    pub organiser_id: String,
+    pub version: i64,
+    pub status: String,
+    pub settings: String,
+    #[sqlx(try_from = "i64")]
+    pub created_at: Timestamp,
+    #[sqlx(try_from = "i64")]
+    pub changed_at: Timestamp,
+    #[sqlx(try_from = "i64")]
+    pub expires_at: Timestamp,
+}
+
+/// A row of `entrants`.
+#[derive(Serialize)]
+pub struct EntrantRow {
+    pub id: String,
+    pub tournament: Code,
+    pub number: usize,
+    pub account_id: Option<String>,
+    pub cookie: Option<String>,
+    pub name: Option<String>,
+    pub room: Option<Code>,
+    pub player: String,
+}
+
+/// All that it takes to make a tournament again.
+#[derive(FromRow)]
+pub struct StoredTournament {
+    #[sqlx(flatten)]
+    pub row: TournamentRow,
+    pub organiser_name: String,
+    /// A JSON array of every entrant's `player`, in order.
+    pub entrants: String,
+}
+
+/// A tournament that exists, though it may be damaged.
+#[derive(FromRow)]
+pub struct FoundTournament {
+    #[sqlx(try_from = "String")]
+    pub code: Code,
+    #[sqlx(flatten)]
+    pub stored: Decoded<StoredTournament>,
+    /// The sockets that other servers have open to it.
+    #[sqlx(flatten)]
+    pub elsewhere: PresenceRow,
+}
+
+/// A game that its tournament takes to be in play, but that has ended, or that has stood still.
+#[derive(FromRow)]
+pub struct StoppedGame {
+    #[sqlx(try_from = "String")]
+    pub tournament: Code,
+    #[sqlx(try_from = "String")]
+    pub room: Code,
+    pub clock_runs: bool,
+    /// The id of the recorded game. A room that was closed in mid-play has none.
+    pub game: Option<String>,
+}
+
+impl Store {
+    /// Those of `codes` that exist, for one visitor.
+    pub async fn list_tournaments(&self, codes: &[Code]) -> StoreResult<Vec<FoundTournament>> {
+        self.db().await?.all(self.tournaments_query(codes)).await
+    }
+
+    /// Those of `codes` that exist, for the tournaments' tasks. This goes ahead of visitors' own queries.
+    pub async fn load_tournaments(&self, codes: &[Code]) -> StoreResult<Vec<FoundTournament>> {
+        self.priority_db().await?.all(self.tournaments_query(codes)).await
+    }
+
+    /// One statement, so that a tournament and its entrants are of one version.
+    fn tournaments_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
+        let query = "
+            SELECT tournaments.*, (SELECT name FROM accounts WHERE id = organiser_id) AS organiser_name,
+                (SELECT '[' || COALESCE(string_agg(player, ',' ORDER BY number), '') || ']'
+                 FROM entrants WHERE tournament = tournaments.code) AS entrants,
+                CAST(0 AS BIGINT) AS host, CAST(0 AS BIGINT) AS guest,
+                CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators,
+                COALESCE(string_agg(players, ' '), '') AS players
+            FROM tournaments LEFT JOIN presence ON presence.code = tournaments.code AND server_id <> $1
+            WHERE tournaments.code IN ({list}) AND status <> 'deleted' GROUP BY tournaments.code";
+        sql!(query, self.server_id).list(codes.iter().map(Code::to_param))
+    }
+
+    /// Those that the account runs, or in which it or the guest cookie plays: the unfinished first, then the newest.
+    pub async fn tournaments_of(
+        &self,
+        account: Option<&str>,
+        cookie: Option<&str>,
+    ) -> StoreResult<Vec<Code>> {
+        let theirs = self.among(
+            "SELECT code FROM tournaments WHERE organiser_id = $1
+             UNION SELECT tournament FROM entrants WHERE account_id = $1 OR cookie = $2",
+        );
+        let query = format!(
+            "SELECT code FROM tournaments WHERE code {theirs} AND status <> 'deleted'
+             ORDER BY status = 'finished', created_at DESC, code"
+        );
+        Ok(codes_of(self.db().await?.texts(sql!(query, account, cookie)).await?))
+    }
+
+    pub async fn running_tournaments(&self, changed_by: Timestamp) -> StoreResult<Vec<Code>> {
+        let query =
+            "SELECT code FROM tournaments WHERE status IN ('playing', 'finishing') AND changed_at <= $1";
+        Ok(codes_of(self.priority_db().await?.texts(sql!(query, changed_by)).await?))
+    }
+
+    /// The games in play in `tournaments` whose clock has stopped, or whose room has not changed since `idle_since`.
+    pub async fn stopped_games(
+        &self,
+        tournaments: &[Code],
+        idle_since: Timestamp,
+    ) -> StoreResult<Vec<StoppedGame>> {
+        // As subqueries, these are looked up by key however stale the statistics are.
+        let query = "
+            SELECT tournament, room, COALESCE((SELECT clock_runs FROM rooms WHERE code = room), FALSE) AS clock_runs,
+                (SELECT id FROM games WHERE host_player = entrants.id AND games.room = entrants.room LIMIT 1) AS game
+            FROM entrants WHERE tournament IN ({list}) AND room IS NOT NULL
+                AND NOT COALESCE((SELECT clock_runs AND changed_at > $1 FROM rooms WHERE code = room), FALSE)";
+        let query = sql!(query, idle_since).list(tournaments.iter().map(Code::to_param));
+        self.priority_db().await?.all(query).await
+    }
+
+    /// `room` or `tournament`, if the code is in use.
+    pub async fn kind_of_code(&self, code: Code) -> StoreResult<Option<String>> {
+        let query = "SELECT 'room' FROM rooms WHERE code = $1
+                     UNION ALL SELECT 'tournament' FROM tournaments WHERE code = $1 AND status <> 'deleted'";
+        Ok(self.db().await?.texts(sql!(query, code)).await?.pop())
+    }
+}

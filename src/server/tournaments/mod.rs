@@ -1,0 +1,30 @@
+//! Tournaments: their rules ([`state`], [`pairing`]), and how they are stored and shown.
+//!
+//! Each game is a [room](super::rooms), which knows nothing of its tournament's state.
+
+mod attendance;
+mod names;
+mod pairing;
+mod player;
+mod protocol;
+mod results;
+mod roster;
+mod service;
+mod settings;
+mod spreadsheet;
+mod standings;
+mod state;
+mod storage;
+mod stored;
+mod view;
+
+pub use attendance::Seat;
+pub use protocol::{Command, Refusal, TournamentMessage};
+pub use service::{CodeKind, CreateError, Tournaments, forget_account};
+pub use settings::{Minutes, Names, Settings, move_allowance};
+pub use spreadsheet::to_csv;
+pub use state::{Action, Tournament};
+pub use view::{Rows, YourTournament};
+
+#[cfg(test)]
+mod simulation;

@@ -1,0 +1,90 @@
+//! One player of a tournament. Their JSON is the `player` column, which every later version must go on reading.
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::{Code, Likeness, Name};
+use crate::server::rooms::Entrant;
+use crate::server::seat_links::SeatLinks;
+
+/// A player's place in the order of joining, from 0. Nobody else ever gets it.
+pub type Number = usize;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: String,
+    #[serde(rename = "is")]
+    pub identity: Identity,
+    pub name: Name,
+    pub likeness: Likeness,
+    /// They stay, with no name, to be kept out and for their opponents' tie-breaks.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub removed: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub paused: bool,
+    /// From when they may be paired, and so since when they have waited.
+    pub free_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<GameInPlay>,
+    /// Oldest first.
+    pub played: Vec<Played>,
+    #[serde(default, skip_serializing_if = "SeatLinks::is_empty")]
+    pub links: SeatLinks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameInPlay {
+    pub room: Code,
+    pub opponent: Number,
+    /// Whether this player is X.
+    pub opens: bool,
+}
+
+/// A recorded game: the opponent, whether this player opened, and how they did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Played(pub Number, pub bool, pub Score);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Score {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl Player {
+    pub fn count(&self, score: Score) -> u32 {
+        self.played.iter().filter(|played| played.2 == score).count() as u32
+    }
+
+    pub fn points(&self) -> u32 {
+        3 * self.count(Score::Win) + self.count(Score::Draw)
+    }
+
+    /// One for each game, oldest first.
+    pub fn opponents(&self) -> impl DoubleEndedIterator<Item = Number> {
+        self.played.iter().map(|played| played.0)
+    }
+
+    /// How many more of their games they have opened than not.
+    pub fn opening_surplus(&self) -> i32 {
+        self.played.iter().map(|played| if played.1 { 1 } else { -1 }).sum()
+    }
+
+    pub fn set_name(&mut self, name: Name) {
+        self.likeness = Likeness::of(&name);
+        self.name = name;
+    }
+
+    /// Who they are in their rooms.
+    pub fn entrant(&self) -> Entrant {
+        if self.removed {
+            return Entrant::default();
+        }
+        Entrant { identity: self.identity.clone(), name: self.name.clone() }
+    }
+}

@@ -1,0 +1,163 @@
+//! Making tournaments, finding them, and deleting them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::stream::{self, Stream, StreamExt};
+use serde::Serialize;
+use strum::EnumString;
+use utoipa::ToSchema;
+
+use super::attendance::Attendance;
+use super::standings::Standings;
+use super::storage::{TournamentStorage, save};
+use super::{Rows, Settings, Tournament, YourTournament};
+use crate::server::clock::{Clock, Timestamp};
+use crate::server::identity::Identity;
+use crate::server::input::Code;
+use crate::server::live::{Registry, Runtime, SharedPresence};
+use crate::server::metrics::Metrics;
+use crate::server::rooms::Rooms;
+use crate::server::store::{AccountId, Audience, Store, StoreError, StoreResult};
+use crate::server::token::Hash;
+
+const MAX_UNFINISHED: i64 = 10;
+const MAX_LISTED: usize = 50;
+/// Each may have 500 players.
+const TOURNAMENTS_PER_EXPORT_READ: usize = 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CreateError {
+    #[error("You have {MAX_UNFINISHED} unfinished tournaments. End or delete one first.")]
+    TooManyTournaments,
+    #[error("the account has been deleted")]
+    NoSuchAccount,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// What a code leads to.
+#[derive(Serialize, ToSchema, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum CodeKind {
+    Room,
+    Tournament,
+}
+
+#[derive(Clone)]
+pub struct Tournaments {
+    pub registry: Arc<Registry<Tournament, TournamentStorage>>,
+    pub(super) rooms: Rooms,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
+    presence: Arc<SharedPresence>,
+    has_quota: bool,
+}
+
+impl Tournaments {
+    pub fn new(store: &Store, rooms: Rooms, runtime: &Runtime, metrics: &Metrics, has_quota: bool) -> Self {
+        let presence = runtime.presence.clone();
+        let storage = TournamentStorage { store: store.clone(), presence: presence.clone() };
+        let registry = Registry::new(storage, runtime, metrics.tournaments.clone());
+        Self { registry, rooms, store: store.clone(), clock: runtime.clock.clone(), presence, has_quota }
+    }
+
+    pub async fn create(
+        &self,
+        organiser: &AccountId,
+        settings: Settings,
+    ) -> Result<YourTournament, CreateError> {
+        let (mut tx, name) = self.store.lock_account(organiser).await?.ok_or(CreateError::NoSuchAccount)?;
+        if self.has_quota && tx.count_unfinished_tournaments(organiser).await? >= MAX_UNFINISHED {
+            return Err(CreateError::TooManyTournaments);
+        }
+        let mut tournament =
+            Tournament::new(Code::generate(), (organiser.clone(), &name), settings, self.clock.now());
+        while !tx.insert_tournament(&tournament.row()).await? {
+            tournament.code = Code::generate();
+        }
+        tx.commit(&[]).await?;
+        let standings = Standings::new(&tournament, &Attendance::default());
+        Ok(YourTournament::new(&tournament, &standings, &Identity::of_account(organiser), Rows::All))
+    }
+
+    /// Nobody can reach it once this has begun. If it is cut short, [`Store::purge_tournaments`] does the rest.
+    pub async fn delete(&self, code: Code) -> StoreResult<()> {
+        self.store.delete_tournament(code).await?;
+        if let Err(error) = self.store.purge_tournaments().await {
+            tracing::warn!("cannot finish deleting a tournament yet: {error}");
+        }
+        Ok(())
+    }
+
+    pub async fn kind_of(&self, code: Code) -> StoreResult<Option<CodeKind>> {
+        Ok(self.store.kind_of_code(code).await?.and_then(|kind| kind.parse().ok()))
+    }
+
+    /// The latest that the visitor runs or plays in, the unfinished first.
+    pub async fn latest_of(&self, visitor: &Identity) -> StoreResult<Vec<YourTournament>> {
+        let account = visitor.account.as_ref().map(AccountId::as_str);
+        let codes = self.store.tournaments_of(account, visitor.cookie.as_ref().map(Hash::as_str)).await?;
+        let Some(latest) = codes.chunks(MAX_LISTED).next() else { return Ok(Vec::new()) };
+        self.views(latest, visitor, Rows::Leaders).await
+    }
+
+    /// Every one that the account runs or plays in, a page at a time.
+    pub async fn all_of(
+        &self,
+        account: &AccountId,
+    ) -> StoreResult<impl Stream<Item = StoreResult<Vec<YourTournament>>> + use<>> {
+        let codes = self.store.tournaments_of(Some(account.as_str()), None).await?;
+        let pages = stream::iter(codes).chunks(TOURNAMENTS_PER_EXPORT_READ);
+        let readers = stream::repeat((self.clone(), Identity::of_account(account)));
+        Ok(pages
+            .zip(readers)
+            .then(async |(codes, (reader, visitor))| reader.views(&codes, &visitor, Rows::All).await))
+    }
+
+    /// In the order of `codes`. It leaves out one that cannot be read, so that it hides no other.
+    async fn views(
+        &self,
+        codes: &[Code],
+        visitor: &Identity,
+        rows: Rows,
+    ) -> StoreResult<Vec<YourTournament>> {
+        let mut views = HashMap::new();
+        for found in self.store.list_tournaments(codes).await? {
+            let Ok(tournament) = Tournament::restore(&found).inspect_err(|error| tracing::error!("{error}"))
+            else {
+                continue;
+            };
+            let attendance =
+                Attendance::from(&self.presence.get(found.code)) + Attendance::from(&found.elsewhere);
+            let standings = Standings::new(&tournament, &attendance);
+            views.insert(found.code, YourTournament::new(&tournament, &standings, visitor, rows));
+        }
+        Ok(codes.iter().filter_map(|code| views.remove(code)).collect())
+    }
+}
+
+/// Deletes the tournaments that a deleted account runs, and removes it from those that it plays in.
+/// One that changes meanwhile is left for another call.
+pub async fn forget_account(store: &Store, id: &AccountId, now: Timestamp) -> StoreResult<()> {
+    store.delete_tournaments_of(id).await?;
+    for code in store.tournaments_of(Some(id.as_str()), None).await? {
+        let Some(found) = store.list_tournaments(&[code]).await?.pop() else { continue };
+        let Ok(tournament) = Tournament::restore(&found) else {
+            // Nobody can open it, and there is no other way to get the name out of it.
+            tracing::warn!("deleting an unreadable tournament that a deleted account played in");
+            store.delete_tournament(code).await?;
+            continue;
+        };
+        let mut next = tournament.clone();
+        if let Some(number) = tournament.seat_of(&Identity::of_account(id)) {
+            next.remove(number);
+            next.player_mut(number).identity = Identity::default();
+        }
+        if let Some(next) = tournament.followed_by(next, now) {
+            save(store, &tournament, &next, Audience::Everyone).await?;
+        }
+    }
+    store.purge_tournaments().await
+}

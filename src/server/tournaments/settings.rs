@@ -1,0 +1,48 @@
+//! What the organiser chooses.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use strum::EnumString;
+use utoipa::ToSchema;
+
+use crate::Size;
+use crate::server::input::Name;
+use crate::server::rooms::Allowance;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub title: Name,
+    pub size: Size,
+    pub minutes: Minutes,
+    pub allowance: Allowance,
+    pub names: Names,
+}
+
+/// Whether players choose their names, or the site hands them out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Names {
+    Own,
+    Generated,
+}
+
+/// How long new games go on being paired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Minutes(u8);
+
+impl Minutes {
+    pub fn new(minutes: i64) -> Option<Self> {
+        (1..=120).contains(&minutes).then_some(Self(minutes as u8))
+    }
+
+    pub fn duration(self) -> Duration {
+        Duration::from_mins(self.0.into())
+    }
+}
+
+/// The time for each move. It is shorter than a room's can be, since the end waits for the last game.
+pub fn move_allowance(seconds: i64) -> Option<Allowance> {
+    Allowance::new(seconds).filter(|allowance| allowance.seconds() <= 120)
+}

@@ -1,0 +1,119 @@
+//! The players in rank order, worked out once for each change.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Tournament;
+use super::attendance::Attendance;
+use super::player::{Number, Player, Score};
+use crate::server::input::{Code, Name};
+
+const FORM_LENGTH: usize = 5;
+
+#[derive(PartialEq)]
+pub struct Standings {
+    pub(super) rows: Vec<(Row, Details)>,
+    /// Each player's place among the rows, by number.
+    places: Vec<Option<usize>>,
+    pub(super) playing_count: usize,
+    pub(super) ready_count: usize,
+}
+
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
+pub struct Row {
+    pub id: String,
+    #[schema(value_type = String)]
+    pub name: Name,
+    /// Players with equal points and equal `opponents_points` share one.
+    pub rank: usize,
+    /// 3 for a win, and 1 for a draw.
+    pub points: u32,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+    pub state: PlayerState,
+}
+
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
+#[schema(as = StandingDetails)]
+pub struct Details {
+    /// The player's place in the order of joining, from 0.
+    pub number: usize,
+    /// The sum, over their games, of the opponent's points. It ranks players with equal points.
+    pub opponents_points: u32,
+    /// Their last five results, oldest first.
+    pub form: Vec<Score>,
+    /// The room of their game in play, or null.
+    #[schema(required, value_type = Option<String>)]
+    pub room: Option<Code>,
+    /// Whether they have no account, so that a seat link can move their place.
+    pub guest: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PlayerState {
+    Ready,
+    Playing,
+    Paused,
+    Away,
+}
+
+impl Standings {
+    pub fn new(tournament: &Tournament, attendance: &Attendance) -> Self {
+        let points: Vec<_> = tournament.players.iter().map(|player| player.points()).collect();
+        let row = |(number, player)| row(number, player, &points, attendance.has(number));
+        let mut rows: Vec<_> = tournament.listed_players().map(row).collect();
+
+        let merit = |(row, details): &(Row, Details)| Reverse((row.points, details.opponents_points));
+        rows.sort_by_key(merit);
+        let mut places = vec![None; points.len()];
+        for place in 0..rows.len() {
+            let is_tied = place > 0 && merit(&rows[place]) == merit(&rows[place - 1]);
+            rows[place].0.rank = if is_tied { rows[place - 1].0.rank } else { place + 1 };
+            places[rows[place].1.number] = Some(place);
+        }
+        let count = |state| rows.iter().filter(|(row, _)| row.state == state).count();
+        Self {
+            playing_count: count(PlayerState::Playing),
+            ready_count: count(PlayerState::Ready),
+            rows,
+            places,
+        }
+    }
+
+    pub(super) fn place_of(&self, player: Number) -> Option<usize> {
+        *self.places.get(player)?
+    }
+}
+
+/// With no rank yet. `points` is everyone's, by number.
+fn row(number: Number, player: &Player, points: &[u32], is_connected: bool) -> (Row, Details) {
+    let state = match player.game {
+        Some(_) => PlayerState::Playing,
+        None if player.paused => PlayerState::Paused,
+        None if is_connected => PlayerState::Ready,
+        None => PlayerState::Away,
+    };
+    let row = Row {
+        id: player.id.clone(),
+        name: player.name.clone(),
+        rank: 0,
+        points: points[number],
+        wins: player.count(Score::Win),
+        draws: player.count(Score::Draw),
+        losses: player.count(Score::Loss),
+        state,
+    };
+    let recent = &player.played[player.played.len().saturating_sub(FORM_LENGTH)..];
+    let details = Details {
+        number,
+        opponents_points: player.opponents().map(|opponent| points[opponent]).sum(),
+        form: recent.iter().map(|played| played.2).collect(),
+        room: player.game.map(|game| game.room),
+        guest: player.identity.account.is_none(),
+    };
+    (row, details)
+}

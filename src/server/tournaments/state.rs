@@ -1,0 +1,231 @@
+//! A tournament's rules, with no I/O: [`Tournament::step`] gives the next tournament or a refusal.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use strum::{AsRefStr, EnumString};
+use utoipa::ToSchema;
+
+use super::attendance::Attendance;
+use super::pairing::{Queue, RESULT_TIME};
+use super::player::{GameInPlay, Number, Played, Player, Score};
+use super::settings::{Minutes, Settings};
+use super::{Command, Refusal};
+use crate::Mark;
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::{Code, Likeness, Name};
+use crate::server::live::Event;
+use crate::server::rooms::{ByMark, GameResult};
+use crate::server::store::AccountId;
+use crate::server::token::Hash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, ToSchema, AsRefStr, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = TournamentStatus)]
+pub enum Status {
+    Waiting,
+    Playing,
+    Finishing,
+    Finished,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Command(Command),
+    /// Enters a new player under this id. The name is ignored for someone who has joined, and if names are generated.
+    Join {
+        id: String,
+        name: Option<Name>,
+    },
+    /// Lets whoever has the token take over the place of the guest with this id.
+    OfferSeat {
+        player: String,
+        token: Hash,
+    },
+    ClaimSeat(Hash),
+    /// From the server: these rooms' games have ended. One with no result counts for nobody.
+    Record(Vec<(Code, Option<GameResult>)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tournament {
+    pub(super) code: Code,
+    pub(super) version: i64,
+    pub(super) organiser: AccountId,
+    /// Of their account's name, which no player may resemble.
+    pub(super) organiser_likeness: Likeness,
+    pub(super) created_at: Timestamp,
+    pub(super) changed_at: Timestamp,
+    pub(super) settings: Settings,
+    pub(super) status: Status,
+    pub(super) locked: bool,
+    pub(super) started_at: Option<Timestamp>,
+    /// When the last game may start.
+    pub(super) ends_at: Option<Timestamp>,
+    /// By number. Each is shared between versions, so that a change copies and saves only those that it touches.
+    pub(super) players: Vec<Arc<Player>>,
+}
+
+impl Tournament {
+    pub(super) fn new(
+        code: Code,
+        (organiser, name): (AccountId, &Name),
+        settings: Settings,
+        now: Timestamp,
+    ) -> Self {
+        Self {
+            code,
+            version: 1,
+            organiser,
+            organiser_likeness: Likeness::of(name),
+            created_at: now,
+            changed_at: now,
+            settings,
+            status: Status::Waiting,
+            locked: false,
+            started_at: None,
+            ends_at: None,
+            players: Vec::new(),
+        }
+    }
+
+    pub fn is_organiser(&self, visitor: &Identity) -> bool {
+        visitor.account.as_ref() == Some(&self.organiser)
+    }
+
+    /// The room of the player's game in play.
+    pub fn room_of(&self, player: Number) -> Option<Code> {
+        Some(self.players.get(player)?.game?.room)
+    }
+
+    /// When [`Event::Deadline`] next has something to do.
+    pub(super) fn next_deadline(&self, attendance: &Attendance) -> Option<Timestamp> {
+        let ends_at = self.ends_at.filter(|_| self.status == Status::Playing)?;
+        Some(Queue::new(&self.players, attendance).next_pairing().map_or(ends_at, |time| time.min(ends_at)))
+    }
+
+    /// The tournament after `event`, or `None` if that is allowed and changes nothing.
+    ///
+    /// `new_code` is called for the room of each game that starts.
+    pub(super) fn step(
+        &self,
+        event: &Event<Action>,
+        attendance: &Attendance,
+        now: Timestamp,
+        new_code: fn() -> Code,
+    ) -> Result<Option<Self>, Refusal> {
+        let mut next = self.clone();
+        next.settle_status(now);
+        if let Event::Action(visitor, action) = event {
+            match action {
+                Action::Command(command) => next.execute(command, visitor, now)?,
+                Action::Join { id, name } => next.join(visitor, id, name.as_ref(), now)?,
+                Action::OfferSeat { player, token } => next.offer_seat(visitor, player, token, now)?,
+                Action::ClaimSeat(token) => next.claim_seat(visitor, token, now)?,
+                Action::Record(games) => {
+                    games.iter().for_each(|&(room, result)| next.record(room, result, now))
+                }
+            }
+            next.settle_status(now);
+        }
+        if next.status == Status::Playing {
+            for pair in Queue::new(&next.players, attendance).pair(now) {
+                next.start_game(pair, new_code());
+            }
+        }
+        Ok(self.followed_by(next, now))
+    }
+
+    /// `next` as the following version, if it differs.
+    pub(super) fn followed_by(&self, next: Self, now: Timestamp) -> Option<Self> {
+        (next != *self).then(|| Self { version: self.version + 1, changed_at: now, ..next })
+    }
+
+    fn execute(&mut self, command: &Command, visitor: &Identity, now: Timestamp) -> Result<(), Refusal> {
+        match command {
+            Command::Ping => {}
+            Command::Pause { paused } => self.pause(visitor, *paused, now)?,
+            _ if !self.is_organiser(visitor) => return Err(Refusal::NotAllowed),
+            Command::Start => self.start(now)?,
+            Command::End if self.status < Status::Finishing => self.ends_at = Some(now),
+            Command::End => {}
+            Command::SetMinutes { minutes } => self.set_minutes(*minutes, now)?,
+            Command::Lock { locked } => self.locked = self.check_not_over().map(|()| *locked)?,
+            Command::Rename { player, name } => self.rename(player, name)?,
+            Command::Remove { player } => self.remove(self.find(player)?),
+            Command::RemoveMany { players } => {
+                for player in players {
+                    self.remove(self.find(player)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, now: Timestamp) -> Result<(), Refusal> {
+        self.check_not_over()?;
+        if self.status == Status::Waiting {
+            if self.listed_players().count() < 2 {
+                return Err(Refusal::TooFewPlayers);
+            }
+            self.status = Status::Playing;
+            self.started_at = Some(now);
+            self.ends_at = Some(now + self.settings.minutes.duration());
+        }
+        Ok(())
+    }
+
+    /// The minutes count from the start, so that sending this twice adds nothing.
+    fn set_minutes(&mut self, minutes: i64, now: Timestamp) -> Result<(), Refusal> {
+        let minutes = Minutes::new(minutes).ok_or(Refusal::BadMinutes)?;
+        if minutes != self.settings.minutes {
+            self.check_not_over()?;
+            self.settings.minutes = minutes;
+            self.ends_at = self.started_at.map(|start| now.max(start + minutes.duration()));
+        }
+        Ok(())
+    }
+
+    fn settle_status(&mut self, now: Timestamp) {
+        if self.status < Status::Finishing && self.ends_at.is_some_and(|end| end <= now) {
+            self.status = Status::Finishing;
+        }
+        if self.status == Status::Finishing && self.players.iter().all(|player| player.game.is_none()) {
+            self.status = Status::Finished;
+        }
+    }
+
+    fn start_game(&mut self, ByMark { x, o }: ByMark<Number>, room: Code) {
+        self.player_mut(x).game = Some(GameInPlay { room, opponent: o, opens: true });
+        self.player_mut(o).game = Some(GameInPlay { room, opponent: x, opens: false });
+    }
+
+    /// Scoring a game ends it, so none counts twice, however often it is reported.
+    fn record(&mut self, room: Code, result: Option<GameResult>, now: Timestamp) {
+        for number in 0..self.players.len() {
+            let Some(game) = self.players[number].game.filter(|game| game.room == room) else { continue };
+            let player = self.player_mut(number);
+            player.game = None;
+            player.free_at = result.map_or(now, |result| result.finished_at) + RESULT_TIME;
+            let Some(result) = result else { continue };
+            let mark = if game.opens { Mark::X } else { Mark::O };
+            let score = match result.winner {
+                None => Score::Draw,
+                Some(winner) if winner == mark => Score::Win,
+                Some(_) => Score::Loss,
+            };
+            player.played.push(Played(game.opponent, game.opens, score));
+            player.paused |= result.absent == Some(mark);
+        }
+    }
+
+    pub(super) fn check_not_over(&self) -> Result<(), Refusal> {
+        if self.status < Status::Finishing { Ok(()) } else { Err(Refusal::TournamentOver) }
+    }
+
+    pub(super) fn player_mut(&mut self, number: Number) -> &mut Player {
+        Arc::make_mut(&mut self.players[number])
+    }
+}

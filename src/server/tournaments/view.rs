@@ -1,0 +1,144 @@
+//! A tournament as clients see it. Nothing secret has a field here.
+
+use std::ops::Not;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::attendance::Seat;
+use super::settings::{Minutes, Names};
+use super::standings::{Details, Row, Standings};
+use super::state::{Status, Tournament};
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::{Code, Name};
+
+const LEADERS: usize = 10;
+
+/// How much of the standings is given.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rows {
+    All,
+    /// The first ten and the visitor's own, without details.
+    Leaders,
+}
+
+/// A tournament, and your place in it.
+#[derive(Serialize, ToSchema)]
+pub struct YourTournament {
+    you: You,
+    tournament: TournamentView,
+}
+
+#[derive(Serialize, ToSchema)]
+struct You {
+    organiser: bool,
+    /// Your id among the players, or null if you have not joined.
+    #[schema(required)]
+    player: Option<String>,
+    /// The room of the game that you are playing, or null.
+    #[schema(required, value_type = Option<String>)]
+    room: Option<Code>,
+    /// Given only when true: you cannot join, because the organiser has removed you.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    removed: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Tournament)]
+struct TournamentView {
+    #[schema(value_type = String, example = "K7MPQ4")]
+    code: Code,
+    /// Rises with each saved change. A player's `state` may change without it.
+    version: i64,
+    #[schema(value_type = String)]
+    title: Name,
+    status: Status,
+    locked: bool,
+    #[schema(format = DateTime)]
+    created_at: String,
+    /// When the pairing stops, or stopped. Null before the start.
+    #[schema(required, format = DateTime)]
+    ends_at: Option<String>,
+    player_count: usize,
+    /// How many players are `playing`.
+    playing_count: usize,
+    /// How many players are `ready`.
+    ready_count: usize,
+    rule: TournamentRule,
+    /// In rank order, and then in order of joining.
+    players: Vec<Standing>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TournamentRule {
+    size: u8,
+    win_length: u8,
+    #[schema(value_type = u8)]
+    minutes: Minutes,
+    move_seconds: u16,
+    names: Names,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Standing {
+    #[serde(flatten)]
+    #[schema(inline)]
+    row: Row,
+    /// Given only with the whole standings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    details: Option<Details>,
+}
+
+impl YourTournament {
+    pub fn new(tournament: &Tournament, standings: &Standings, visitor: &Identity, rows: Rows) -> Self {
+        Self::for_seat(tournament, standings, visitor, tournament.seat_of(visitor), rows)
+    }
+
+    /// For a visitor whose seat is known.
+    pub fn for_seat(
+        tournament: &Tournament,
+        standings: &Standings,
+        visitor: &Identity,
+        seat: Seat,
+        rows: Rows,
+    ) -> Self {
+        let you = You {
+            organiser: tournament.is_organiser(visitor),
+            player: seat.map(|number| tournament.players[number].id.clone()),
+            room: seat.and_then(|number| tournament.room_of(number)),
+            removed: seat.is_none() && tournament.has_removed(visitor),
+        };
+        let count = if rows == Rows::All { usize::MAX } else { LEADERS };
+        let own = seat.and_then(|number| standings.place_of(number)).filter(|&place| place >= count);
+        let shown = standings.rows.iter().take(count).chain(own.map(|place| &standings.rows[place]));
+        let standing = |(row, details): &(Row, Details)| Standing {
+            row: row.clone(),
+            details: (rows == Rows::All).then(|| details.clone()),
+        };
+        let settings = &tournament.settings;
+        let tournament = TournamentView {
+            code: tournament.code,
+            version: tournament.version,
+            title: settings.title.clone(),
+            status: tournament.status,
+            locked: tournament.locked,
+            created_at: tournament.created_at.rfc3339_millis(),
+            ends_at: tournament.ends_at.map(Timestamp::rfc3339_millis),
+            player_count: standings.rows.len(),
+            playing_count: standings.playing_count,
+            ready_count: standings.ready_count,
+            rule: TournamentRule {
+                size: settings.size.width(),
+                win_length: settings.size.win_length(),
+                minutes: settings.minutes,
+                move_seconds: settings.allowance.seconds(),
+                names: settings.names,
+            },
+            players: shown.map(standing).collect(),
+        };
+        Self { you, tournament }
+    }
+}

@@ -1,0 +1,73 @@
+//! The code in a request's path, behind the limit on guessing codes.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::visitor::Visitor;
+use crate::server::input::Code;
+use crate::server::live::{Error, Handle, Snapshot, StateMachine};
+use crate::server::tournaments::CodeKind;
+use crate::server::web::plumbing::{App, Problem, WebResult};
+
+/// `None` if what is there cannot be a code.
+pub struct PathCode(pub Option<Code>);
+
+impl FromRequestParts<App> for PathCode {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
+        let path = Path::<String>::from_request_parts(parts, app).await;
+        Ok(Self(path.ok().and_then(|code| Code::parse(&code))))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct CodeView {
+    kind: CodeKind,
+}
+
+/// Whether a code is a room's or a tournament's. None is ever both.
+#[utoipa::path(get, path = "/codes/{code}", tag = "tournaments", params(("code" = String, Path)), responses(
+    (status = 200, description = "What has the code", body = CodeView),
+    (status = 404, description = "`room_not_found`"),
+))]
+pub async fn code(app: App, visitor: Visitor, PathCode(code): PathCode) -> WebResult<Json<CodeView>> {
+    let detail = "No room or tournament has that code. Check it with whoever invited you.";
+    let wrong =
+        || wrong_code(&app, visitor.address, Problem::new(StatusCode::NOT_FOUND, "room_not_found", detail));
+    let kind = app.tournaments.kind_of(code.ok_or_else(wrong)?).await?.ok_or_else(wrong)?;
+    app.limits.wrong_codes.check(visitor.address)?;
+    Ok(Json(CodeView { kind }))
+}
+
+/// Counts a guess, and gives its answer.
+pub fn wrong_code(app: &App, address: IpAddr, not_found: impl Into<Problem>) -> Problem {
+    app.limits.wrong_codes.take(address).err().unwrap_or_else(|| not_found.into())
+}
+
+/// The state as it is now. Past the limit a right guess must look like a wrong one, but whoever `belongs` there gets in.
+pub async fn look_up<M: StateMachine>(
+    app: &App,
+    address: IpAddr,
+    handle: &Handle<M>,
+    belongs: impl Fn(&M) -> bool,
+) -> WebResult<Arc<Snapshot<M>>>
+where
+    Problem: From<Error<M::Refusal>>,
+{
+    // The limit is asked after the look-up, so that guesses sent together gain nothing.
+    let found = handle.get().await;
+    match &found {
+        Err(Error::NotFound) => return Err(wrong_code(app, address, Error::<M::Refusal>::NotFound)),
+        Ok(snapshot) if belongs(&snapshot.state) => {}
+        _ => app.limits.wrong_codes.check(address)?,
+    }
+    found.map_err(Problem::from)
+}

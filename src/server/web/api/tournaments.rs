@@ -1,0 +1,206 @@
+use axum::Json;
+use axum::body::Bytes;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::games::{PagingQuery, cursor_in};
+use super::open_tournament::OpenTournament;
+use super::rooms::{JoinForm, SeatLink};
+use super::visitor::{Member, Visitor};
+use crate::Size;
+use crate::server::input::Name;
+use crate::server::language::Language;
+use crate::server::rooms::GamePage;
+use crate::server::token::{Token, new_id};
+use crate::server::tournaments::{
+    Action, Command, Minutes, Names, Refusal, Settings, YourTournament, move_allowance, to_csv,
+};
+use crate::server::web::plumbing::envelope::Envelope;
+use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
+use crate::server::web::plumbing::{App, WebResult};
+
+#[derive(Deserialize, ToSchema)]
+#[schema(as = NewTournament)]
+pub struct TournamentForm {
+    /// Up to 60 characters.
+    title: Option<String>,
+    #[schema(minimum = 3, maximum = 5, default = 5)]
+    size: Option<i64>,
+    /// How long new games go on being paired.
+    #[schema(minimum = 1, maximum = 120, default = 10)]
+    minutes: Option<i64>,
+    #[schema(minimum = 3, maximum = 120, default = 15)]
+    move_seconds: Option<i64>,
+    /// `own` unless given.
+    #[schema(value_type = Option<Names>)]
+    names: Option<String>,
+}
+
+impl TournamentForm {
+    fn settings(self) -> WebResult<Settings> {
+        let mut errors = Errors::default();
+        let title = errors.check("title", Name::parse_title(&self.title.unwrap_or_default()));
+        let size = self.size.unwrap_or(5).try_into().ok().and_then(Size::new);
+        let size = errors.check("size", size.ok_or(FieldError::bad_value("Choose a size of 3, 4 or 5.")));
+        let minutes = Minutes::new(self.minutes.unwrap_or(10));
+        let minutes =
+            errors.check("minutes", minutes.ok_or(FieldError::bad_value(Refusal::BadMinutes.to_string())));
+        let bad_clock = FieldError::bad_value("Give move_seconds as a whole number from 3 to 120.");
+        let allowance =
+            errors.check("move_seconds", move_allowance(self.move_seconds.unwrap_or(15)).ok_or(bad_clock));
+        let names = self.names.map_or(Ok(Names::Own), |names| names.parse());
+        let names =
+            errors.check("names", names.or(Err(FieldError::bad_value("Choose names: own or generated."))));
+        let settings = || {
+            let title = title?.unwrap_or_else(|| Language::english().text("names.tournament", &[]).into());
+            Some(Settings { title, size: size?, minutes: minutes?, allowance: allowance?, names: names? })
+        };
+        errors.finish(settings())
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TournamentList {
+    tournaments: Vec<YourTournament>,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct PlayerForm {
+    /// The player's id.
+    #[schema(required)]
+    player: String,
+}
+
+/// Open a tournament. You do not play unless you join it too.
+#[utoipa::path(post, path = "/tournaments", tag = "tournaments", security(("session" = [])), request_body = TournamentForm, responses(
+    (status = 201, description = "The tournament", body = YourTournament),
+    (status = 409, description = "`too_many_tournaments`"),
+))]
+pub async fn create_tournament(
+    app: App,
+    member: Member,
+    Form(form): Form<TournamentForm>,
+) -> WebResult<impl IntoResponse> {
+    let settings = form.settings()?;
+    member.visitor.set_guest_cookie();
+    Ok((StatusCode::CREATED, Json(app.tournaments.create(&member.sign_in.account.id, settings).await?)))
+}
+
+/// Up to 50 tournaments that you run or play in: the unfinished first, then the newest.
+///
+/// Each has only its first ten rows and your own.
+#[utoipa::path(get, path = "/tournaments", tag = "tournaments", responses(
+    (status = 200, description = "The tournaments", body = TournamentList),
+))]
+pub async fn list_tournaments(app: App, visitor: Visitor) -> WebResult<Json<TournamentList>> {
+    let identity = visitor.identity(visitor.set_guest_cookie());
+    Ok(Json(TournamentList { tournaments: app.tournaments.latest_of(&identity).await? }))
+}
+
+/// A tournament with its whole standings, and your place in it.
+#[utoipa::path(get, path = "/tournaments/{code}", tag = "tournaments", params(("code" = String, Path)), responses(
+    (status = 200, description = "The tournament", body = YourTournament),
+))]
+pub async fn tournament(tournament: OpenTournament) -> Json<YourTournament> {
+    Json(tournament.view())
+}
+
+/// Delete your tournament, with its rooms, its names, and the games that no account played in.
+#[utoipa::path(delete, path = "/tournaments/{code}", tag = "tournaments", params(("code" = String, Path)), responses(
+    (status = 204, description = "Deleted"),
+    (status = 403, description = "`not_allowed`"),
+))]
+pub async fn delete_tournament(app: App, tournament: OpenTournament) -> WebResult<StatusCode> {
+    tournament.check_organiser()?;
+    app.tournaments.delete(tournament.code).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Join, or return to your place. If the tournament's names are generated, any name that you send is ignored.
+#[utoipa::path(post, path = "/tournaments/{code}/join", tag = "tournaments", params(("code" = String, Path)), request_body = JoinForm, responses(
+    (status = 200, description = "The tournament", body = YourTournament),
+    (status = 400, description = "`bad_token`"),
+    (status = 403, description = "`removed`"),
+    (status = 409, description = "`name_taken`, `tournament_full`, `tournament_locked` or `tournament_over`"),
+))]
+pub async fn join_tournament(
+    mut tournament: OpenTournament,
+    Form(form): Form<JoinForm>,
+) -> WebResult<Json<YourTournament>> {
+    if let Some(token) = form.seat_token {
+        let token = Token::parse(&token).ok_or(Refusal::BadSeatLink)?;
+        return tournament.act(Action::ClaimSeat(token.hash())).await.map(Json);
+    }
+    let name = match form.name.filter(|_| !tournament.snapshot.state.generates_names()) {
+        Some(name) => Some(field("name", Name::parse(&name))?),
+        None => tournament.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()),
+    };
+    tournament.act(Action::Join { id: new_id(), name }).await.map(Json)
+}
+
+/// Send one command, as on the socket.
+#[utoipa::path(post, path = "/tournaments/{code}/commands", tag = "tournaments", params(("code" = String, Path)), request_body = Command, responses(
+    (status = 200, description = "The tournament after the command", body = YourTournament),
+    (status = 403, description = "`not_allowed`"),
+    (status = 404, description = "`player_not_found`"),
+    (status = 409, description = "`too_few_players`, `tournament_over` or `name_taken`"),
+    (status = 422, description = "`bad_message`"),
+))]
+pub async fn tournament_command(
+    mut tournament: OpenTournament,
+    body: Bytes,
+) -> WebResult<Json<YourTournament>> {
+    tournament.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
+}
+
+/// Get a link that moves a guest's place to another browser, with their points and any game in play.
+///
+/// Only the organiser may ask. It works for 10 minutes, until it or another link to the place is used.
+#[utoipa::path(post, path = "/tournaments/{code}/seat-link", tag = "tournaments", params(("code" = String, Path)), request_body = PlayerForm, responses(
+    (status = 201, description = "The link", body = SeatLink),
+    (status = 403, description = "`not_allowed`, also for a player with an account"),
+    (status = 404, description = "`player_not_found`"),
+))]
+pub async fn tournament_seat_link(
+    app: App,
+    mut tournament: OpenTournament,
+    request: HeaderMap,
+    Form(PlayerForm { player }): Form<PlayerForm>,
+) -> WebResult<impl IntoResponse> {
+    let token = Token::generate();
+    tournament.act(Action::OfferSeat { player, token: token.hash() }).await?;
+    Ok((StatusCode::CREATED, Json(SeatLink::new(&app, &request, &format!("/t/{}", tournament.code), &token))))
+}
+
+/// A tournament's finished games, newest first.
+#[utoipa::path(get, path = "/tournaments/{code}/games", tag = "tournaments",
+    params(("code" = String, Path), ("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before")),
+    responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
+)]
+pub async fn tournament_games(
+    app: App,
+    tournament: OpenTournament,
+    paging: PagingQuery,
+) -> WebResult<Json<GamePage>> {
+    Ok(Json(app.history.page_in(tournament.code, cursor_in(paging)?).await?))
+}
+
+/// The standings, for a spreadsheet.
+///
+/// A name that a spreadsheet would take for a formula, a number or a date has an apostrophe before it.
+#[utoipa::path(get, path = "/tournaments/{code}/standings.csv", tag = "tournaments", params(("code" = String, Path)), responses(
+    (status = 200, description = "UTF-8, with a byte-order mark", body = String, content_type = "text/csv"),
+    (status = 403, description = "`not_allowed`"),
+))]
+pub async fn standings_csv(tournament: OpenTournament) -> WebResult<impl IntoResponse> {
+    tournament.check_organiser()?;
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=\"standings-{}.csv\"", tournament.code)),
+    ];
+    Ok((headers, to_csv(&tournament.snapshot.view)))
+}
