@@ -1,8 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { violationsOn } from "./axe.js";
 import { DESKTOP, PHONE, expect, square, test } from "./fixtures.js";
 import { tour } from "./tour.js";
-
-const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 for (const [colorScheme, screen] of [
   ["light", PHONE],
@@ -22,13 +20,7 @@ for (const [colorScheme, screen] of [
       page.on("console", (message) => message.type() === "error" && errors.push(message.location().url));
 
     await tour(site, host, guest, async (page, name) => {
-      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).withTags(WCAG_22_AA).analyze();
-      expect
-        .soft(
-          violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`),
-          name,
-        )
-        .toEqual([]);
+      expect.soft(await violationsOn(page), name).toEqual([]);
     });
 
     // The browser reports the refusals that the tour asks for.

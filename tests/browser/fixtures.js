@@ -7,6 +7,7 @@ export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, is
 export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 340 } };
 export const TABLET = { ...PHONE, viewport: { width: 820, height: 1180 } };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
 
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find what a fixture needs.
@@ -107,6 +108,34 @@ export async function createRoom(host, size = 3, clock = "No clock") {
   await button(host, "Create room").click();
   await expect(host.locator("#code")).toHaveText(/^\w{6}$/);
   return host.locator("#code").textContent();
+}
+
+export async function createTournament(organiser, choices = ["2 min"]) {
+  await organiser.goto(new URL("organise", await link(organiser, "Noughts").evaluate((brand) => brand.href)).href);
+  await field(organiser, "Title, if you like").fill("Friday cup");
+  for (const choice of choices) await choose(organiser, choice);
+  await button(organiser, "Create tournament").click();
+  await expect(organiser.locator("#code")).toHaveText(/^\w{6}$/);
+  return organiser.locator("#code").textContent();
+}
+
+export async function enter(player, invitation, name) {
+  await player.goto(invitation);
+  await field(player, "Your name").fill(name);
+  await button(player, "Join").click();
+  await expect(heading(player)).toHaveText(`You’re ${name}`);
+}
+
+/** The cells of each row of a table of players. */
+export const rowsOf = (page, id) =>
+  page
+    .locator(`#${id} tr`)
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+
+/** Presses a button that asks first, and agrees. */
+export async function confirm(page, name) {
+  await press(button(page, name));
+  await press(page.locator("#question-yes"));
 }
 
 export async function join(guest, invitation, name = "Guest") {

@@ -23,7 +23,7 @@ test("the waiting room gives the code, a QR code and the link, and stays the hos
   const tab = await host.context().newPage();
   await tab.goto(`${site.url}/r/${code}`);
 
-  await expect(tab.getByRole("img", { name: `Room code: ${[...code].join(", ")}` })).toBeVisible();
+  await expect(tab.getByRole("img", { name: `Code: ${[...code].join(", ")}` })).toBeVisible();
   await expect(field(tab, "Invitation link")).toHaveValue(`${site.url}/r/${code}`);
   await expect(tab.getByText(`Ask them to go to ${site.url.slice(7)} and type this code:`)).toBeVisible();
   await expect(tab.getByText("open the link in a private window")).toBeVisible();

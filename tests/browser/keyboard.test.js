@@ -1,55 +1,7 @@
 // The site as someone with a keyboard and a screen reader meets it.
 
-import {
-  PASSWORD,
-  button,
-  expect,
-  expectMarks,
-  field,
-  heading,
-  link,
-  play,
-  said,
-  square,
-  test,
-  turn,
-} from "./fixtures.js";
-
-async function tabTo(page, target) {
-  await expect(target).toBeVisible();
-  for (let presses = 0; presses < 30; presses += 1) {
-    if (await target.evaluate((element) => element === document.activeElement)) return;
-    await page.keyboard.press("Tab");
-  }
-  throw new Error(`Tab never reaches ${target}`);
-}
-
-async function use(page, target, keys = "Enter") {
-  await tabTo(page, target);
-  await page.keyboard.press(keys);
-}
-
-async function fill(page, fields) {
-  for (const [name, text] of Object.entries(fields)) {
-    await tabTo(page, field(page, name));
-    await page.keyboard.type(text);
-  }
-  await page.keyboard.press("Enter");
-}
-
-async function move(page, name) {
-  await expect(turn(page)).toHaveText("Your turn");
-  const [right, down] = [name.charCodeAt(0) - 97, Number(name[1]) - 1];
-  for (const key of [
-    "Control+Home",
-    ...Array(right).fill("ArrowRight"),
-    ...Array(down).fill("ArrowDown"),
-    down % 2 ? "Space" : "Enter",
-  ]) {
-    await page.keyboard.press(key);
-  }
-  await expect(square(page, name)).toHaveAccessibleName(/^.., [XO]/);
-}
+import { PASSWORD, button, expect, expectMarks, heading, link, play, said, square, test, turn } from "./fixtures.js";
+import { fill, move, use } from "./keyboard.js";
 
 test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard alone", async ({
   site,

@@ -5,7 +5,7 @@ import { PASSWORD, button, createRoom, expect, expectMarks, field, heading, play
 /** Enters the text as a code, and gives the room that was asked for, or else the message. */
 async function enter(page, text) {
   const asked = [];
-  await page.route("**/v1/rooms/*", (route) => {
+  await page.route("**/v1/codes/*", (route) => {
     asked.push(route.request().url().split("/").at(-1));
     return route.continue();
   });
@@ -31,10 +31,11 @@ test("a code is found in whatever form it comes, or the page says why not", asyn
     "Room 4W5 R8T",
     "Code: “4w5r8t”, please join",
     "Play me in rhythm! https://example.org/games/r/4W5R8T.",
+    "Join us in rhythm! https://example.org/t/4W5R8T",
     "https://l.example.com/?u=https%3A%2F%2Fexample.org%2Fr%2F4W5R8T&h=Ab",
   ]) {
     expect(await enter(page, text), text).toBe("4W5R8T");
-    await expect(page.locator("#code-error")).toContainText("No room has that code");
+    await expect(page.locator("#code-error")).toContainText("No room or tournament has that code");
     await expect(field(page, "Got a code?")).toHaveValue(text);
   }
   for (const text of ["", "4W5R8", "4W5R8TB", "4W5R0T"])

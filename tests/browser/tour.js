@@ -1,5 +1,6 @@
 // Every page, dialog and state. It finds things by id, so that it works in any language.
 
+import { enterBots } from "./bots.js";
 import { PASSWORD, expect, openPreferences, press } from "./fixtures.js";
 
 const click = (page, id) => press(page.locator(`#${id}`));
@@ -25,17 +26,23 @@ async function fromMore(page, id, dialog) {
   await shows(page, dialog);
 }
 
-/** Calls `look` with the page that shows each state, and a name for it. */
-export async function tour(site, host, guest, look) {
+/** Calls `look` with the page that shows each state, and a name for it. `only` is a part of the tour. */
+export async function tour(site, host, guest, look, only = "") {
   const visit = async (page, path, ready, name = path.slice(1)) => {
     await page.goto(site.url + path);
     await shows(page, "#who[data-known=true]");
     if (ready) await shows(page, ready);
     if (name) await look(page, name);
   };
-  await alone(guest, visit, look);
-  await gettingIn(site, guest, visit, look);
-  await together(site, host, guest, visit, look);
+  if (!only) {
+    await alone(guest, visit, look);
+    await gettingIn(site, guest, visit, look);
+  }
+  await visit(host, "/signin", "", "");
+  await submit(host, "sign-in", { email: site.createAccount("Ana"), password: PASSWORD });
+  await host.waitForURL(`${site.url}/`);
+  if (only !== "tournament") await together(site, host, guest, visit, look);
+  if (only !== "room") await tournament(site, host, guest, visit, look);
 }
 
 async function alone(page, visit, look) {
@@ -111,9 +118,6 @@ async function together(site, host, guest, visit, look) {
     await submit(guest, "join", { name });
     await onScreen(guest, "table");
   };
-  await visit(host, "/signin", "", "");
-  await submit(host, "sign-in", { email: site.createAccount("Ana"), password: PASSWORD });
-  await host.waitForURL(`${site.url}/`);
   await create(4);
   await join(await create(3), "Kim", "");
   await play([host, guest], "b2 a1");
@@ -169,4 +173,64 @@ async function together(site, host, guest, visit, look) {
   await visit(guest, "/history", "#not-you", "guest-history");
   await visit(host, "/history", "#games");
   await visit(host, "/account", "#rename");
+}
+
+async function tournament(site, host, guest, visit, look) {
+  const project = async (ready, name) => {
+    await host.goto(`${site.url}${path}/screen`);
+    await shows(host, ready);
+    await look(host, name);
+  };
+  await visit(host, "/organise", "#organise");
+  await host.locator("[name=move_seconds][value='120']").check();
+  await submit(host, "organise", { title: "Friday cup" });
+  await onScreen(host, "desk");
+  const path = new URL(host.url()).pathname;
+  await visit(guest, path, "#join", "tournament-door");
+  await submit(guest, "join", { name: "Bo" });
+  await onScreen(guest, "lobby");
+  const names = ["Heron", "Maximiliana", "Lynx", "Otter", "Wren", "Kim", "Gecko"];
+  const [opponent, ...bots] = await enterBots(site, path.slice(-6), names);
+  await shows(guest, "#lobby-names li >> nth=7");
+  await look(guest, "lobby");
+  await project("#names li >> nth=7", "projector-arrivals");
+
+  await visit(host, path, "#desk-players tr >> nth=7", "desk");
+  await press(host.locator("#desk-players button").nth(1));
+  await look(host, "desk-player");
+  await click(host, "close-player");
+  await click(host, "start");
+  const lost = opponent.play();
+  await play([guest], "c3");
+  await shows(guest, ".playable");
+  await look(guest, "tournament-game");
+  await click(guest, "open-more");
+  await look(guest, "tournament-more");
+  await click(guest, "break");
+  await project("#boards figcaption >> nth=3", "projector-play");
+
+  await visit(host, path, "#end", "");
+  await fromMore(guest, "resign", "#question");
+  await click(guest, "question-yes");
+  await shows(guest, "#table-place.new");
+  await look(guest, "tournament-result");
+  await lost;
+  await visit(guest, path, "#pause.primary", "paused");
+  await look(host, "desk-playing");
+  await click(host, "end");
+  await click(host, "question-yes");
+  await expect(host.locator("#end")).toBeHidden();
+  await Promise.all(bots.map((bot) => bot.play({ level: "easy" })));
+  await onScreen(guest, "podium");
+  await look(guest, "podium");
+  await project("#podium", "projector-podium");
+
+  await visit(host, `${path}/report`, "#lists", "");
+  await press(host.locator("#players summary").last());
+  await host.evaluate(() => scrollTo(0, 0));
+  await look(host, "report");
+  await press(host.locator("#pitfalls button").first());
+  await click(host, "reveal");
+  await shows(host, "#lesson-answer");
+  await look(host, "lesson");
 }

@@ -7,22 +7,29 @@ import { markDrawing } from "./pen.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
- * @typedef {{ name: string, note?: string, wins: number }} Side
+ * @typedef {{ name: string, note?: string }} Side
  */
 
 for (const mark of MARKS) document.querySelector(`#side-${mark} .name`)?.prepend(markDrawing(mark));
 
-/** @param {Record<Mark, Side> & { draws: number }} score */
-export function drawScore(score) {
+/** @param {Record<Mark, Side>} sides */
+export function drawSides(sides) {
   for (const mark of MARKS) {
-    const { name, note = "", wins } = score[mark];
+    const { name, note = "" } = sides[mark];
     write(`name-${mark}`, name);
     // A label may wrap, but a name is cut short.
     byId(`side-${mark}`).classList.toggle("named", name.startsWith("\u2068"));
     write(`note-${mark}`, note);
-    byId(`note-${mark}`).hidden = !score.x.note && !score.o.note;
-    write(`wins-${mark}`, t("score.wins", { count: wins }));
-    write(`score-${mark}`, String(wins));
+    byId(`note-${mark}`).hidden = !sides.x.note && !sides.o.note;
+  }
+}
+
+/** @param {Record<Mark, Side & { wins: number }> & { draws: number }} score */
+export function drawScore(score) {
+  drawSides(score);
+  for (const mark of MARKS) {
+    write(`wins-${mark}`, t("score.wins", { count: score[mark].wins }));
+    write(`score-${mark}`, String(score[mark].wins));
   }
   write("draws", t("score.draws", { count: score.draws }));
   byId("draws").classList.toggle("none", score.draws === 0);

@@ -4,13 +4,15 @@ import { t } from "../lib/i18n.js";
 /**
  * Asks before something that cannot be undone. Escape means no, and the focus goes back.
  * @param {"resign" | "leave" | "leave_round" | "remove_guest" | "close" | "close_round" | "reset_count"
- *   | "delete_account" | "forget"} topic
+ *   | "delete_account" | "forget" | "end_tournament" | "delete_tournament" | "remove_player"
+ *   | "remove_players"} topic
+ * @param {import("../lib/i18n.js").Values} [values]
  * @returns {Promise<boolean>}
  */
-export function ask(topic) {
+export function ask(topic, values) {
   const dialog = byId("question", HTMLDialogElement);
   for (const part of /** @type {const} */ (["title", "detail", "yes"]))
-    write(`question-${part}`, t(`ask.${topic}.${part}`));
+    write(`question-${part}`, t(`ask.${topic}.${part}`, values));
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

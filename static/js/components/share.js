@@ -4,7 +4,7 @@ import { byId, onClick, write } from "../lib/dom.js";
 import { tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 
-/** @typedef {"game" | "room" | "seat" | "guest_seat"} Kind */
+/** @typedef {"game" | "room" | "seat" | "guest_seat" | "tournament" | "place"} Kind */
 
 /**
  * Opens the device's own way of sharing, or else shows the link.
@@ -24,9 +24,10 @@ export async function share(kind, url, text) {
 /**
  * @param {Kind} kind
  * @param {string} url
+ * @param {import("../lib/i18n.js").Values} [values] For its title.
  */
-export function showLink(kind, url) {
-  write("link-title", t(`link.${kind}.title`));
+export function showLink(kind, url, values) {
+  write("link-title", t(`link.${kind}.title`, values));
   write("link-detail", t(`link.${kind}.detail`));
   write("link-copied", "");
   byId("link-url", HTMLInputElement).value = url;

@@ -16,14 +16,26 @@ import { Problem } from "./problem.js";
  * @typedef {Round & { code: string, version: number, status: string, round: number, host: Player,
  *   guest: Player | null, draws: number, spectators: number, turn: Mark | null, changed_at: string,
  *   deadline: string | null, deadline_extended?: true, can_claim_draw: boolean, draws_running: number,
- *   next: { code: string, rule: Rule } | null, follows?: string, forfeit?: string, guest_removed?: true }} Room
+ *   next: { code: string, rule: Rule } | null, follows?: string, forfeit?: string, guest_removed?: true,
+ *   tournament?: string }} Room
  * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true, seat_moved?: true }} Place
  * @typedef {Place & { room: Room }} SeatedRoom
  * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean, reaction?: string,
  *   at?: number }} Command
  *   `at` is when the player gave it, which the server ignores.
- * @typedef {Round & { id: string, host: { name: string | null }, guest: { name: string | null },
- *   result: Result, finished_at: string, your_mark?: Mark }} Game
+ * @typedef {{ name: string | null, player?: string }} Side
+ * @typedef {Round & { id: string, host: Side, guest: Side, result: Result, finished_at: string,
+ *   your_mark?: Mark }} Game
+ * @typedef {{ number: number, opponents_points: number, form: ("win" | "draw" | "loss")[], room: string | null,
+ *   guest: boolean }} Details
+ * @typedef {{ id: string, name: string, rank: number, points: number, wins: number, draws: number, losses: number,
+ *   state: "ready" | "playing" | "paused" | "away", details?: Details }} Entrant
+ * @typedef {{ code: string, version: number, title: string, status: "waiting" | "playing" | "finishing" | "finished",
+ *   locked: boolean, created_at: string, ends_at: string | null, player_count: number, playing_count: number,
+ *   ready_count: number, players: Entrant[], rule: { size: number, win_length: number, minutes: number,
+ *   move_seconds: number, names: "own" | "generated" } }} Tournament
+ * @typedef {{ you: { organiser: boolean, player: string | null, room: string | null, removed?: true },
+ *   tournament: Tournament }} YourTournament
  */
 
 const REQUEST_TIMEOUT = 15_000;

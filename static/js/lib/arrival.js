@@ -8,7 +8,7 @@ import { tellOtherTabs } from "./session.js";
 import { load, save } from "./storage.js";
 
 /** The pages that someone may be sent back to. Nothing else in `?next=` is followed. */
-const RETURNS = /^(create|account|history|r\/\w{6}|games\/\w+)$/;
+const RETURNS = /^(create|organise|account|history|r\/\w{6}|t\/\w{6}(\/report)?|games\/\w+)$/;
 
 /** Where this page's visitor is going, or "". */
 export function destination() {

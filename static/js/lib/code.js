@@ -1,6 +1,7 @@
-// Finds a room's code in whatever was typed or pasted.
+// Finds the code of a room or a tournament in whatever was typed or pasted, or in the page's address.
 
-import { Problem } from "./problem.js";
+import { base } from "./dom.js";
+import { Problem, asProblem } from "./problem.js";
 
 const LETTER = "[2-9BCDFGHJKMNPQRSTVWXYZ]";
 /** Cyrillic and Greek capitals that look like ours. */
@@ -14,7 +15,7 @@ export function codeIn(text) {
   const plain = toLatin(text.normalize("NFKC").replace(/\p{Cf}/gu, "")).replace(/%2F/g, "/");
   // An invitation, a word of its own, or letters with spaces and hyphens among them.
   const shapes = [
-    `/R/(${LETTER}{6})(?![A-Z0-9])`,
+    `/[RT]/(${LETTER}{6})(?![A-Z0-9])`,
     `(?:^|[^A-Z0-9])(${LETTER}{6})(?![A-Z0-9])`,
     `(?:^|[^A-Z0-9])((?:${LETTER}[\\s\\p{Pd}]*){5}${LETTER})(?![A-Z0-9])`,
   ];
@@ -25,6 +26,24 @@ export function codeIn(text) {
   }
   throw new Problem("no_code");
 }
+
+/**
+ * Chat apps add to a link's end, so the address is read as loosely as a typed code, and then tidied.
+ * @param {(code: string) => string} pathOf This page's own path.
+ * @returns {string} The code, or "".
+ */
+export function codeInAddress(pathOf) {
+  try {
+    const found = codeIn(new URLSearchParams(`path=${location.pathname.slice(base.length)}`).get("path") ?? "");
+    history.replaceState(null, "", base + pathOf(found) + location.hash);
+    return found;
+  } catch (error) {
+    asProblem(error);
+    return "";
+  }
+}
+
+export const seatTokenInAddress = () => location.hash.match(/^#seat=(\w+)/)?.[1];
 
 /** @param {string} text */
 function toLatin(text) {

@@ -55,7 +55,10 @@ export function goTo(path, how = "assign") {
   return new Promise((resolve) => addEventListener("pageshow", (event) => event.persisted && resolve()));
 }
 
-/** @param {() => void} act Called when the player comes back to this tab. */
-export function onReturn(act) {
-  document.addEventListener("visibilitychange", () => document.hidden || act());
+/**
+ * @param {() => void} act Called when the player comes back to this tab.
+ * @param {AbortSignal} [signal]
+ */
+export function onReturn(act, signal) {
+  document.addEventListener("visibilitychange", () => document.hidden || act(), { signal });
 }

@@ -48,9 +48,27 @@ export function reloadEveryTab() {
   location.reload();
 }
 
-/** Call this after any room route, which sets the guest cookie. A seat taken without it would belong to nobody. */
-export async function requireCookies() {
+/**
+ * Joins a room or a tournament, but not without the guest cookie: the seat would belong to nobody.
+ * @param {string} path Its path in the API.
+ * @param {{ name?: string, seat_token?: string }} proof
+ */
+export async function takeSeat(path, proof) {
+  // Looking sets the cookie, even if cookies were blocked when the page opened.
+  await api("GET", path);
   if (!(await checkSession()).guest_cookie) throw new Problem("cookies_blocked");
+  return api("POST", `${path}/join`, proof);
+}
+
+/** @param {() => void} act Called when someone signs in or out, or another account takes over, once the page knows. */
+export function onAccountChange(act) {
+  /** @type {string | undefined} The last that was known, or "" for none. */
+  let email;
+  followSession((now) => {
+    if (now === undefined) return;
+    if (email !== undefined && email !== (now?.email ?? "")) act();
+    email = now?.email ?? "";
+  });
 }
 
 /** @param {Who} now */

@@ -16,7 +16,7 @@ import { MARKS, letter, other } from "./notation.js";
 /** @type {(size: number, winLength: number) => string} */
 export const boardWords = (size, winLength) => t(winLength === 3 ? "board.three" : "board.four", { size });
 
-/** @param {Rule} rule */
+/** @param {Omit<Rule, "starter">} rule */
 export function boardAndClockWords({ size, win_length, move_seconds }) {
   const seconds = move_seconds ?? 0;
   const clock =
@@ -122,11 +122,11 @@ export function spokenMove({ names, own }, mover, square) {
 }
 
 /**
- * The players of a finished game.
- * @param {import("./api.js").Game} game
+ * The players of a game. One who has deleted their account, or been removed from a tournament, has no name.
+ * @param {Record<"host" | "guest", { name: string | null }>} game
  * @returns {Record<Mark, string>}
  */
 export function namesOf({ host, guest }) {
-  const [x, o] = [host, guest].map(({ name }) => (name === null ? t("game.deleted_player") : isolated(name)));
+  const [x, o] = [host, guest].map(({ name }) => (name ? isolated(name) : t("game.deleted_player")));
   return { x, o };
 }

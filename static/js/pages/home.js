@@ -8,18 +8,20 @@ import { codeIn } from "../lib/code.js";
 import { base, byId, onClick, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { goTo, mount, onReturn } from "../lib/page.js";
-import { asProblem, isProblem } from "../lib/problem.js";
+import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
 import { followSession } from "../lib/session.js";
 import { ALDEN, addToCount } from "../local/alden.js";
 import { Match } from "../local/match.js";
 import { isYourTurn, roomCard } from "../room/room-card.js";
+import { tournamentCard } from "../tournament/tournament-card.js";
 
 /**
- * @import { SeatedRoom } from "../lib/api.js"
+ * @import { SeatedRoom, YourTournament } from "../lib/api.js"
  * @typedef {object} State
  * @property {import("../local/match.js").Game} [game] Not until the first move, which is what loads the engine.
  * @property {import("../lib/session.js").Who} [who]
  * @property {SeatedRoom[]} rooms
+ * @property {YourTournament[]} tournaments Those that are not over.
  * @property {string} now The server's time when it listed them.
  * @property {boolean} [hasFailed] To list the rooms.
  */
@@ -42,7 +44,7 @@ const board = new Board(byId("board"), (square) => {
   hasStarted = true;
   void match.choose(square);
 });
-const page = mount(/** @type {State} */ ({ rooms: [], now: "" }), draw);
+const page = mount(/** @type {State} */ ({ rooms: [], tournaments: [], now: "" }), draw);
 
 onClick("again", () => {
   board.offerFocus(byId("again"));
@@ -50,23 +52,27 @@ onClick("again", () => {
 });
 onSubmit("join", async (fields) => {
   try {
-    const { room } = await api("GET", `/rooms/${codeIn(fields.code)}`);
-    await goTo(`/r/${room.code}${fields.code.match(/#seat=\w+/)?.[0] ?? ""}`);
+    const code = codeIn(fields.code);
+    const { kind } = await api("GET", `/codes/${code}`).catch(replacing("room_not_found", new Problem("wrong_code")));
+    // A room that has closed is refused here, where the code can be changed.
+    if (kind === "room") await api("GET", `/rooms/${code}`);
+    await goTo(`/${kind === "room" ? "r" : "t"}/${code}${fields.code.match(/#seat=\w+/)?.[0] ?? ""}`);
   } catch (error) {
     if (isProblem(error, "room_closed") && error.values.next) return goTo(`/r/${error.values.next}`);
-    throw isProblem(error, "no_code", "several_codes", "room_not_found", "room_closed") ? error.at("code") : error;
+    throw isProblem(error, "no_code", "several_codes", "wrong_code", "room_closed") ? error.at("code") : error;
   }
 });
 followSession((who) => {
-  page.update({ who, rooms: [] });
+  page.update({ who, rooms: [], tournaments: [] });
   if (who !== undefined) void listRooms();
 });
 onReturn(listRooms);
-setInterval(() => document.hidden || page.state.rooms.length === 0 || listRooms(), REFRESH_MS);
+setInterval(() => document.hidden || byId("rooms").childElementCount === 0 || listRooms(), REFRESH_MS);
 onClick("retry", listRooms);
 
 /** @param {State} state */
-function draw({ game, who, rooms, now, hasFailed }) {
+function draw({ game, who, rooms, tournaments, now, hasFailed }) {
+  const cards = [...tournaments.map(tournamentCard), ...rooms.map((seated) => roomCard(seated, now))];
   const result = game?.standing.result;
   board.show(game?.board ?? OPENING.board);
   drawHeadline(game?.headline ?? { text: t("turn.yours"), mark: "x", showsMark: true });
@@ -75,13 +81,13 @@ function draw({ game, who, rooms, now, hasFailed }) {
   byId("due", HTMLAnchorElement).href = due.length === 1 ? `${base}/r/${due[0].room.code}` : "#yours";
   show({ due: due.length > 0, against: !result, again: result, stronger: result?.winner === "x" });
   show({
-    yours: who || rooms.length > 0 || hasFailed || (who === null && guestName()),
-    "no-rooms": !rooms.length && !hasFailed,
+    yours: who || cards.length > 0 || hasFailed || (who === null && guestName()),
+    "no-rooms": !cards.length && !hasFailed,
     failed: hasFailed,
   });
   byId("friend", HTMLAnchorElement).href = base + (who === null ? "/signup?next=create" : "/create");
-  drawNotYou(who, rooms.length > 0);
-  drawCards(rooms.map((seated) => roomCard(seated, now)));
+  drawNotYou(who, cards.length > 0);
+  drawCards(cards);
 }
 
 /** @param {HTMLElement[]} cards A card that is replaced hands the focus to its successor. */
@@ -95,9 +101,17 @@ function drawCards(cards) {
 
 async function listRooms() {
   const { who } = page.state;
-  /** @type {{ rooms?: SeatedRoom[], now?: string }} */
-  const { rooms, now = page.state.now } = await api("GET", "/rooms").catch((error) => asProblem(error) && {});
+  /** @type {(path: string) => Promise<Partial<State>>} */
+  const list = (path) => api("GET", path).catch((error) => asProblem(error) && {});
+  const { rooms, now = page.state.now } = await list("/rooms");
+  // Only now, or each answer would give a newcomer another guest cookie.
+  const { tournaments = page.state.tournaments } = await list("/tournaments");
   if (who !== page.state.who) return;
-  const inOrder = (rooms ?? page.state.rooms).sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a)));
-  page.update({ rooms: inOrder, now, hasFailed: !rooms && inOrder.length === 0 });
+  const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament);
+  page.update({
+    rooms: own.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a))),
+    tournaments: tournaments.filter(({ tournament }) => tournament.status !== "finished"),
+    now,
+    hasFailed: !rooms && own.length === 0,
+  });
 }

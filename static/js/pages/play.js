@@ -66,7 +66,7 @@ function draw(state) {
   byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o", c3: "x" }, last: "c3" }));
 
   const [score, result] = [scoreOf(state), game?.standing.result];
-  /** @type {(mark: Mark) => import("../components/panel.js").Side} */
+  /** @type {(mark: Mark) => import("../components/panel.js").Side & { wins: number }} */
   const side = (mark) => {
     if (!isSolo) return { name: t("score.side", { mark: letter(mark) }), wins: score[mark] };
     if (mark === choices.mark) return { name: t("score.you"), wins: score[mark] };

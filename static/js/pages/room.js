@@ -1,24 +1,26 @@
 import "../components/shell.js";
 import { Board } from "../components/board.js";
 import { onSubmit } from "../components/form.js";
+import { suggestName } from "../components/not-you.js";
 import { Timer } from "../components/timer.js";
 import { api } from "../lib/api.js";
-import { codeIn } from "../lib/code.js";
-import { base, byId, onClick } from "../lib/dom.js";
+import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
+import { byId, onClick } from "../lib/dom.js";
 import { announce, keepTrying, notify, showTrouble, showWaiting } from "../lib/feedback.js";
 import { isKey, t } from "../lib/i18n.js";
 import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
-import { Problem, asProblem, isProblem } from "../lib/problem.js";
-import { followSession, recheckSession, tellOtherTabs } from "../lib/session.js";
-import { listenToActions, moveOn } from "../room/actions.js";
+import { Problem, isProblem } from "../lib/problem.js";
+import { followSession, onAccountChange, recheckSession, tellOtherTabs } from "../lib/session.js";
+import { listenToActions } from "../room/actions.js";
 import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
 import { claim, drawDoor, join } from "../room/door.js";
 import { drawEnded, drawGone, nextOf } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
+import { moveOn } from "../room/moves.js";
 import { listenToOffers } from "../room/offer.js";
-import { reactionWords } from "../room/reactions.js";
+import { listenToReactions, showReactions } from "../room/reactions.js";
 import { markOf } from "../room/seats.js";
 import { screenOf } from "../room/state.js";
 import { drawTable, headlineOf } from "../room/table.js";
@@ -29,13 +31,9 @@ import { claimUnsent, keepUnsent } from "../room/unsent.js";
  * @import { RoomState } from "../room/state.js"
  */
 
-const REACTION_MS = 4_000;
-
-const code = codeInAddress();
-const seatTokenInAddress = () => location.hash.match(/^#seat=(\w+)/)?.[1];
+const code = codeInAddress((code) => `/r/${code}`);
 const timer = new Timer();
 const clock = new MoveClock();
-let reactionTimer = 0;
 const board = new Board(byId("board"), (square) => {
   const move = moveOn(page.state, square);
   if (move) connection.send(move);
@@ -46,26 +44,21 @@ const connection = new Connection(code, {
     if (page.state.trouble && !trouble) announce(t("say.connected"));
     page.update({ trouble });
   },
-  waiting: (waiting) => {
-    keepUnsent(
-      code,
-      waiting.filter(({ type }) => type !== "react"),
-    );
-    page.update({ waiting });
-  },
-  time: (now) => clock.setServerTime(now),
+  waiting: (waiting) => page.update({ waiting }),
   refused: ({ message }) => notify(message),
   ended: (problem) => end(problem),
 });
 const page = mount(/** @type {RoomState} */ ({ waiting: [], seatToken: seatTokenInAddress() }), draw);
 
 listenToActions(page, (command) => connection.send(command));
+listenToReactions((command) => connection.send(command));
 listenToOffers(page);
+suggestName();
 onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
 onSubmit("take-seat", async () => receive(await claim(code, page.state.seatToken).catch(endIfClosed)));
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
-  connection.restart();
+  connection.socket.restart();
   tellOtherTabs();
   notify(t("room.adopted"));
 });
@@ -78,14 +71,8 @@ addEventListener("hashchange", () => {
 });
 onReturn(() => page.state.ended ?? recheckSession());
 
-/** @type {string | undefined} The account whose seat was last asked for, or "" for none. */
-let lookedFor;
-followSession((who) => {
-  page.update({ who });
-  if (who === undefined) return;
-  if (lookedFor !== undefined && lookedFor !== (who?.email ?? "")) void look().then(() => connection.restart());
-  lookedFor = who?.email ?? "";
-});
+followSession((who) => page.update({ who }));
+onAccountChange(() => look().then(() => connection.socket.restart()));
 addEventListener("pageshow", (event) => event.persisted && look());
 for (const command of claimUnsent(code)) connection.send(command);
 void look();
@@ -98,7 +85,7 @@ function draw(state) {
   showScreen(screen);
   showWaiting(isKey(sending) ? t(sending) : "");
   if (seated || ended) showTrouble((isInside && trouble?.message) || "");
-  connection.setWanted(isInside || (waiting.length > 0 && !ended));
+  connection.socket.setWanted(isInside || (waiting.length > 0 && !ended));
 
   clock.show(screen === "table" ? seated : undefined);
   if (ended) drawEnded(ended, seated);
@@ -117,17 +104,12 @@ function receive(now) {
   const [old, { room }] = [page.state, now];
   const before = old.seated;
   if (before && room.version < before.room.version) return;
+  if (room.tournament && markOf(now)) return void goTo(`/t/${room.tournament}`, "replace");
   if (room.status === "closed") return end(new Problem("room_closed"), now);
   if (before && markOf(before) && (!markOf(now) || (before.room.guest && !room.guest))) closeDialogs();
   if (markOf(now) && old.seatToken) forgetSeatLink();
-  const reaction = reactionWords(before, now, clock);
-  // A reaction gives way to the news of a result.
-  const isNewResult = room.result?.game !== before?.room.result?.game;
-  page.update({ ...changesFor(old, now), reaction: reaction || (isNewResult ? "" : old.reaction) });
-  if (reaction) {
-    clearTimeout(reactionTimer);
-    reactionTimer = setTimeout(() => page.update({ reaction: "" }), REACTION_MS);
-  }
+  page.update(changesFor(old, now));
+  const reaction = showReactions(before, now, (reaction) => page.update({ reaction }));
 
   if (room.round !== before?.room.round || !before.room.guest) timer.restart();
   timer.setRunning(room.status === "playing");
@@ -174,16 +156,4 @@ function closeDialogs() {
 function forgetSeatLink() {
   history.replaceState(null, "", location.pathname);
   page.update({ seatToken: undefined });
-}
-
-/** Chat apps add to a link's end, so the address is read as loosely as a typed code, and then tidied. */
-function codeInAddress() {
-  try {
-    const found = codeIn(new URLSearchParams(`path=${location.pathname.slice(base.length)}`).get("path") ?? "");
-    history.replaceState(null, "", `${base}/r/${found}${location.hash}`);
-    return found;
-  } catch (error) {
-    asProblem(error);
-    return "";
-  }
 }

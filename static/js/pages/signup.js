@@ -11,9 +11,13 @@ import { followSession } from "../lib/session.js";
 
 /** @typedef {{ sent?: { email: string, password?: string } }} State */
 
+/** @type {Record<string, import("../lib/i18n.js").Key | undefined>} By where the visitor is going. */
+const REASONS = { create: "signup.why", organise: "signup.why_tournament" };
+
 const page = mount(/** @type {State} */ ({}), ({ sent }) => {
   showScreen(sent ? "sent" : "start");
-  show({ resend: sent?.password, why: destination() === "create", benefit: destination() !== "create" });
+  show({ resend: sent?.password });
+  write("why", t(REASONS[destination()] ?? "signup.benefit"));
   write("sent-to", sent ? t("signup.sent_to", { email: isolated(sent.email) }) : "");
 });
 

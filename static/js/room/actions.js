@@ -4,8 +4,7 @@ import { ask } from "../components/question.js";
 import { showLink } from "../components/share.js";
 import { api } from "../lib/api.js";
 import { byId, onClick } from "../lib/dom.js";
-import { clearNotice, notify } from "../lib/feedback.js";
-import { t } from "../lib/i18n.js";
+import { notify } from "../lib/feedback.js";
 import { Problem, asProblem, replacing } from "../lib/problem.js";
 import { shareRoom } from "./invite.js";
 import { markOf, playerOf } from "./seats.js";
@@ -23,24 +22,6 @@ const GRAVE = /** @type {const} */ ({
   close: "close",
   "close-empty": "close",
 });
-
-/**
- * The move on a square, or nothing once the player has been told why not.
- * @param {RoomState} state
- * @param {string} square
- * @returns {Command | void}
- */
-export function moveOn({ seated, waiting }, square) {
-  const [room, own] = [seated?.room, seated && markOf(seated)];
-  if (!room || !own) return notify(t("say.watching"));
-  if (!room.turn) return notify(t("refusal.over"));
-  const pending = waiting.find(({ type }) => type === "move");
-  if (pending) return pending.square === square ? undefined : notify(t("refusal.on_its_way"));
-  if (room.turn !== own) return notify(t("error.not_your_turn"));
-  if (room.moves.includes(square)) return notify(t("error.square_taken"));
-  clearNotice();
-  return { type: "move", square, round: room.round, ply: room.moves.length };
-}
 
 /**
  * @param {{ state: RoomState }} page
@@ -69,12 +50,6 @@ export function listenToActions(page, send) {
     });
   }
   on("claim", ({ room }) => send({ type: "claim_draw", round: room.round }));
-  for (const button of byId("reactions").querySelectorAll("button")) {
-    button.addEventListener("click", () => {
-      // They have no guard, so they must not pile up on a dead link.
-      if (!page.state.waiting.some(({ type }) => type === "react")) send({ type: "react", reaction: button.value });
-    });
-  }
   on("share-room", ({ room }) => shareRoom(room.code));
   on("move-seat", ({ room }) => showSeatLink(room.code, "seat"));
   on("guest-seat", ({ room }) => showSeatLink(room.code, "guest_seat"));

@@ -1,26 +1,15 @@
 // Taking a seat: with a name, or with a seat link.
 
-import { drawNotYou, guestName } from "../components/not-you.js";
+import { drawNotYou } from "../components/not-you.js";
 import { picture } from "../components/pen.js";
-import { api } from "../lib/api.js";
 import { byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { Problem, replacing } from "../lib/problem.js";
-import { followSession, requireCookies } from "../lib/session.js";
+import { takeSeat } from "../lib/session.js";
 import { save } from "../lib/storage.js";
 import { ruleWords } from "../lib/words.js";
 
 /** @import { Room, SeatedRoom } from "../lib/api.js" */
-
-const nameField = byId("name", HTMLInputElement);
-let suggested = "";
-
-// The account's name, or else the one that this device last joined with, until the visitor types another.
-followSession((who) => {
-  const isUntouched = nameField.value === suggested;
-  suggested = who?.name ?? guestName();
-  if (isUntouched) nameField.value = suggested;
-});
 
 /**
  * @param {Room} room
@@ -40,9 +29,10 @@ export function drawDoor(room, who) {
 /**
  * @param {string} code
  * @param {string} name
+ * @returns {Promise<SeatedRoom>}
  */
 export async function join(code, name) {
-  const seated = await takeSeat(code, name ? { name } : {});
+  const seated = await takeSeat(`/rooms/${code}`, name ? { name } : {});
   if (seated.held_by_cookie) save("guest", { name: seated.room.guest?.name });
   return seated;
 }
@@ -50,18 +40,7 @@ export async function join(code, name) {
 /**
  * @param {string} code
  * @param {string | undefined} token
- */
-export const claim = (code, token) =>
-  takeSeat(code, { seat_token: token }).catch(replacing("bad_token", new Problem("bad_seat_link")));
-
-/**
- * @param {string} code
- * @param {object} proof
  * @returns {Promise<SeatedRoom>}
  */
-async function takeSeat(code, proof) {
-  // Looking sets the guest cookie, even if cookies were blocked when the page opened.
-  await api("GET", `/rooms/${code}`);
-  await requireCookies();
-  return api("POST", `/rooms/${code}/join`, proof);
-}
+export const claim = (code, token) =>
+  takeSeat(`/rooms/${code}`, { seat_token: token }).catch(replacing("bad_token", new Problem("bad_seat_link")));

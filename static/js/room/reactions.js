@@ -1,24 +1,53 @@
+// What the players say to each other.
+
+import { byId } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { MARKS } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
+import { timeUntil } from "../lib/server-time.js";
 import { playerOf, standingOf } from "./seats.js";
 
-/** @import { SeatedRoom } from "../lib/api.js" */
+/** @import { Command, SeatedRoom } from "../lib/api.js" */
 
 /** One that was made while this page was cut off for longer is no news. */
 const FRESH_MS = 15_000;
+const SHOWN_MS = 4_000;
+
+let timer = 0;
+
+/** @param {(command: Command) => void} send */
+export function listenToReactions(send) {
+  for (const button of byId("reactions").querySelectorAll("button")) {
+    button.addEventListener("click", () => send({ type: "react", reaction: button.value }));
+  }
+}
 
 /**
- * What has just been said, or "". A page's first state has nothing new, so a reload shows none again.
- * @param {SeatedRoom | undefined} before
+ * Keeps what has just been said on show for a few seconds, or until a result needs its place.
+ * @param {SeatedRoom | undefined} before A page's first state has nothing new, so a reload shows none again.
  * @param {SeatedRoom} now
- * @param {import("./clock.js").MoveClock} clock
+ * @param {(words: string) => void} show
+ * @returns {string} What has just been said, or "".
  */
-export function reactionWords(before, now, clock) {
+export function showReactions(before, now, show) {
+  const words = before ? reactionWords(before, now) : "";
+  if (words || now.room.result?.game !== before?.room.result?.game) {
+    clearTimeout(timer);
+    show(words);
+    if (words) timer = setTimeout(() => show(""), SHOWN_MS);
+  }
+  return words;
+}
+
+/**
+ * @param {SeatedRoom} before
+ * @param {SeatedRoom} now
+ */
+function reactionWords(before, now) {
   const { own, names } = standingOf(now);
   const lines = MARKS.map((mark) => {
-    const [was, said] = [before && playerOf(before.room, mark), playerOf(now.room, mark)?.reaction];
-    if (!was || !said || said.at === was.reaction?.at || clock.since(said.at) > FRESH_MS) return "";
+    const [was, said] = [playerOf(before.room, mark), playerOf(now.room, mark)?.reaction];
+    if (!was || !said || said.at === was.reaction?.at || (timeUntil(said.at) ?? 0) < -FRESH_MS) return "";
     const reaction = t(`reaction.${said.kind}`);
     if (mark === own) return t("reaction.you_say", { reaction });
     return preferences().reactions ? t("reaction.they_say", { name: names[mark], reaction }) : "";

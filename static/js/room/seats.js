@@ -1,6 +1,6 @@
 // What a room's state means for the person at this screen.
 
-import { isolated } from "../lib/i18n.js";
+import { namesOf } from "../lib/words.js";
 
 /** @import { Command, Mark, Room, SeatedRoom } from "../lib/api.js" */
 
@@ -23,7 +23,7 @@ export const roundOfPair = ({ host, guest, draws, result }) =>
  */
 export function standingOf(seated) {
   const { host, guest, turn, first, result } = seated.room;
-  const names = { x: isolated(host.name), o: isolated(guest?.name ?? "") };
+  const names = namesOf({ host, guest: guest ?? { name: null } });
   return { names, own: markOf(seated), turn: turn ?? first, result };
 }
 

@@ -4,8 +4,9 @@ import { setBusy } from "../components/form.js";
 import { drawHeadline, drawScore } from "../components/panel.js";
 import { base, byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
-import { notation, other, reviewPath, sceneOf } from "../lib/notation.js";
+import { notation, other, reviewPath } from "../lib/notation.js";
 import { boardAndClockWords, endingWords, facts, headline, ruleWords } from "../lib/words.js";
+import { boardViewOf } from "./moves.js";
 import { offerWords } from "./news.js";
 import { isStuckOnDraws } from "./offer.js";
 import { markOf, playerOf, roundOfPair, standingOf } from "./seats.js";
@@ -24,11 +25,8 @@ export const headlineOf = (seated) => (seated.room.guest ? headline(standingOf(s
  * @param {RoomState} state
  */
 export function drawTable(board, seated, state) {
-  const [{ room }, own] = [seated, markOf(seated)];
-  const move = state.waiting.find(({ round, ply }) => round === room.round && ply === room.moves.length);
-  const pending = own && move?.square ? { square: move.square, mark: own } : undefined;
-  board.show({ ...sceneOf(room), pending, mover: own, playable: room.turn === own && !pending });
-
+  const { room } = seated;
+  board.show(boardViewOf(seated, state.waiting));
   drawScore({ x: sideOf(seated, "x"), o: sideOf(seated, "o"), draws: room.draws });
   drawHeadline(headlineOf(seated));
   write("detail", state.reaction || detailOf(seated, state));
@@ -114,5 +112,5 @@ function sideOf(seated, mark) {
   const player = playerOf(seated.room, mark);
   if (!player) return { name: t("score.free_seat"), wins: 0 };
   const note = t(mark === markOf(seated) ? "score.you" : player.online ? "score.online" : "score.away");
-  return { name: isolated(player.name), note, wins: player.wins };
+  return { name: standingOf(seated).names[mark], note, wins: player.wins };
 }

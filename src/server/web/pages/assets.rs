@@ -17,7 +17,7 @@ use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::resource::Resource;
 
 /// Folders whose files are not served as they are.
-const SOURCES: [&str; 3] = ["pages/", "css/", "locales/"];
+const SOURCES: [&str; 3] = ["pages/", "css/site/", "locales/"];
 
 /// Changes whenever any file does.
 pub static BUILD: LazyLock<String> = LazyLock::new(|| {
@@ -32,7 +32,7 @@ static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
         true => (path, without_comments(text_of(path)).into()),
         false => (path, Bytes::from_static(bytes)),
     });
-    let styles = ("site.css", texts_in("css/").map(|(_, text)| text).collect::<String>().into());
+    let styles = ("site.css", texts_in("css/site/").map(|(_, text)| text).collect::<String>().into());
     files.chain([styles]).map(|(path, bytes)| (path, Resource::new(path, bytes))).collect()
 });
 

@@ -36,6 +36,10 @@ const PAGES: &[(&str, &str)] = &[
     ("/history", "history"),
     ("/create", "create"),
     ("/r/{code}", "room"),
+    ("/organise", "organise"),
+    ("/t/{code}", "tournament"),
+    ("/t/{code}/screen", "screen"),
+    ("/t/{code}/report", "report"),
     ("/games/{id}", "replay"),
     ("/alden", "alden"),
     ("/play", "play"),
@@ -56,7 +60,8 @@ pub fn router(config: &Config) -> Router<App> {
     let icon = format!("{base}/assets/{}/icon.png", *BUILD);
     router
         .route("/assets/{build}/{*path}", get(assets::asset))
-        .route("/r/{code}/qr.svg", get(qr_code))
+        .route("/r/{code}/qr.svg", get(|app, code, query, request| qr_code("r", app, code, query, request)))
+        .route("/t/{code}/qr.svg", get(|app, code, query, request| qr_code("t", app, code, query, request)))
         .route("/favicon.ico", get(Redirect::temporary(&icon)))
         .fallback(async move |uri: Uri, request: HeaderMap| match page_meant_by(uri.path()) {
             Some(route) => Redirect::temporary(&format!("{base}{route}")).into_response(),
@@ -72,6 +77,7 @@ fn page_meant_by(path: &str) -> Option<&'static str> {
 
 /// The invitation as a QR code. With no public URL set, `origin` gives the address in the host's browser.
 async fn qr_code(
+    folder: &str,
     app: App,
     code: Result<Path<String>, PathRejection>,
     query: Result<Query<HashMap<String, String>>, QueryRejection>,
@@ -82,7 +88,7 @@ async fn qr_code(
     let origin = origin
         .filter(|origin| app.config.public_url.is_none() && is_own_origin(origin, &request, &app.config));
     let site = origin.unwrap_or_else(|| app.config.site_url().to_string());
-    let image = QrCode::new(format!("{site}/r/{code}")).map_err(|_| Problem::not_found())?;
+    let image = QrCode::new(format!("{site}/{folder}/{code}")).map_err(|_| Problem::not_found())?;
     let image = image.render::<svg::Color>().module_dimensions(1, 1).build();
     Ok(([(CONTENT_TYPE, "image/svg+xml; charset=utf-8")], image))
 }

@@ -44,9 +44,10 @@ pub fn templates(config: &Config) -> Environment<'static> {
 impl Page {
     pub fn render(templates: &Environment, name: &str) -> Self {
         let file = format!("{name}.html");
-        let mut scripts = Vec::new();
-        collect_imports(format!("js/pages/{name}.js"), &mut scripts);
-        let source: String = scripts.iter().map(|script| text_of(script)).collect();
+        let (mut scripts, mut with_lazy) = (Vec::new(), Vec::new());
+        collect_imports(format!("js/pages/{name}.js"), is_static_import, &mut scripts);
+        collect_imports(format!("js/pages/{name}.js"), is_import, &mut with_lazy);
+        let source: String = with_lazy.iter().map(|script| text_of(script)).collect();
         let scripts: Vec<_> = scripts.into_iter().map(Value::from_safe_string).collect();
         let render = |language: &'static Language| {
             let t = Value::from_function(move |key: &str, values: Kwargs| translate(language, key, &values));
@@ -84,15 +85,22 @@ fn translate(language: &Language, key: &str, values: &Kwargs) -> Result<String, 
     Ok(language.text(key, &texts.iter().map(|(name, text)| (*name, text.as_str())).collect::<Vec<_>>()))
 }
 
-/// Adds `script` and all that it imports. A page names them all, so that a slow network pays for
-/// one round trip, and not for one at each level of imports.
-fn collect_imports(script: String, scripts: &mut Vec<String>) {
+/// A page names all of these, so that a slow network pays for one round trip, and not for one at each level.
+fn is_static_import(line: &str) -> bool {
+    line.starts_with("import ") || line.starts_with("} from ")
+}
+
+fn is_import(line: &str) -> bool {
+    is_static_import(line) || line.contains("await import(")
+}
+
+/// Adds `script`, and all that it imports on the lines that `follows` takes.
+fn collect_imports(script: String, follows: fn(&str) -> bool, scripts: &mut Vec<String>) {
     if scripts.contains(&script) {
         return;
     }
     scripts.push(script.clone());
-    let statements =
-        text_of(&script).lines().filter(|line| line.starts_with("import ") || line.starts_with("} from "));
+    let statements = text_of(&script).lines().filter(|line| follows(line));
     for relative in statements.filter_map(|line| line.split('"').nth(1)) {
         let mut parts: Vec<_> = script.split('/').collect();
         parts.pop();
@@ -103,6 +111,6 @@ fn collect_imports(script: String, scripts: &mut Vec<String>) {
                 name => parts.push(name),
             }
         }
-        collect_imports(parts.join("/"), scripts);
+        collect_imports(parts.join("/"), follows, scripts);
     }
 }

@@ -1,0 +1,22 @@
+// Where to go and what to type, to join a room or a tournament.
+
+import { base, byId, show, siteUrl, write } from "../lib/dom.js";
+import { listOf, t } from "../lib/i18n.js";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/;
+
+/** What to type. A browser finds the scheme by itself, unless it is https on a port of its own. */
+export const address = /^https:\/\/[^/]+:\d+/.test(siteUrl) ? siteUrl : siteUrl.replace(/^https?:\/\//, "");
+
+/**
+ * Fills in `#code` and `#qr`, and shows `#local-only` if no other device can follow them.
+ * @param {string} code
+ * @param {string} path Of the page that it leads to.
+ */
+export function drawCode(code, path) {
+  if (byId("code").textContent === code) return;
+  write("code", code);
+  show({ "local-only": LOOPBACK.test(new URL(siteUrl).hostname) });
+  byId("code").setAttribute("aria-label", t("invite.code", { letters: listOf([...code]) }));
+  byId("qr", HTMLImageElement).src = `${base}${path}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
+}

@@ -1,0 +1,160 @@
+import "../components/shell.js";
+import { onSubmit } from "../components/form.js";
+import { suggestName } from "../components/not-you.js";
+import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
+import { byId, onClick } from "../lib/dom.js";
+import { announce, notify, showTrouble, showWaiting } from "../lib/feedback.js";
+import { isKey, isolated, t } from "../lib/i18n.js";
+import { mount, onReturn, setTitle, showScreen } from "../lib/page.js";
+import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
+import { followSession, recheckSession, takeSeat } from "../lib/session.js";
+import { save } from "../lib/storage.js";
+import { headline } from "../lib/words.js";
+import { standingOf } from "../room/seats.js";
+import { showCountdown } from "../tournament/countdown.js";
+import { Feed } from "../tournament/feed.js";
+import { Games } from "../tournament/game.js";
+import { drawDoor, drawEnd, drawGone, drawLobby } from "../tournament/screens.js";
+import { ownRow } from "../tournament/standings.js";
+import { screenOf } from "../tournament/state.js";
+import { Table } from "../tournament/table.js";
+import { newsOf, waitWords } from "../tournament/words.js";
+
+/**
+ * @import { YourTournament } from "../lib/api.js"
+ * @import { TournamentState } from "../tournament/state.js"
+ */
+
+const games = new Games((game) => update({ game }));
+const table = new Table((command) => games.send(command));
+const feed = new Feed(
+  codeInAddress((code) => `/t/${code}`),
+  {
+    state: receive,
+    link: (trouble) => update({ trouble }),
+    ended: (ended) => {
+      update({ ended });
+      games.reset();
+    },
+  },
+);
+/** @type {import("../tournament/desk.js").Desk | undefined} The organiser's alone, so no player downloads it. */
+let desk;
+const page = mount(/** @type {TournamentState} */ ({ seatToken: seatTokenInAddress() }), draw);
+
+suggestName();
+onSubmit("join", ({ name }) => join(name));
+onSubmit("take-seat", async () => {
+  const refusal = replacing("bad_token", new Problem("bad_place_link"));
+  feed.receive(await takeSeat(feed.path, { seat_token: page.state.seatToken }).catch(refusal));
+});
+onClick("skip-seat", forgetSeatLink);
+onClick("pause", () => pause(page.state.seen && ownRow(page.state.seen)?.state !== "paused"));
+onClick("break", () => {
+  byId("more", HTMLDialogElement).close();
+  void pause(!page.state.wantsBreak);
+});
+addEventListener("hashchange", () => update({ seatToken: seatTokenInAddress() }));
+onReturn(recheckSession);
+followSession((who) => update({ who }));
+void feed.look();
+
+/** @param {TournamentState} state */
+function draw(state) {
+  const [{ seen, game, wantsBreak }, screen] = [state, screenOf(state)];
+  const isLive = ["lobby", "table", "desk"].includes(screen) || (screen === "podium" && Boolean(game));
+  const sending = `sending.${game?.waiting[0]?.type}`;
+  showScreen(screen === "desk" && !desk ? "loading" : screen);
+  showWaiting(isKey(sending) ? t(sending) : "");
+  if (screen !== "loading") showTrouble((isLive && troubleOf(state)?.message) || "");
+  feed.setWanted(isLive);
+
+  if (seen && game?.seated && screen === "table") table.show({ ...game, seated: game.seated }, seen, wantsBreak);
+  else table.hide();
+  if (screen === "gone") drawGone(state);
+  else if (seen && screen === "door") drawDoor(seen, state);
+  else if (seen && screen === "lobby") drawLobby(seen, state);
+  else if (seen && screen === "podium") drawEnd(seen);
+  desk?.show(screen === "desk" ? seen : undefined, wantsBreak);
+  if (seen) showCountdown(seen.tournament);
+
+  if (screen === "gone") setTitle(byId("gone-title").textContent ?? "");
+  else if (game?.seated) setTitle(headline(standingOf(game.seated)).text);
+  else if (seen) setTitle(isolated(seen.tournament.title));
+}
+
+/** @param {TournamentState} state */
+function troubleOf({ game, trouble }) {
+  return game?.trouble ?? trouble;
+}
+
+/**
+ * Changes the state, and says aloud what the new screen does not.
+ * @param {Partial<TournamentState>} changes
+ */
+function update(changes) {
+  const old = page.state;
+  page.update(changes);
+  const wait = waitIn(page.state);
+  if (wait && wait !== waitIn(old)) announce(wait);
+  if (troubleOf(old) && !troubleOf(page.state)) announce(t("say.connected"));
+}
+
+/** @param {TournamentState} state */
+function waitIn(state) {
+  const { seen, wantsBreak } = state;
+  return seen && !seen.you.room && screenOf(state) === "lobby" ? waitWords(seen, wantsBreak) : "";
+}
+
+/** @param {YourTournament} seen */
+function receive(seen) {
+  const [{ you }, old] = [seen, page.state];
+  const words = newsOf(old.seen, seen);
+  if (words) announce(words);
+  const isBack = ownRow(seen)?.state === "ready" && old.seen && ownRow(old.seen)?.state === "paused";
+  update({
+    seen,
+    hasLostPlace: !you.player && (old.hasLostPlace || Boolean(old.seen?.you.player)),
+    wantsBreak: old.wantsBreak && !isBack,
+  });
+  if (you.player !== old.seen?.you.player) games.reset();
+  if (you.room) games.follow(you.room);
+  if (you.player && old.seatToken) forgetSeatLink();
+  if (you.organiser && !desk) void openDesk();
+}
+
+async function openDesk() {
+  const { Desk } = await import("../tournament/desk.js");
+  desk ??= new Desk(feed, { join, pause });
+  update({});
+}
+
+/** @param {string} name With none, a member plays under their account's. */
+async function join(name) {
+  const isNamed = name && page.state.seen?.tournament.rule.names === "own";
+  try {
+    feed.receive(await takeSeat(feed.path, isNamed ? { name } : {}));
+  } catch (error) {
+    if (isProblem(error, "removed", "tournament_not_found")) return feed.look();
+    throw isProblem(error, "name_taken") ? error.at("name") : error;
+  }
+  if (isNamed && !page.state.who) save("guest", { name: page.state.seen && ownRow(page.state.seen)?.name });
+}
+
+/** @param {boolean} [paused] */
+async function pause(paused = false) {
+  const { wantsBreak } = page.state;
+  try {
+    if (paused) update({ wantsBreak: true });
+    await feed.send({ type: "pause", paused });
+    update({ wantsBreak: paused });
+  } catch (error) {
+    update({ wantsBreak });
+    notify(asProblem(error).message);
+  }
+}
+
+function forgetSeatLink() {
+  history.replaceState(null, "", location.pathname);
+  update({ seatToken: undefined });
+}

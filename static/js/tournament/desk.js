@@ -1,0 +1,136 @@
+// The organiser's screen: the invitation, the controls, and every player's state.
+
+import { address, drawCode } from "../components/invitation.js";
+import { ask } from "../components/question.js";
+import { showLink } from "../components/share.js";
+import { api } from "../lib/api.js";
+import { base, byId, element, onClick, setUsable, show, siteUrl, write } from "../lib/dom.js";
+import { announce, notify } from "../lib/feedback.js";
+import { isolated, t } from "../lib/i18n.js";
+import { goTo } from "../lib/page.js";
+import { asProblem } from "../lib/problem.js";
+import { PlayerDialog } from "./player-dialog.js";
+import { ruleWords } from "./screens.js";
+import { drawRows, gamesOf, ownRow } from "./standings.js";
+import { waitWords } from "./words.js";
+
+/** @import { Entrant, Tournament, YourTournament } from "../lib/api.js" */
+
+const MAX_MINUTES = 120;
+const EXTRA_MINUTES = [1, 5];
+
+/** @param {Tournament} tournament */
+const absenteesOf = ({ players }) => players.filter((player) => player.state === "away" && gamesOf(player) === 0);
+
+export class Desk {
+  /** @type {YourTournament | undefined} */
+  #seen;
+  #dialog;
+
+  /**
+   * @param {import("./feed.js").Feed} feed
+   * @param {{ join(name: string): Promise<void>, pause(paused: boolean): Promise<void> }} player For an organiser who plays.
+   */
+  constructor(feed, player) {
+    /** @type {(id: string, act: (tournament: Tournament, seen: YourTournament) => unknown) => void} */
+    const on = (id, act) => onClick(id, () => attempt(() => this.#seen && act(this.#seen.tournament, this.#seen)));
+    this.#dialog = new PlayerDialog(feed);
+
+    on("start", () => feed.send({ type: "start" }));
+    on("end", async () => (await ask("end_tournament")) && feed.send({ type: "end" }));
+    on("lock", async ({ locked }) => {
+      await feed.send({ type: "lock", locked: !locked });
+      announce(t(locked ? "desk.unlocked" : "desk.locked"));
+    });
+    for (const extra of EXTRA_MINUTES) {
+      on(`add-${extra}`, async ({ rule }) => {
+        const minutes = Math.min(rule.minutes + extra, MAX_MINUTES);
+        await feed.send({ type: "set_minutes", minutes });
+        announce(t("desk.length", { count: minutes }));
+      });
+    }
+    on("clear", (tournament) => this.#dialog.remove(absenteesOf(tournament)));
+    on("invite", ({ code }) => showLink("tournament", `${siteUrl}/t/${code}`));
+    on("play-too", () => player.join(""));
+    on("desk-pause", (_, seen) => player.pause(ownRow(seen)?.state !== "paused"));
+    for (const id of ["delete", "end-delete"]) onClick(id, () => attempt(() => deleteTournament(feed.path)));
+    byId("desk-players").addEventListener("click", ({ target }) => {
+      const row = target instanceof Element ? target.closest("button")?.closest("tr") : undefined;
+      if (row) this.#dialog.open(row.dataset.player ?? "");
+    });
+  }
+
+  /**
+   * @param {YourTournament | undefined} seen Nothing, while another screen is on show.
+   * @param {boolean} [wantsBreak]
+   */
+  show(seen, wantsBreak) {
+    this.#seen = seen;
+    this.#dialog.show(seen?.tournament);
+    if (!seen) return;
+    const [{ you, tournament }, own] = [seen, ownRow(seen)];
+    const { code, title, status, locked, rule, players, player_count } = tournament;
+    const [isOpen, absentees] = [status !== "finishing", absenteesOf(tournament).length];
+
+    write("desk-title", isolated(title));
+    write("desk-rule", ruleWords(tournament));
+    write("where", locked ? t("desk.locked") : t("desk.where", { address: isolated(address) }));
+    drawCode(code, `/t/${code}`);
+    byId("projector", HTMLAnchorElement).href = `${base}/t/${code}/screen`;
+    write("desk-status", statusWords(tournament));
+    write("lock", t(locked ? "desk.unlock" : "desk.lock"));
+    write("desk-count", t("tournament.players", { count: player_count }));
+    write("clear", t("desk.clear", { count: absentees }));
+    write("desk-own", own ? waitWords(seen, wantsBreak) : "");
+    write("desk-pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
+    for (const extra of EXTRA_MINUTES) setUsable(byId(`add-${extra}`), rule.minutes < MAX_MINUTES);
+    setUsable(byId("start"), player_count >= 2);
+    const hadFocus = document.activeElement?.matches("#start, #end, #clear, #play-too");
+    show({
+      start: status === "waiting",
+      end: status === "playing",
+      "desk-controls": isOpen,
+      "desk-invitation": isOpen,
+      "play-too": isOpen && !own && !you.removed,
+      "desk-playing": isOpen && own,
+      "desk-standings": player_count > 0,
+      "desk-empty": player_count === 0,
+      clear: absentees > 1,
+    });
+    if (hadFocus && document.activeElement?.closest("[hidden]")) byId("desk-status").focus();
+    drawRows("desk-players", players, you.player, (row) => [stateOf(row), row.points, editButton(row)]);
+  }
+}
+
+/** @param {Tournament} tournament */
+function statusWords({ status, player_count, playing_count }) {
+  if (status === "waiting") return t(player_count < 2 ? "desk.too_few" : "desk.ready");
+  return t(status === "playing" ? "desk.games" : "desk.finishing", { count: Math.ceil(playing_count / 2) });
+}
+
+/** @param {Entrant} player */
+function stateOf({ state }) {
+  return element("span", { class: `state ${state}` }, t(`desk.state.${state}`));
+}
+
+/** @param {Entrant} player */
+function editButton({ name }) {
+  const label = t("desk.edit_player", { name: isolated(name) });
+  return element("button", { type: "button", class: "quiet", "aria-label": label }, t("desk.edit"));
+}
+
+/** @param {string} path */
+async function deleteTournament(path) {
+  if (!(await ask("delete_tournament"))) return;
+  await api("DELETE", path);
+  await goTo("/organise", "replace");
+}
+
+/** @param {() => unknown} act */
+async function attempt(act) {
+  try {
+    await act();
+  } catch (error) {
+    notify(asProblem(error).message);
+  }
+}

@@ -1,0 +1,78 @@
+// A tournament's state, kept up to date for a page.
+
+import { api } from "../lib/api.js";
+import { keepTrying } from "../lib/feedback.js";
+import { onReturn } from "../lib/page.js";
+import { Problem, isProblem } from "../lib/problem.js";
+import { onAccountChange } from "../lib/session.js";
+import { Socket } from "../lib/socket.js";
+
+/**
+ * @import { YourTournament } from "../lib/api.js"
+ * @typedef {object} Listener
+ * @property {(seen: YourTournament) => void} state Never one older than the last.
+ * @property {(problem: Problem) => void} ended The tournament is not there.
+ * @property {(trouble: Problem | undefined) => void} link What is wrong with the connection, if anything.
+ */
+
+export class Feed {
+  #version = 0;
+  #isWanted = false;
+  #socket;
+  #listener;
+
+  /**
+   * @param {string} code Or "", if the page's address has none.
+   * @param {Listener} listener
+   */
+  constructor(code, listener) {
+    this.code = code;
+    this.path = `/tournaments/${code}`;
+    this.#listener = listener;
+    this.#socket = new Socket(this.path, {
+      ...listener,
+      message: (message) => message.type === "state" && this.receive(message),
+      fetched: (seen) => this.receive(seen),
+    });
+    onAccountChange(() => this.look().then(() => this.#socket.restart()));
+    onReturn(() => (this.#isWanted ? stayAwake() : this.look()));
+    addEventListener("pageshow", (event) => event.persisted && this.look());
+  }
+
+  /** @param {boolean} isWanted Whether to follow it live. A player is paired only while they do. */
+  setWanted(isWanted) {
+    if (isWanted && !this.#isWanted) stayAwake();
+    this.#isWanted = isWanted;
+    this.#socket.setWanted(isWanted);
+  }
+
+  async look() {
+    if (!this.code) return this.#listener.ended(new Problem("no_code"));
+    const seen = await keepTrying(() =>
+      api("GET", this.path).catch((error) => {
+        if (!isProblem(error, "tournament_not_found", "unreadable")) throw error;
+        this.#listener.ended(error);
+      }),
+    );
+    if (seen) this.receive(seen);
+  }
+
+  /** @param {{ type: string } & Record<string, unknown>} command */
+  async send(command) {
+    this.receive(await api("POST", `${this.path}/commands`, command));
+  }
+
+  /** @param {YourTournament} seen */
+  receive({ you, tournament }) {
+    if (tournament.version < this.#version) return;
+    this.#version = tournament.version;
+    this.#socket.isSpectator = !you.player;
+    this.#socket.isOnClock = Boolean(you.player) && tournament.status === "playing";
+    this.#listener.state({ you, tournament });
+  }
+}
+
+/** A phone that locks its screen between games would drop out of the pairing. Not every browser allows this. */
+function stayAwake() {
+  navigator.wakeLock?.request("screen").catch(() => {});
+}

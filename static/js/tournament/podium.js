@@ -1,0 +1,40 @@
+import { byId, element } from "../lib/dom.js";
+import { isolated, listOf, t } from "../lib/i18n.js";
+import { gamesOf } from "./standings.js";
+
+/** @import { Entrant, Tournament } from "../lib/api.js" */
+
+const NAMES_ON_A_STEP = 3;
+
+/** @type {(tournament: Tournament, rank: number) => Entrant[]} */
+const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && gamesOf(player) > 0);
+
+/** @param {Tournament} tournament */
+export function winnerWords(tournament) {
+  const winners = withRank(tournament, 1);
+  if (winners.length === 0) return t("podium.no_games");
+  if (winners.length === 1) return t("podium.winner", { name: isolated(winners[0].name) });
+  return t("podium.shared");
+}
+
+/**
+ * Those who share a rank share a step, and the next is then left out.
+ * @param {Tournament} tournament
+ */
+export function drawPodium(tournament) {
+  const steps = [1, 2, 3].flatMap((rank) => {
+    const players = withRank(tournament, rank);
+    if (players.length === 0) return [];
+    const names = players.slice(0, NAMES_ON_A_STEP).map(({ name }) => isolated(name));
+    const words = [
+      element("strong", {}, listOf(names)),
+      element("small", {}, players.length > names.length ? t("podium.others") : ""),
+      element("span", {}, t("podium.points", { count: players[0].points })),
+    ];
+    return element("li", { value: String(rank) }, ...words.flatMap((part) => [part, " "]), element("b", {}, `${rank}`));
+  });
+  const podium = byId("podium");
+  const isSame =
+    steps.length === podium.childElementCount && steps.every((step, at) => step.isEqualNode(podium.children[at]));
+  if (!isSame) podium.replaceChildren(...steps);
+}

@@ -1,0 +1,85 @@
+// What a player sees with no game on show: the door, the wait, and the end.
+
+import { drawNotYou } from "../components/not-you.js";
+import { base, byId, show, write } from "../lib/dom.js";
+import { isolated, t } from "../lib/i18n.js";
+import { boardAndClockWords, facts } from "../lib/words.js";
+import { drawPodium, winnerWords } from "./podium.js";
+import { drawLeaders, drawNames, leadersOf, ownRow } from "./standings.js";
+import { placeWords, waitWords } from "./words.js";
+
+/**
+ * @import { Tournament, YourTournament } from "../lib/api.js"
+ * @import { TournamentState } from "./state.js"
+ */
+
+/** @param {Tournament} tournament */
+export const ruleWords = ({ rule }) =>
+  facts(boardAndClockWords(rule), t("tournament.minutes", { count: rule.minutes }));
+
+/**
+ * @param {YourTournament} seen
+ * @param {TournamentState} state
+ */
+export function drawDoor({ tournament }, { who, hasLostPlace }) {
+  const { title, status, locked, rule } = tournament;
+  const shut = status === "finishing" ? t("error.tournament_over") : locked ? t("error.tournament_locked") : "";
+  const notice = hasLostPlace ? t("tournament.lost_place") : shut;
+  write("door-title", isolated(title));
+  write("door-rule", ruleWords(tournament));
+  write("door-notice", notice);
+  show({
+    "door-notice": notice,
+    "own-name": rule.names === "own",
+    "given-name": rule.names === "generated",
+    "door-sign-in": who === null,
+  });
+  drawNotYou(who);
+}
+
+/**
+ * @param {YourTournament} seen
+ * @param {TournamentState} state
+ */
+export function drawLobby(seen, { wantsBreak }) {
+  const [{ title, status, player_count }, own] = [seen.tournament, ownRow(seen)];
+  const [isBefore, leaders] = [status === "waiting", leadersOf(seen)];
+  write("lobby-title", isolated(title));
+  write("lobby-name", t("tournament.you_are", { name: isolated(own?.name ?? "") }));
+  write("lobby-place", placeWords(seen));
+  write("lobby-wait", waitWords(seen, wantsBreak));
+  write("lobby-rule", ruleWords(seen.tournament));
+  write("lobby-count", t("tournament.players", { count: player_count }));
+  write("lobby-more", t("tournament.more", { count: player_count - leaders.length }));
+  write("pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
+  byId("pause").classList.toggle("primary", own?.state === "paused");
+  byId("lobby-wait").classList.toggle("expecting", own?.state !== "paused");
+  show({
+    pause: status === "playing" || (isBefore && own?.state === "paused"),
+    "lobby-time": status === "playing",
+    "lobby-how": isBefore,
+    "lobby-names": isBefore,
+    "lobby-more": isBefore && player_count > leaders.length,
+    "lobby-standings": !isBefore,
+  });
+  if (isBefore) drawNames("lobby-names", leaders, seen.you.player);
+  else drawLeaders("lobby-leaders", seen);
+}
+
+/** @param {YourTournament} seen */
+export function drawEnd(seen) {
+  const { you, tournament } = seen;
+  write("end-title", isolated(tournament.title));
+  write("winner", ownRow(seen)?.rank === 1 && placeWords(seen) ? t("tournament.you_won") : winnerWords(tournament));
+  write("end-place", placeWords(seen));
+  drawPodium(tournament);
+  drawLeaders("end-leaders", seen);
+  show({ "end-organiser": you.organiser, "end-games": you.player });
+  byId("report", HTMLAnchorElement).href = `${base}/t/${tournament.code}/report`;
+}
+
+/** @param {TournamentState} state */
+export function drawGone({ ended }) {
+  write("gone-title", t(ended ? "tournament.missing" : "tournament.removed"));
+  write("gone-detail", ended?.message ?? t("tournament.removed_detail"));
+}

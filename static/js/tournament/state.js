@@ -1,0 +1,27 @@
+// All that a tournament's page knows, and which of its screens that calls for.
+
+/**
+ * @import { Problem } from "../lib/problem.js"
+ * @typedef {object} TournamentState
+ * @property {import("../lib/api.js").YourTournament} [seen]
+ * @property {import("./game.js").GameState} [game] The one in play, or whose result is on show.
+ * @property {import("../lib/session.js").Who} [who]
+ * @property {Problem} [trouble] With the tournament's connection.
+ * @property {Problem} [ended]
+ * @property {string} [seatToken] From a seat link in the address.
+ * @property {boolean} [hasLostPlace] Whether this browser was a player's, and is no longer.
+ * @property {boolean} [wantsBreak] Whether the player has asked here to be paused.
+ */
+
+/** @param {TournamentState} state */
+export function screenOf({ seen, game, ended, seatToken }) {
+  if (ended) return "gone";
+  if (!seen) return "loading";
+  const { you, tournament } = seen;
+  if (you.player && game?.seated) return "table";
+  if (you.organiser && tournament.status !== "finished") return "desk";
+  if (you.removed && !you.organiser) return "gone";
+  if (seatToken && !you.player) return "claim";
+  if (tournament.status === "finished") return "podium";
+  return you.player ? "lobby" : "door";
+}

@@ -1,0 +1,51 @@
+// Where a player stands in a tournament, and what they are waiting for.
+
+import { isolated, t } from "../lib/i18n.js";
+import { gamesOf, ownRow } from "./standings.js";
+import { winnerWords } from "./podium.js";
+
+/**
+ * @import { YourTournament } from "../lib/api.js"
+ * @import { TournamentState } from "./state.js"
+ */
+
+/** @param {YourTournament} seen */
+export function placeWords(seen) {
+  const own = ownRow(seen);
+  if (!own || gamesOf(own) === 0) return "";
+  return t("tournament.place", { rank: own.rank, players: seen.tournament.player_count, count: own.points });
+}
+
+/**
+ * Why the player has no game.
+ * @param {YourTournament} seen
+ * @param {boolean} [wantsBreak]
+ */
+export function waitWords(seen, wantsBreak) {
+  const [{ status, playing_count, ready_count }, own] = [seen.tournament, ownRow(seen)];
+  if (status === "finishing") return t("tournament.wait_for_end");
+  if (own?.state === "paused") return t(wantsBreak ? "tournament.on_break" : "tournament.paused");
+  if (status === "waiting") return t("tournament.wait_for_start");
+  if (own?.state !== "ready") return t("tournament.finding");
+  if (ready_count === 1) return t(playing_count > 0 ? "tournament.wait_for_game" : "tournament.wait_for_player");
+  return t(
+    ready_count === 2 && playing_count > 0 && gamesOf(own) > 0 ? "tournament.wait_for_new" : "tournament.finding",
+  );
+}
+
+/**
+ * What a screen reader is told of a change. The standings change too often to be read out.
+ * @param {YourTournament | undefined} before
+ * @param {YourTournament} now
+ */
+export function newsOf(before, now) {
+  const [was, own, { status }] = [before && ownRow(before), ownRow(now), now.tournament];
+  const isNewStatus = before && status !== before.tournament.status;
+  const lines = [
+    own && own.name !== was?.name && t(was ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),
+    isNewStatus && status !== "waiting" && t(`tournament.now_${status}`),
+    isNewStatus && status === "finished" && winnerWords(now.tournament),
+    own && was && (gamesOf(own) > gamesOf(was) || (isNewStatus && status === "finished")) && placeWords(now),
+  ];
+  return lines.filter(Boolean).join(" ");
+}
