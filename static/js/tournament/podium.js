@@ -4,7 +4,7 @@ import { gamesOf } from "./standings.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
 
-const NAMES_ON_A_STEP = 3;
+const NAMES_ON_A_STEP = 4;
 
 /** @type {(tournament: Tournament, rank: number) => Entrant[]} */
 const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && gamesOf(player) > 0);
@@ -26,8 +26,12 @@ export function drawPodium(tournament) {
     const players = withRank(tournament, rank);
     if (players.length === 0) return [];
     const names = players.slice(0, NAMES_ON_A_STEP).map(({ name }) => isolated(name));
+    const label = element("strong", {}, listOf(names));
+    // A long word is set smaller, so that it is not broken, and so are several names.
+    const letters = Math.max(...names.flatMap((name) => name.split(" ").map((word) => word.length - 2)));
+    label.style.setProperty("--letters", String(letters + 2 * (names.length - 1)));
     const words = [
-      element("strong", {}, listOf(names)),
+      label,
       element("small", {}, players.length > names.length ? t("podium.others") : ""),
       element("span", {}, t("podium.points", { count: players[0].points })),
     ];

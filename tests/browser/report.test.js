@@ -1,0 +1,126 @@
+// A tournament's report. `tests/engine/wasm.rs` shows that the engine asked here answers as `Solver::review` does.
+
+import { askEngine, enterBots, lineOf } from "./bots.js";
+import { button, confirm, createTournament, expect, heading, press, signIn, test } from "./fixtures.js";
+
+async function gamesOf(bot) {
+  const games = [];
+  for (let next = ""; next !== null;) {
+    const page = await bot.request(`${bot.path}/games${next && `?before=${next}`}`);
+    games.push(...page.games);
+    next = page.next;
+  }
+  return games;
+}
+
+test("the mistakes of 300 games on 5×5 are the solver's, and are found off the page's thread", async ({
+  site,
+  host,
+}) => {
+  test.slow();
+  const code = await createTournament(host, ["Animals", "2 min"]);
+  const bots = await enterBots(site, code, Array(200).fill(""));
+  const playAll = () => Promise.all(bots.map((bot, at) => bot.play({ level: at % 2 ? "easy" : "medium" })));
+  await press(button(host, "Start"));
+  await host.goto("about:blank");
+  // Each round waits for all its pairings, so that everyone plays just three games.
+  const allPaired = () =>
+    expect
+      .poll(() => bots.every((bot) => bot.you.room && bot.you.room !== bot.lastRoom), { timeout: 60_000 })
+      .toBe(true);
+  const pause = (paused) =>
+    Promise.all(bots.map((bot) => bot.request(`${bot.path}/commands`, { type: "pause", paused })));
+  for (let round = 0; round < 3; round += 1) {
+    await pause(false);
+    await allPaired();
+    await pause(true);
+    await playAll();
+  }
+  const games = await gamesOf(bots[0]);
+  expect(games).toHaveLength(300);
+
+  await host.addInitScript(() => {
+    window.longestTask = 0;
+    new PerformanceObserver((tasks) => {
+      window.longestTask = Math.max(window.longestTask, ...tasks.getEntries().map(({ duration }) => duration));
+    }).observe({ type: "longtask" });
+  });
+  const started = Date.now();
+  await host.goto(`${site.url}/t/${code}/report`);
+  // The page draws, and answers, while the solver is still at work.
+  await host.waitForFunction(
+    () => document.querySelector("progress").position > 0 && document.querySelector("progress").position < 1,
+  );
+  await host.locator("#summary").waitFor({ timeout: 120_000 });
+  console.log(
+    `300 games: ${Date.now() - started} ms, longest task ${await host.evaluate(() => window.longestTask)} ms`,
+  );
+
+  const expected = games.flatMap((game) =>
+    askEngine("review", lineOf(game)).map(({ ply, played, best, better }) => {
+      const kind =
+        best === "D" ? "That loses" : played === "D" ? "That lets the win go" : "That turns a win into a loss";
+      return `${(ply % 2 ? game.guest : game.host).name} #${lineOf(game)}&at=${ply + 1} ${kind}; ${better}`;
+    }),
+  );
+  await host.locator("#players details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+  await expect(host.locator("#players li")).toHaveCount(expected.length);
+  const listed = await host.locator("#players li").evaluateAll((items) =>
+    items.map((item) => {
+      const name = item.closest("details").querySelector("strong").textContent;
+      return `${name} ${item.querySelector("a").hash} ${item.textContent.match(/That .*; ../)[0]}`;
+    }),
+  );
+  expect(expected.length).toBeGreaterThan(300);
+  expect(listed.sort()).toEqual(expected.sort());
+  await expect(host.locator("#summary")).toHaveText(`300 games · ${expected.length} mistakes`);
+  while (await button(host, "Show more games").isVisible()) await press(button(host, "Show more games"));
+  await expect(host.locator("#report-games li")).toHaveCount(300);
+});
+
+test("a position counts as one however it was turned, and each player has their own mistakes", async ({
+  site,
+  host,
+}) => {
+  const code = await createTournament(host, ["3×", "2 min"]);
+  const bots = await enterBots(site, code, ["Ada", "Ben", "Cy", "Di", "Eli", "Flo"]);
+  await press(button(host, "Start"));
+  await confirm(host, "End now");
+  // Three corners are answered on a side, twice beside the corner. In the last game X then lets the win go.
+  for (const [at, moves] of ["a1 b1", "c3 c2", "c1 a2 c2"].entries()) {
+    const pair = bots.slice(2 * at, 2 * at + 2);
+    const send = (bot, command) => bot.request(`/rooms/${bot.you.room}/commands`, { round: 1, ...command });
+    for (const [ply, square] of moves.split(" ").entries()) await send(pair[ply % 2], { type: "move", square, ply });
+    await send(pair[1], { type: "resign" });
+  }
+  await expect(heading(host)).toHaveText("First place is shared!");
+  await host.goto(`${site.url}/t/${code}/report`);
+
+  await expect(host.locator("#pitfalls h3")).toHaveText(["O went wrong here 3 times", "X went wrong here once"]);
+  await expect(host.locator("#players summary")).toHaveText([
+    "Ada 0 missed wins · 0 losing moves",
+    "Cy 0 missed wins · 0 losing moves",
+    "Eli 1 missed win · 0 losing moves",
+    "Ben 0 missed wins · 1 losing move",
+    "Di 0 missed wins · 1 losing move",
+    "Flo 0 missed wins · 1 losing move",
+  ]);
+  await press(button(host, "Show on the projector").first());
+  await expect(host.locator("#lesson-title")).toHaveText("O to move. Which squares hold the draw?");
+  await expect(host.locator("#lesson .note:not(:empty)")).toHaveCount(0);
+  await press(button(host, "Show the answer"));
+  await expect(host.locator("#lesson-answer p")).toHaveText(["Holds the draw: b2", "Played instead: a2, b3"]);
+});
+
+test("only the organiser gets the report, even before any game", async ({ site, host, visitor }) => {
+  const [report, other] = [`${site.url}/t/${await createTournament(host)}/report`, await visitor()];
+  await other.goto(report);
+  await expect(other).toHaveURL(/signin\?next=t\/\w{6}\/report$/);
+  await signIn(other, site.url, site.createAccount("Other"));
+  await other.goto(report);
+  await expect(other.locator("#refusal")).toHaveText("Only the organiser’s account can open this.");
+
+  await host.goto(report);
+  await expect(host.locator("#unfinished")).toBeVisible();
+  await expect(host.locator("#no-games")).toBeVisible();
+});

@@ -1,0 +1,253 @@
+// What can happen to a tournament's players, and what its organiser can do about it.
+
+import { Bot, enterBots } from "./bots.js";
+import {
+  DESKTOP,
+  PHONE,
+  PROJECTOR,
+  SIDEWAYS,
+  button,
+  confirm,
+  createTournament,
+  enter,
+  expect,
+  expectMarks,
+  field,
+  fromMore,
+  heading,
+  link,
+  play,
+  press,
+  rowsOf,
+  signUp,
+  test,
+  turn,
+} from "./fixtures.js";
+
+const edit = (host, name) => press(button(host, `Edit \u2068${name}\u2069`));
+const wait = (page) => page.locator("#lobby-wait");
+
+test("a newcomer who wants to run one is told why to sign up, and comes back to the form", async ({ site, page }) => {
+  await page.goto(site.url);
+  await press(link(page, "Run a tournament"));
+  await expect(page.locator("#why")).toContainText("You need an account to run a tournament");
+  await signUp(page);
+  await field(page, "Or paste the link here").fill(await site.link("confirm"));
+  await press(button(page, "Confirm"));
+  await press(button(page, "Create tournament"));
+
+  await expect(page.locator("#desk-rule")).toHaveText("5×5, four in a row · 15 s a move · 10 minutes");
+  await expect(button(page, "Start")).toBeDisabled();
+  await press(button(page, "+5 min"));
+  await expect(page.locator(".running b")).toHaveText("15:00");
+  await page.goto(site.url);
+  await press(link(page, "Not started yet"));
+  await expect(page.locator("#desk-rule")).toContainText("15 minutes");
+});
+
+test("a closed lid costs one game, and its player comes back to their place and points", async ({
+  site,
+  host,
+  network,
+  visitor,
+}) => {
+  const [code, ada] = [await createTournament(host, ["3×", "5 s"]), await visitor(PHONE)];
+  const [bot] = await enterBots(site, code, ["Bot"]);
+  await enter(ada, `${network.url}/t/${code}`, "Ada");
+  await press(button(host, "Start"));
+  const first = bot.play({ until: () => new Promise(() => {}) });
+  await expect(turn(ada)).toHaveText("Bot’s turn");
+  await bot.request(`/rooms/${bot.you.room}/commands`, { type: "resign", round: 1 });
+  await first;
+
+  await expect(turn(ada)).toHaveText("Your turn");
+  await expect(ada.locator("#seconds")).toHaveText(/^0:1\d$/);
+  network.setDown(true);
+  expect((await bot.play()).result).toMatchObject({ cause: "timeout", winner: "o" });
+  await expect(host.locator(".state")).toHaveText(["Ready", "Paused"]);
+  network.setDown(false);
+
+  await expect(ada.locator("#detail")).toHaveText("You ran out of time.");
+  await expect(wait(ada)).toContainText("You’re paused");
+  await expect(ada.locator("#lobby-place")).toHaveText("Rank 1 of 2, with 3 points.");
+  await press(button(ada, "I’m back"));
+  await expect(turn(ada)).toHaveText("Bot’s turn");
+});
+
+test("two who have just met are told what they wait for, and a break can be taken", async ({ site, host, visitor }) => {
+  const [code, ada] = [await createTournament(host), await visitor(PHONE)];
+  await enter(ada, `${site.url}/t/${code}`, "Ada");
+  await enterBots(site, code, ["Ben", "Cy", "Di"]);
+  await press(button(host, "Start"));
+
+  await fromMore(ada, "Resign");
+  await expect(wait(ada)).toHaveText(/^Waiting for a new opponent. If none is free in 20 seconds/);
+  await press(button(ada, "Take a break"));
+  await expect(wait(ada)).toHaveText("You’re taking a break. Your points are safe.");
+  await expect(host.locator(".state")).toHaveText(["Ready", "Paused", "Playing", "Playing"]);
+});
+
+test("a classmate's name is refused, and 200 joins from a script are cleared in a few taps", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const [code, ada, pupil] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
+  await enter(ada, `${site.url}/t/${code}`, "Ada");
+  await pupil.goto(`${site.url}/t/${code}`);
+  await field(pupil, "Your name").fill("A\u200bdа");
+  await press(button(pupil, "Join"));
+  await expect(pupil.locator("#name-error")).toContainText("too much like someone else’s name");
+
+  for (let count = 0; count < 100; count += 1) await new Bot(site, code).join(`Away ${count + 222}`);
+  await enterBots(
+    site,
+    code,
+    Array.from({ length: 100 }, (_, count) => `Here ${count + 222}`),
+  );
+  await press(button(host, "Lock"));
+  await confirm(host, "Remove the 100 away with no games");
+  await edit(host, "Here 222");
+  await confirm(host, "Remove, with the 99 who joined later");
+
+  await expect(host.locator("#desk-players th")).toHaveText(["Ada"]);
+  await expect(ada.locator("#lobby-names li")).toHaveText(["Ada"]);
+  await field(pupil, "Your name").fill("Ben");
+  await press(button(pupil, "Join"));
+  await expect(pupil.locator("#join .outcome")).toContainText("This tournament is locked");
+  await press(button(host, "Unlock"));
+  await expect(button(host, "Lock")).toBeVisible();
+  await press(button(pupil, "Join"));
+  await expect(heading(pupil)).toHaveText("You’re Ben");
+});
+
+test("names stay text on the desk, on a phone and on the projector", async ({ site, host, visitor }) => {
+  const names = ["=1+1", "<b>", "ليلى"];
+  const [code, phone, projector] = [await createTournament(host), await visitor(PHONE), await visitor(PROJECTOR)];
+  await enterBots(site, code, names.slice(0, 2));
+  await enter(phone, `${site.url}/t/${code}`, names[2]);
+  await projector.goto(`${site.url}/t/${code}/screen`);
+  await expect(projector.locator("#names li")).toHaveText(names);
+  await press(button(host, "Start"));
+
+  for (const [page, id] of [
+    [host, "desk-players"],
+    [phone, "lobby-leaders"],
+    [projector, "leaders"],
+  ]) {
+    await expect(page.locator(`#${id} th bdi`)).toHaveText(names);
+  }
+  await expect(projector.locator("figcaption")).toHaveText("=1+1 · <b>");
+});
+
+test("a seat link moves a game in play to another device, and removal ends it", async ({ site, host, visitor }) => {
+  const code = await createTournament(host);
+  const [dead, spare, ben] = [await visitor(PHONE), await visitor(PHONE), await visitor(PHONE)];
+  await enter(dead, `${site.url}/t/${code}`, "Ada");
+  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await press(button(host, "Start"));
+  await play([dead, ben], "c3 b2");
+
+  await edit(host, "Ada");
+  await press(button(host, "Move to another device"));
+  await expect(field(host, "Link")).toHaveValue(/#seat=/);
+  await spare.goto(await field(host, "Link").inputValue());
+  await press(button(spare, "Take my seat"));
+  await play([spare], "c2");
+  await expectMarks(ben, "b2 O, c2 X, c3 X");
+  await expect(dead.locator("#door-notice")).toContainText("A seat link has moved it");
+  await expect(spare).toHaveURL(`${site.url}/t/${code}`);
+
+  await press(button(host, "Done"));
+  await edit(host, "Ada");
+  await confirm(host, "Remove");
+  await expect(heading(spare)).toHaveText("The organiser has removed you");
+  await expect(turn(ben)).toHaveText("You win!");
+  await expect(ben.locator("#name-x")).toHaveText("A former player");
+  await expect(wait(ben)).toHaveText("Nobody else is ready. Waiting for another player.");
+  expect(await rowsOf(ben, "lobby-leaders")).toEqual([["1", "Ben", "3"]]);
+});
+
+test("an organiser can play too, under a given name, and deleting it tells every page", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const [code, phone, projector] = [
+    await createTournament(host, ["Animals", "2 min"]),
+    await visitor(PHONE),
+    await visitor(PROJECTOR),
+  ];
+  await projector.goto(`${site.url}/t/${code}/screen`);
+  await phone.goto(`${site.url}/t/${code.toLowerCase()}.`);
+  await expect(phone.locator("#given-name")).toBeVisible();
+  await expect(field(phone, "Your name")).toBeHidden();
+  await press(button(phone, "Join"));
+  await expect(heading(phone)).toHaveText(/^You’re [A-Z][a-z]+$/);
+  await press(button(host, "Play too"));
+  await press(button(host, "Start"));
+  await play([phone, host], "c3 b2");
+  await fromMore(host, "Take a break after this game", { asks: false });
+  await fromMore(host, "Resign");
+
+  await expect(host.locator("#desk-own")).toHaveText("You’re taking a break. Your points are safe.");
+  await confirm(host, "Delete tournament");
+  await expect(host).toHaveURL(`${site.url}/organise`);
+  for (const page of [phone, projector]) await expect(heading(page)).toHaveText("We can’t open that tournament");
+});
+
+test("a game survives a reload and a restart, and its room's address leads back to it", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const [code, ada, ben] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
+  await enter(ada, `${site.url}/t/${code}`, "Ada");
+  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await press(button(host, "Start"));
+  await play([ada, ben], "c3 b2");
+
+  await site.stop("SIGKILL");
+  await site.start();
+  await play([ada], "c2");
+  const { you } = await ben.evaluate(async (path) => (await fetch(path)).json(), `/api/v1/tournaments/${code}`);
+  await ben.goto(`${site.url}/r/${you.room}`);
+
+  await expect(ben).toHaveURL(`${site.url}/t/${code}`);
+  await play([ben], "c4");
+  await expectMarks(ada, "b2 O, c2 X, c3 X, c4 O");
+});
+
+test("on every screen a tournament's board, turn and clock are in view, and the board never moves", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const code = await createTournament(host);
+  const pages = [await visitor(PHONE), await visitor(SIDEWAYS), await visitor(DESKTOP)];
+  const bots = [];
+  for (const [at, page] of pages.entries()) {
+    await enter(page, `${site.url}/t/${code}`, `${"W".repeat(23)}${"ABC"[at]}`);
+    bots.push(...(await enterBots(site, code, [`Bot ${"ABC"[at]}`])));
+  }
+  await press(button(host, "Start"));
+
+  for (const [at, page] of pages.entries()) {
+    const box = await page.getByRole("grid").boundingBox();
+    for (const part of ["[role=grid]", "#turn", "#clock", "#open-more"])
+      await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
+    await bots[at].request(`/rooms/${bots[at].you.room}/commands`, { type: "resign", round: 1 });
+    await expect(page.locator("#table-place.new")).toBeInViewport({ ratio: 1 });
+    expect(await page.getByRole("grid").boundingBox()).toEqual(box);
+  }
+});
+
+test("a guest's first visit to a tournament transfers at most 75 KiB", async ({ host, network, visitor }) => {
+  const guest = await visitor(PHONE);
+  await enter(guest, `${network.url}/t/${await createTournament(host)}`, "Ada");
+  await expect(host.locator(".state")).toHaveText("Ready");
+  await guest.waitForLoadState("networkidle");
+
+  console.log(`a guest's first visit to a tournament: ${(network.bytesToClient / 1024).toFixed(1)} KiB`);
+  expect(network.bytesToClient).toBeLessThanOrEqual(75 * 1024);
+});
