@@ -13,3 +13,4 @@ mod outages;
 mod readiness;
 mod setting_up;
 mod several_servers;
+mod tournaments;

@@ -1,8 +1,9 @@
-//! Every route and every command, against every role.
+//! Every route and every command, against every role. A tournament has roles, and so a table, of its own.
 
 use std::collections::BTreeSet;
 
 use crate::support::*;
+use crate::tournaments::access::ROUTES as TOURNAMENT_ROUTES;
 
 const OK: &str = "ok";
 const OUT: &str = "401 signed_out";
@@ -107,10 +108,9 @@ async fn each_route_admits_just_its_roles() {
     let described = description["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
         methods.as_object().unwrap().keys().map(move |method| format!("{} {path}", method.to_uppercase()))
     });
-    assert_eq!(
-        described.collect::<BTreeSet<_>>(),
-        routes().iter().map(|(route, ..)| route.to_string()).collect()
-    );
+    let tried =
+        routes().into_iter().map(|(route, ..)| route).chain(TOURNAMENT_ROUTES.map(|(route, _)| route));
+    assert_eq!(described.collect::<BTreeSet<_>>(), tried.map(str::to_owned).collect());
 }
 
 #[tokio::test]

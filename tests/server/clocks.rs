@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use crate::support::*;
 
-const MILLISECOND: Duration = Duration::from_millis(1);
 const ALLOWANCE: Duration = Duration::from_secs(30);
 const GRACE: Duration = Duration::from_secs(1);
 

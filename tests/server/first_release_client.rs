@@ -74,3 +74,25 @@ async fn it_reads_clocks_offers_reactions_and_every_new_ending() {
     history["games"][2]["result"]["reason"] = json!("timeout");
     assert!(read(&history, "GamePage").is_err());
 }
+
+#[tokio::test]
+async fn it_reads_a_tournaments_games_and_rooms_also_once_the_opponent_is_removed() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let (mut member, [mut guest]) = (cup.enter(&cup.organiser, "Teacher").await, cup.guests(["Ann"]).await);
+    cup.order("start").await;
+    cup.table(&member, &guest).await.play("a1 b1 b2 a2 c2 c1 a3 c3").await;
+    cup.settled().await;
+    site.pass(RESULT_TIME, [&mut member, &mut guest]).await;
+    let table = cup.table(&guest, &member).await;
+    let account = &member.visitor;
+    assert_eq!(read(&account.get("/rooms").await.unwrap(), "RoomList"), Ok(()));
+
+    cup.command(json!({"type": "remove", "player": guest.id})).await.unwrap();
+
+    let history = account.get("/games").await.unwrap();
+    assert_eq!([0, 1].map(|game| &history["games"][game]["result"]["cause"]), ["left", "no_lines"]);
+    assert_eq!(read(&history, "GamePage"), Ok(()));
+    assert_eq!(read(&account.look(&table.room).await.unwrap(), "SeatedRoom"), Ok(()));
+    assert_eq!(read(&account.get("/me/export").await.unwrap(), "Export"), Ok(()));
+}

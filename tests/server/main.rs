@@ -38,4 +38,5 @@ mod sign_up;
 mod signals;
 mod sockets;
 mod solve;
+mod tournaments;
 mod tracing;

@@ -68,6 +68,11 @@ impl Database {
         self.texts(&selects.collect::<Vec<_>>().join(" UNION ALL ")).await.join("\n")
     }
 
+    /// Whether any table has this text, in any case.
+    pub async fn holds(&self, text: &str) -> bool {
+        self.dump().await.to_lowercase().contains(&text.to_lowercase())
+    }
+
     /// Makes the schema as it was at migration `version`, and runs each line of `rows`.
     pub async fn fill(&self, version: i64, rows: &str) {
         let mut migrator = sqlx::migrate!();

@@ -10,6 +10,7 @@ mod rows;
 mod site;
 mod smtp;
 mod socket;
+mod tournament;
 mod visitor;
 
 use std::time::Duration;
@@ -23,11 +24,14 @@ pub use serde_json::{Value, json};
 pub use site::Site;
 pub use smtp::{Mail, MailServer, Tls};
 pub use socket::Socket;
+pub use tournament::{Player, RESULT_TIME, Tournament, column, row_of};
 pub use visitor::{Answer, Refusal, Visitor};
 
 /// Rows as the first release stored them, for [`Database::fill`].
 pub const FIRST_RELEASE: &str = include_str!("../server/data/first-release.sql");
 pub const PASSWORD: &str = "correct horse 7";
+pub const MILLISECOND: Duration = Duration::from_millis(1);
+pub const SECOND: Duration = Duration::from_secs(1);
 pub const MINUTE: Duration = Duration::from_mins(1);
 pub const HOUR: Duration = Duration::from_hours(1);
 pub const DAY: Duration = Duration::from_hours(24);

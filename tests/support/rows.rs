@@ -51,6 +51,17 @@ impl Database {
         .await;
     }
 
+    /// Adds players to a tournament that has none.
+    pub async fn add_entrants(&self, count: usize, tournament: &str, removed: bool) {
+        // As long as a real one.
+        let id = "'entrant-' || (10000000 + n)";
+        let player = format!(
+            r#"'{{"id":"' || {id} || '","is":{{}},"name":"P' || n || '","likeness":["p","p"],"removed":{removed},"free_at":0,"played":[]}}'"#
+        );
+        let values = format!("{id}, '{tournament}', n - 1, {player}");
+        self.add_rows(count, "entrants (id, tournament, number, player)", &values).await;
+    }
+
     /// Adds rows of each kind that the sweep deletes, but for rooms and games, all with the time `at`.
     pub async fn add_perishables(&self, count: usize, owner: &str, at: i64) {
         let (key, owner) = (self.new_id(), format!("(SELECT id FROM accounts WHERE name = '{owner}')"));

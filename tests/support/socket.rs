@@ -12,12 +12,25 @@ pub struct Socket {
     pub greeted_at: Value,
     /// The newest state that has been read.
     pub room: Value,
+    /// The same, on a tournament's socket.
+    pub tournament: Value,
 }
 
 impl Visitor {
     /// Connects, and reads the greeting and the first state.
     pub async fn connect(&self, room: &Room) -> Answer<Socket> {
-        let url = format!("{}/api/v1/rooms/{room}/socket", self.url.replacen("http", "ws", 1));
+        let mut socket = self.upgrade(&format!("/rooms/{room}/socket")).await?;
+        let mut hello = socket.try_next().await.map_err(Refusal::silence)?;
+        let state = socket.try_next().await.map_err(Refusal::silence)?;
+        assert_eq!((&hello["type"], &state["type"]), (&json!("hello"), &json!("state")));
+        socket.you = hello["you"].take();
+        socket.greeted_at = hello["now"].take();
+        Ok(socket)
+    }
+
+    /// Opens the socket at a path of the API, and reads nothing.
+    pub async fn upgrade(&self, path: &str) -> Answer<Socket> {
+        let url = format!("{}/api/v1{path}", self.url.replacen("http", "ws", 1));
         let mut request = url.into_client_request().unwrap();
         for (name, value) in self.headers() {
             request.headers_mut().insert(name, value.parse().unwrap());
@@ -28,13 +41,8 @@ impl Visitor {
         let address = request.uri().authority().unwrap().as_str().parse().unwrap();
         let tcp = tcp.connect(address).await.map_err(Refusal::silence)?;
         let (stream, _) = in_time("an upgrade", client_async(request, tcp)).await.map_err(refusal_of)?;
-        let mut socket = Socket { stream, you: Value::Null, greeted_at: Value::Null, room: Value::Null };
-        let mut hello = socket.try_next().await.map_err(Refusal::silence)?;
-        let state = socket.try_next().await.map_err(Refusal::silence)?;
-        assert_eq!((&hello["type"], &state["type"]), (&json!("hello"), &json!("state")));
-        socket.you = hello["you"].take();
-        socket.greeted_at = hello["now"].take();
-        Ok(socket)
+        let [you, greeted_at, room, tournament] = Default::default();
+        Ok(Socket { stream, you, greeted_at, room, tournament })
     }
 
     pub async fn socket(&self, room: &Room) -> Socket {
@@ -65,6 +73,7 @@ impl Socket {
                     let message: Value = serde_json::from_str(&text).unwrap();
                     if message["type"] == "state" {
                         self.room = message["room"].clone();
+                        self.tournament = message["tournament"].clone();
                         message.get("you").inspect(|&you| self.you = you.clone());
                     }
                     return Ok(message);
@@ -103,13 +112,19 @@ impl Socket {
     }
 
     pub async fn until(&mut self, holds: impl Fn(&Value) -> bool) -> &Value {
+        self.read_until(|socket| holds(&socket.room)).await;
+        &self.room
+    }
+
+    pub async fn read_until(&mut self, holds: impl Fn(&Self) -> bool) {
         in_time("a state", async {
-            while !holds(&self.room) {
-                self.try_next().await.unwrap_or_else(|code| panic!("closed with {code} at {}", self.room));
+            while !holds(self) {
+                if let Err(code) = self.try_next().await {
+                    panic!("closed with {code} at {} {}", self.room, self.tournament);
+                }
             }
         })
         .await;
-        &self.room
     }
 
     pub async fn close_code(&mut self) -> u16 {

@@ -1,0 +1,16 @@
+//! Tournaments. Most of these hold the site's clock, so that nobody is paired again until the test moves it.
+
+pub mod access;
+mod clocks;
+mod codes;
+mod commands;
+mod crowds;
+mod deletion;
+mod limits;
+mod names;
+mod pairing;
+mod play;
+mod removal;
+mod seat_links;
+mod sockets;
+mod standings;

@@ -1,0 +1,122 @@
+use std::collections::BTreeSet;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_name_that_looks_like_another_players_or_the_organisers_is_refused() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let other = cup.add("Other").await;
+    for name in ["Alice", "Ian", "Zoë", "Mary Jo", "علي"] {
+        cup.add(name).await;
+    }
+
+    for name in [
+        "Alice",
+        "aLICE",
+        "Ali\u{200b}ce",
+        "Alice\u{fe0f}",
+        "Al\u{ad}ice\u{3164}",
+        "\u{410}lice",
+        "ALIC\u{395}",
+        "A1ice",
+        "Ａｌｉｃｅ",
+        "lan",
+        "Zoe\u{308}",
+        "MaryJo",
+        "عل\u{200d}ي",
+        "teacher",
+        "T\u{435}acher",
+    ] {
+        assert_eq!(verdict(cup.join(&cup.stranger(), name).await), "409 name_taken", "{name:?}");
+        let renamed = cup.command(json!({"type": "rename", "player": other, "name": name})).await;
+        assert_eq!(verdict(renamed), "409 name_taken", "{name:?}");
+    }
+    for name in ["Alice B", "Alicia", "Zoe", "Jan"] {
+        assert_eq!(verdict(cup.join(&cup.stranger(), name).await), "ok", "{name}");
+    }
+    assert_eq!(verdict(cup.command(json!({"type": "rename", "player": other, "name": "OTHER"})).await), "ok");
+}
+
+#[tokio::test]
+async fn the_organisers_name_is_theirs_alone_also_once_they_have_changed_it() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let _page = cup.connect(&cup.organiser).await.unwrap();
+
+    cup.organiser.call("PATCH /me", json!({"name": "Ms Khan"})).await.unwrap();
+
+    assert_eq!(verdict(cup.join(&cup.stranger(), "ms khan").await), "409 name_taken");
+    let joined = cup.organiser.post(&cup.path("/join"), json!({})).await.unwrap();
+    assert_eq!(column(&joined["tournament"], "name"), json!(["Ms Khan"]));
+}
+
+#[tokio::test]
+async fn a_guest_needs_a_name_of_up_to_24_characters() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+
+    for name in [Value::Null, json!(""), json!("\u{200b}"), json!("x".repeat(25)), json!("a\u{0}b"), json!(7)]
+    {
+        let refusal = cup.stranger().post(&cup.path("/join"), json!({"name": name})).await.unwrap_err();
+        assert_eq!((refusal.status, refusal.body["errors"]["name"].is_string()), (422, true), "{name}");
+    }
+    assert_eq!(verdict(cup.join(&cup.stranger(), &"x".repeat(24)).await), "ok");
+}
+
+#[tokio::test]
+async fn generated_names_all_differ_and_any_that_is_sent_is_ignored() {
+    let site = Site::start().await;
+    let cup = Tournament::create(&site.member("Otter").await, json!({"names": "generated"})).await;
+
+    // There are more players than animals.
+    for name in ["Rude", "", "two\nlines"].repeat(21) {
+        cup.add(name).await;
+    }
+    let joined = cup.join(&site.member("Rude").await, "Rude").await.unwrap();
+
+    let names: BTreeSet<String> = serde_json::from_value(column(&joined["tournament"], "name")).unwrap();
+    assert_eq!(names.len(), 64);
+    assert!(names.contains("Falcon") && !names.contains("Otter") && !names.contains("Rude"), "{names:?}");
+}
+
+#[tokio::test]
+async fn a_rename_reaches_every_page_room_and_replay_and_the_old_name_is_gone() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let [mut rude, mut bob] = cup.guests(["Stinker", "Bob"]).await;
+    cup.order("start").await;
+    let first = cup.table(&rude, &bob).await;
+    let replay = first.finish(X_WINS).await;
+    cup.settled().await;
+    site.pass(RESULT_TIME, [&mut rude, &mut bob]).await;
+    let second = cup.table(&bob, &rude).await;
+    let deadline = second.play("a1").await["deadline"].take();
+    let mut board = second.host.socket(&second.room).await;
+    site.clock.advance(SECOND);
+
+    cup.command(json!({"type": "rename", "player": rude.id, "name": "Sam"})).await.unwrap();
+
+    bob.socket.read_until(|socket| column(&socket.tournament, "name") == json!(["Sam", "Bob"])).await;
+    assert_eq!(board.until(|room| room["guest"]["name"] == "Sam").await["deadline"], deadline);
+    assert_eq!(first.state().await["host"]["name"], "Sam");
+    assert_eq!(cup.stranger().get(&replay).await.unwrap()["host"]["name"], "Sam");
+    second.play("a2 b1 b2 c1").await;
+    assert_eq!(cup.games().await[0]["guest"]["name"], "Sam");
+    assert!(!site.database.holds("Stinker").await);
+}
+
+#[tokio::test]
+async fn an_account_that_changes_its_name_keeps_the_one_that_it_has_here() {
+    let site = Site::start().await;
+    let member = site.member("Mia").await;
+    let cup = site.tournament().await;
+    let (mia, [bob]) = (cup.enter(&member, "Mia B").await, cup.guests(["Bob"]).await);
+    cup.order("start").await;
+    let table = cup.table(&mia, &bob).await;
+
+    member.call("PATCH /me", json!({"name": "Bob"})).await.unwrap();
+
+    assert_eq!(table.state().await["host"]["name"], "Mia B");
+    assert_eq!(column(&cup.state().await, "name"), json!(["Mia B", "Bob"]));
+}
