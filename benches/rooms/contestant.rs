@@ -11,8 +11,8 @@ use crate::meter::{self, GENERATOR_CORE, SERVER_CORE};
 use crate::support::*;
 use crate::wire::{Dialect, Player};
 
-/// How many rooms are being opened at any moment.
-const AT_ONCE: usize = 32;
+/// How many rooms are being opened, or players joining, at any moment.
+pub const AT_ONCE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {

@@ -7,6 +7,7 @@ mod clocks;
 mod compare;
 mod contestant;
 mod distance;
+mod entrant;
 mod load;
 mod measure;
 mod meter;
@@ -15,6 +16,7 @@ mod relay;
 mod scale;
 mod summary;
 mod sweep;
+mod tournament;
 mod upkeep;
 mod wire;
 
@@ -38,6 +40,9 @@ fn main() {
         }
         if wants("clocks") {
             clocks::run().await;
+        }
+        if wants("tournament") {
+            tournament::run().await;
         }
         if wants("upkeep") {
             upkeep::run().await;

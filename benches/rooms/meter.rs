@@ -23,12 +23,17 @@ pub fn cpu(processes: &[u32]) -> f64 {
 }
 
 pub fn resident_kib(processes: &[u32]) -> f64 {
-    memory(processes, "Rss:")
+    memory(processes, "smaps_rollup", "Rss:")
+}
+
+/// The most that has been resident at any time.
+pub fn peak_kib(processes: &[u32]) -> f64 {
+    memory(processes, "status", "VmHWM:")
 }
 
 /// Pages that the processes share are counted once.
 pub fn proportional_kib(processes: &[u32]) -> f64 {
-    memory(processes, "Pss:")
+    memory(processes, "smaps_rollup", "Pss:")
 }
 
 pub fn postgres() -> Vec<u32> {
@@ -37,11 +42,11 @@ pub fn postgres() -> Vec<u32> {
     children.split_whitespace().chain([&*first]).map(|id| id.parse().unwrap()).collect()
 }
 
-fn memory(processes: &[u32], field: &str) -> f64 {
+fn memory(processes: &[u32], file: &str, field: &str) -> f64 {
     let kib = |text: String| {
         text.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok())
     };
-    read_each(processes, "smaps_rollup").filter_map(kib).sum()
+    read_each(processes, file).filter_map(kib).sum()
 }
 
 fn read_each(processes: &[u32], file: &str) -> impl Iterator<Item = String> {

@@ -4,11 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::player::Sighting;
+use crate::support::{Value, millis_of};
 
-/// Of the clocked rooms, in milliseconds.
+/// Of the clocked rooms and the tournament, in milliseconds.
 pub const ALLOWANCE: i64 = 3_000;
 const GRACE: i64 = 1_000;
 
+#[derive(Clone)]
 pub struct Stored {
     pub rooms: HashMap<String, Sighting>,
     /// The moves of each recorded game, by its id.
@@ -20,6 +22,20 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// From rooms and games as the API gives them.
+    pub fn new(rooms: &[Value], games: &[Value], outages: &[Range<i64>]) -> Self {
+        let id = |game: &Value| game["id"].as_str().unwrap().to_owned();
+        let moves = |game: &Value| serde_json::from_value(game["moves"].clone()).unwrap();
+        let rooms = rooms.iter().map(|seated| Sighting::of(&seated["room"]));
+        let timeouts = games.iter().filter(|game| game["result"]["cause"] == "timeout");
+        Self {
+            rooms: rooms.map(|room| (room.code.clone(), room)).collect(),
+            games: games.iter().map(|game| (id(game), moves(game))).collect(),
+            timeouts: timeouts.map(|game| (id(game), millis_of(&game["finished_at"]))).collect(),
+            outages: outages.to_vec(),
+        }
+    }
+
     pub fn moves(&self) -> usize {
         let unfinished = self.rooms.values().filter(|room| room.game.is_none()).map(|room| &room.moves);
         self.games.values().chain(unfinished).map(Vec::len).sum()
@@ -53,7 +69,10 @@ pub fn check(clients: &[Vec<Sighting>], stored: &Stored) -> Vec<String> {
 
     // Both players must see a result to ask for the next round, so every past round has a known game.
     for seen in all() {
-        let room = &stored.rooms[&seen.code];
+        let Some(room) = stored.rooms.get(&seen.code) else {
+            findings.push(format!("a room is missing: {seen:?}"));
+            continue;
+        };
         let past = endings.get(&(&seen.code, seen.round)).and_then(|game| stored.games.get(*game));
         let kept = if seen.round == room.round { Some(&room.moves) } else { past };
         if seen.version > room.version || !kept.is_some_and(|moves| moves.starts_with(&seen.moves)) {
@@ -65,7 +84,12 @@ pub fn check(clients: &[Vec<Sighting>], stored: &Stored) -> Vec<String> {
     }
 
     for seen in all() {
-        let called_at = endings.get(&(&seen.code, seen.round)).and_then(|game| stored.timeouts.get(*game));
+        let Some(&game) = endings.get(&(&seen.code, seen.round)) else { continue };
+        // A tournament allows longer for each player's first move, so the next deadline may be sooner.
+        if seen.moves.len() < 2 && stored.games.get(game) != Some(&seen.moves) {
+            continue;
+        }
+        let called_at = stored.timeouts.get(game);
         if called_at.zip(seen.deadline).is_some_and(|(&called_at, deadline)| called_at < deadline + GRACE) {
             findings.push(format!("time was called early, at {called_at:?}: {seen:?}"));
         }

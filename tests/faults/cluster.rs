@@ -11,7 +11,7 @@ use proptest::test_runner::TestRng;
 use tokio::time::sleep;
 
 use crate::checker::Stored;
-use crate::player::{Arena, Sighting};
+use crate::player::Arena;
 use crate::support::*;
 
 struct Node {
@@ -23,8 +23,8 @@ struct Node {
 pub struct Cluster {
     nodes: Vec<Node>,
     arena: Arc<Arena>,
-    database: Database,
-    outages: Vec<Range<i64>>,
+    pub database: Database,
+    pub outages: Vec<Range<i64>>,
 }
 
 /// In milliseconds. A shorter fault of the database may pass unnoticed.
@@ -114,31 +114,30 @@ impl Cluster {
         let node = &mut self.nodes[0];
         node.program.run("db backup earlier.db").await.unwrap();
         meanwhile.await;
-        node.program = node.program.set("DATABASE_URL", "sqlite://earlier.db");
+        self.database.url = format!("sqlite://{}/earlier.db", node.program.folder.path().display());
+        node.program = node.program.set("DATABASE_URL", &self.database.url);
         self.restart(0).await;
     }
 
-    /// What a new server finds, once the others are dead.
-    pub async fn stored(mut self, host: &Visitor) -> Stored {
+    /// Kills every server, and starts one.
+    pub async fn start_afresh(&mut self) {
         self.nodes.iter_mut().for_each(|node| node.process.kill());
+        let killed_at = now();
         // A commit that was on its way has landed, or been dropped, before this lock is granted.
         drop(self.database.block_saves().await);
+        self.outages.push(killed_at..now());
         self.restart(0).await;
-        let export = host.at(&self.nodes[0].process.url).get("/me/export").await.unwrap();
-        let rooms = export["rooms"].as_array().unwrap().iter().map(|seated| Sighting::of(&seated["room"]));
-        let games = export["games"].as_array().unwrap().iter().map(|game| {
-            (game["id"].as_str().unwrap().to_owned(), serde_json::from_value(game["moves"].clone()).unwrap())
-        });
-        let timeouts =
-            export["games"].as_array().unwrap().iter().filter(|game| game["result"]["cause"] == "timeout");
-        let timeouts =
-            timeouts.map(|game| (game["id"].as_str().unwrap().to_owned(), millis_of(&game["finished_at"])));
-        Stored {
-            rooms: rooms.map(|room| (room.code.clone(), room)).collect(),
-            games: games.collect(),
-            timeouts: timeouts.collect(),
-            outages: self.outages,
-        }
+    }
+
+    /// Of the first server.
+    pub fn url(&self) -> &str {
+        &self.nodes[0].process.url
+    }
+
+    /// The host's own rooms.
+    pub async fn stored(&self, host: &Visitor) -> Stored {
+        let export = host.get("/me/export").await.unwrap();
+        Stored::new(export["rooms"].as_array().unwrap(), export["games"].as_array().unwrap(), &self.outages)
     }
 
     async fn restart(&mut self, which: usize) {

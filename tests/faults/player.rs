@@ -12,17 +12,33 @@ use tokio::time::{sleep, timeout};
 
 use crate::support::*;
 
+pub const RECONNECT_PAUSE: Duration = Duration::from_millis(50);
+/// How often a client whose socket is quiet looks whether the run is over.
+pub const LOOK_INTERVAL: Duration = Duration::from_millis(500);
+
 #[derive(Default)]
 pub struct Arena {
     pub urls: Mutex<Vec<String>>,
     pub is_over: AtomicBool,
     moves: AtomicUsize,
+    /// How often a player of the tournament has seen a new result of their own in its standings.
+    pub results: AtomicUsize,
 }
 
 impl Arena {
     pub async fn wait_for_moves(&self, count: usize) {
         let goal = self.moves.load(Relaxed) + count;
         eventually("play to go on", async || self.moves.load(Relaxed) >= goal).await;
+    }
+
+    pub async fn wait_for_results(&self, count: usize) {
+        let goal = self.results.load(Relaxed) + count;
+        eventually("the tournament to go on", async || self.results.load(Relaxed) >= goal).await;
+    }
+
+    pub fn any_url(&self, random: &mut TestRng) -> String {
+        let urls = self.urls.lock().unwrap();
+        urls[random.next_u32() as usize % urls.len()].clone()
     }
 }
 
@@ -64,11 +80,10 @@ pub async fn play(
 ) -> Vec<Sighting> {
     let mut seen = Vec::new();
     while !arena.is_over.load(Relaxed) {
-        let urls = arena.urls.lock().unwrap().clone();
-        if let Ok(socket) = player.at(&urls[random.next_u32() as usize % urls.len()]).connect(&room).await {
+        if let Ok(socket) = player.at(&arena.any_url(&mut random)).connect(&room).await {
             stay(socket, &arena, &mut random, &mut seen).await;
         }
-        sleep(Duration::from_millis(50)).await;
+        sleep(RECONNECT_PAUSE).await;
     }
     seen
 }
@@ -89,7 +104,7 @@ async fn stay(mut socket: Socket, arena: &Arena, random: &mut TestRng, seen: &mu
         {
             socket.send(command).await;
         }
-        match timeout(Duration::from_millis(500), socket.try_next()).await {
+        match timeout(LOOK_INTERVAL, socket.try_next()).await {
             Ok(Err(_)) => return,
             Ok(Ok(message)) if message["code"] == "unavailable" => answered = None,
             _ => {}
@@ -105,6 +120,11 @@ fn next_command(room: &Value, seat: &str, now: &Sighting, random: &mut TestRng) 
     if now.deadline.is_some() && now.round % 3 == 1 && now.moves.len() == 3 {
         return None;
     }
+    random_move(room, seat, now, random)
+}
+
+/// Now and then it is a resignation. `None` if it is not the seat's turn.
+pub fn random_move(room: &Value, seat: &str, now: &Sighting, random: &mut TestRng) -> Option<Value> {
     let size = Size::new(room["rule"]["size"].as_u64()? as u8)?;
     let free: Vec<_> =
         size.squares().map(|square| square.to_string()).filter(|name| !now.moves.contains(name)).collect();

@@ -14,6 +14,8 @@ pub struct Socket {
     pub room: Value,
     /// The same, on a tournament's socket.
     pub tournament: Value,
+    /// The bytes of every message that has been read.
+    pub received: usize,
 }
 
 impl Visitor {
@@ -42,7 +44,7 @@ impl Visitor {
         let tcp = tcp.connect(address).await.map_err(Refusal::silence)?;
         let (stream, _) = in_time("an upgrade", client_async(request, tcp)).await.map_err(refusal_of)?;
         let [you, greeted_at, room, tournament] = Default::default();
-        Ok(Socket { stream, you, greeted_at, room, tournament })
+        Ok(Socket { stream, you, greeted_at, room, tournament, received: 0 })
     }
 
     pub async fn socket(&self, room: &Room) -> Socket {
@@ -70,6 +72,7 @@ impl Socket {
         loop {
             match in_time("a message", self.stream.next()).await {
                 Some(Ok(Message::Text(text))) => {
+                    self.received += text.len();
                     let message: Value = serde_json::from_str(&text).unwrap();
                     if message["type"] == "state" {
                         self.room = message["room"].clone();

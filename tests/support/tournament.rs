@@ -133,6 +133,18 @@ impl Tournament {
             .unwrap()
     }
 
+    /// Every page of its finished games, oldest first.
+    pub async fn all_games(&self) -> Vec<Value> {
+        let (mut games, mut next) = (Vec::new(), json!(""));
+        while let Some(before) = next.as_str() {
+            let mut page = self.organiser.get(&self.path(&format!("/games?before={before}"))).await.unwrap();
+            games.append(page["games"].as_array_mut().unwrap());
+            next = page["next"].take();
+        }
+        games.reverse();
+        games
+    }
+
     /// Waits for these two to be playing each other, with these marks.
     pub async fn table(&self, x: &Player, o: &Player) -> Table {
         let room_of = |state: &Value, player: &Player| row_of(state, &player.id)["details"]["room"].clone();
