@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import {
   PHONE,
   button,
@@ -14,6 +13,7 @@ import {
   test,
   turn,
 } from "./fixtures.js";
+import { scan } from "./qr.js";
 
 test("the waiting room gives the code, a QR code and the link, and stays the host's in another tab", async ({
   site,
@@ -28,15 +28,7 @@ test("the waiting room gives the code, a QR code and the link, and stays the hos
   await expect(tab.getByText(`Ask them to go to ${site.url.slice(7)} and type this code:`)).toBeVisible();
   await expect(tab.getByText("open the link in a private window")).toBeVisible();
   await expect(tab.getByText("Only this computer")).toBeHidden();
-  const pixels = await tab.getByAltText("QR code").evaluate(async (image) => {
-    await image.decode();
-    const canvas = new OffscreenCanvas(200, 200).getContext("2d");
-    canvas.drawImage(image, 0, 0, 200, 200);
-    return [...canvas.getImageData(0, 0, 200, 200).data];
-  });
-  expect(createRequire(import.meta.url)("jsqr")(Uint8ClampedArray.from(pixels), 200, 200).data).toBe(
-    `${site.url}/r/${code}`,
-  );
+  await expect.poll(() => scan(tab.getByAltText("QR code"))).toBe(`${site.url}/r/${code}`);
 });
 
 test("on plain http, Copy falls back and says Copied only when it was", async ({ site, host }) => {

@@ -23,6 +23,7 @@ import {
   test,
   turn,
 } from "./fixtures.js";
+import { scan } from "./qr.js";
 
 const edit = (host, name) => press(button(host, `Edit \u2068${name}\u2069`));
 const wait = (page) => page.locator("#lobby-wait");
@@ -151,7 +152,7 @@ test("a seat link moves a game in play to another device, and removal ends it", 
   await edit(host, "Ada");
   await press(button(host, "Move to another device"));
   await expect(field(host, "Link")).toHaveValue(/#seat=/);
-  await spare.goto(await field(host, "Link").inputValue());
+  await spare.goto(await scan(host.getByRole("img", { name: "QR code of the link" })));
   await press(button(spare, "Take my seat"));
   await play([spare], "c2");
   await expectMarks(ben, "b2 O, c2 X, c3 X");

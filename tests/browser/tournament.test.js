@@ -21,6 +21,7 @@ import {
   turn,
 } from "./fixtures.js";
 import { fill, move } from "./keyboard.js";
+import { scan } from "./qr.js";
 
 const NAMES = ["Ada", "Ben", "Cy", "Di", "Eli"];
 
@@ -50,6 +51,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   const expectGame = async (x, o, names) => {
     for (const page of [x, o]) await expect(page.locator("#name-x, #name-o")).toHaveText(names);
   };
+  const expectAdaHeard = (...words) => expect.poll(() => said(ada)).toEqual(expect.arrayContaining(words));
   const arrive = async (page, name, url = site.url) => {
     await page.goto(url);
     await field(page, "Got a code?").fill(code.toLowerCase());
@@ -63,6 +65,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   await projector.goto(await link(host, "Open projector screen").evaluate((anchor) => anchor.href));
   await expect(projector.locator("#code")).toHaveText(code);
   await expect(projector.locator("#where")).toHaveText(`Join at ${new URL(site.url).host}`);
+  await expect.poll(() => scan(projector.locator("#qr"))).toBe(`${site.url}/t/${code}`);
   await expect(projector.locator("a, button, input").filter({ visible: true })).toHaveCount(0);
 
   await test.step("four join, Ada by keyboard", async () => {
@@ -77,6 +80,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     await arrive(di, "Di");
     await expect(projector.locator("#names li")).toHaveText(["Ada", "Ben", "Rude", "Di"]);
     await expect(ada.locator("#lobby-names li")).toHaveText(["Ada", "Ben", "Rude", "Di"]);
+    await expectAdaHeard("You’re in, as Ada.", "Waiting for the organiser to start.");
     await expect(host.locator(".state")).toHaveText(Array(4).fill("Ready"));
     await check(ada, host, projector);
   });
@@ -85,6 +89,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     await press(button(host, "Start"));
     await expectGame(ada, ben, ["Ada", "Ben"]);
     await expectGame(cy, di, ["Rude", "Di"]);
+    await expectAdaHeard("New game, against Ben. You play X. Your turn.");
     await expect(projector.locator("#countdown")).toHaveText(/^9:\d\d$/);
     await arrive(eli, "Eli");
     await expect(eli.locator("#lobby-wait")).toHaveText("Everyone else is playing. You’re next, when a game ends.");
@@ -116,6 +121,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     await playOn([ada, ben], 4);
     await expect(turn(ada)).toHaveText("You win!");
     await expect(ada.locator("#table-place")).toHaveText("Rank 1 of 5, with 3 points.");
+    await expectAdaHeard("Rank 1 of 5, with 3 points.");
     await check(ada);
   });
 
@@ -124,6 +130,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     await expect(ada.locator("#lobby-wait")).toHaveText("Everyone else is playing. You’re next, when a game ends.");
     await playOn([cy, di], 0);
     await expectGame(ada, cy, ["Ada", "Cy"]);
+    await expectAdaHeard("New game, against Cy. You play X. Your turn.");
   });
 
   await test.step("the organiser ends it, and the last games count", async () => {
@@ -136,19 +143,9 @@ test("five phones join by a code, play, and end on the podium and in the report"
     for (const page of [host, projector, ben, cy, di, eli]) await expect(heading(page)).toHaveText("Ada wins!");
     await expect(projector.locator("#podium strong")).toHaveText(["Ada", "Ben, Cy"]);
     await expect(ben.locator("#end-place")).toHaveText("Rank 2 of 5, with 3 points.");
+    await expectAdaHeard("The tournament is over. Ada wins! Rank 1 of 5, with 6 points.");
     await check(ben, host, projector);
   });
-
-  expect(await said(ada)).toEqual(
-    expect.arrayContaining([
-      "You’re in, as Ada.",
-      "Waiting for the organiser to start.",
-      "New game, against Ben. You play X. Your turn.",
-      "Rank 1 of 5, with 3 points.",
-      "New game, against Cy. You play X. Your turn.",
-      "The tournament is over. Ada wins! Rank 1 of 5, with 6 points.",
-    ]),
-  );
 
   await press(link(host, "Open the report"));
   await expect(host.locator("#summary")).toHaveText(/^4 games/);

@@ -1,6 +1,6 @@
 // Handing a link to someone. A page that uses this includes the `link_dialog` macro.
 
-import { byId, onClick, write } from "../lib/dom.js";
+import { byId, onClick, show, write } from "../lib/dom.js";
 import { tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 
@@ -13,20 +13,23 @@ import { t } from "../lib/i18n.js";
  * @param {string} text
  */
 export async function share(kind, url, text) {
-  if (!navigator.share) return showLink(kind, url);
+  if (!navigator.share) return showLink(kind, { url });
   try {
     await navigator.share({ text, url });
   } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) showLink(kind, url);
+    if (!(error instanceof DOMException && error.name === "AbortError")) showLink(kind, { url });
   }
 }
 
 /**
  * @param {Kind} kind
- * @param {string} url
+ * @param {{url: string, qr?: string | null}} link With its QR code in SVG, if it has one.
  * @param {import("../lib/i18n.js").Values} [values] For its title.
  */
-export function showLink(kind, url, values) {
+export function showLink(kind, { url, qr }, values) {
+  const image = qr && new DOMParser().parseFromString(qr, "image/svg+xml").documentElement;
+  byId("link-qr").replaceChildren(image || "");
+  show({ "link-qr": image });
   write("link-title", t(`link.${kind}.title`, values));
   write("link-detail", t(`link.${kind}.detail`));
   write("link-copied", "");

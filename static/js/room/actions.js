@@ -62,8 +62,8 @@ export function listenToActions(page, send) {
 async function showSeatLink(code, kind) {
   try {
     const refusal = new Problem(kind === "seat" ? "not_allowed" : "has_account");
-    const { url } = await api("POST", `/rooms/${code}/seat-link`).catch(replacing("not_allowed", refusal));
-    showLink(kind, url);
+    const link = await api("POST", `/rooms/${code}/seat-link`).catch(replacing("not_allowed", refusal));
+    showLink(kind, link);
   } catch (error) {
     notify(asProblem(error).message);
   }

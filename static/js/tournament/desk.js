@@ -50,7 +50,7 @@ export class Desk {
       });
     }
     on("clear", (tournament) => this.#dialog.remove(absenteesOf(tournament)));
-    on("invite", ({ code }) => showLink("tournament", `${siteUrl}/t/${code}`));
+    on("invite", ({ code }) => showLink("tournament", { url: `${siteUrl}/t/${code}` }));
     on("play-too", () => player.join(""));
     on("desk-pause", (_, seen) => player.pause(ownRow(seen)?.state !== "paused"));
     for (const id of ["delete", "end-delete"]) onClick(id, () => attempt(() => deleteTournament(feed.path)));

@@ -38,8 +38,8 @@ export class PlayerDialog {
         if (this.#player) act(this.#player).catch((error) => notify(asProblem(error).message));
       });
     on("place-link", async ({ id, name }) => {
-      const { url } = await api("POST", `${feed.path}/seat-link`, { player: id });
-      showLink("place", url, { name: isolated(name) });
+      const link = await api("POST", `${feed.path}/seat-link`, { player: id });
+      showLink("place", link, { name: isolated(name) });
     });
     on("remove", (player) => this.remove([player]));
     on("remove-later", (player) => this.remove(this.#fromOn(player)));

@@ -15,6 +15,7 @@ use crate::server::rooms::{Action, Allowance, Command, CreateError, NewRoom, Ref
 use crate::server::token::Token;
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
+use crate::server::web::plumbing::qr::qr_svg;
 use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -53,6 +54,8 @@ pub struct RoomList {
 #[derive(Serialize, ToSchema)]
 pub struct SeatLink {
     url: String,
+    /// The link as a QR code, in SVG.
+    qr: Option<String>,
 }
 
 impl SeatLink {
@@ -63,7 +66,8 @@ impl SeatLink {
             text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
         let site = own_address.filter(|_| app.config.public_url.is_none());
         let site = site.unwrap_or_else(|| app.config.site_url().to_string());
-        Self { url: format!("{site}{page}#seat={}", token.reveal()) }
+        let url = format!("{site}{page}#seat={}", token.reveal());
+        Self { qr: qr_svg(&url), url }
     }
 }
 

@@ -28,19 +28,22 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
 
 static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
     let files = FILES.iter().filter(|(path, _)| !SOURCES.iter().any(|folder| path.starts_with(folder)));
-    let files = files.map(|&(path, bytes)| match path.ends_with(".js") {
+    let files = files.map(|&(path, bytes)| match path.ends_with(".js") || path.ends_with(".css") {
         true => (path, without_comments(text_of(path)).into()),
         false => (path, Bytes::from_static(bytes)),
     });
-    let styles = ("site.css", texts_in("css/site/").map(|(_, text)| text).collect::<String>().into());
+    let styles = (
+        "site.css",
+        without_comments(&String::from_iter(texts_in("css/site/").map(|(_, text)| text))).into(),
+    );
     files.chain([styles]).map(|(path, bytes)| (path, Resource::new(path, bytes))).collect()
 });
 
 /// Blanks the lines that are only a comment, which are a quarter of a first visit. Line numbers stay as they are.
 /// It would spoil a string of several lines, and our scripts have none.
-fn without_comments(script: &str) -> String {
+fn without_comments(source: &str) -> String {
     let mut in_block = false;
-    let lines = script.lines().map(str::trim_start).map(|line| {
+    let lines = source.lines().map(str::trim_start).map(|line| {
         let opens = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
         let is_comment = in_block || opens || line.starts_with("//");
         in_block = (in_block || opens) && !line.ends_with("*/");

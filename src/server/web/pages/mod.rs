@@ -13,14 +13,13 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
-use qrcode::QrCode;
-use qrcode::render::svg;
 
 pub use assets::BUILD;
 use page::{Page, templates};
 pub use prefix::strip_prefix;
 
 use super::plumbing::origin::is_own_origin;
+use super::plumbing::qr::qr_svg;
 use super::plumbing::{App, Problem};
 use crate::server::config::Config;
 use crate::server::input::Code;
@@ -88,7 +87,6 @@ async fn qr_code(
     let origin = origin
         .filter(|origin| app.config.public_url.is_none() && is_own_origin(origin, &request, &app.config));
     let site = origin.unwrap_or_else(|| app.config.site_url().to_string());
-    let image = QrCode::new(format!("{site}/{folder}/{code}")).map_err(|_| Problem::not_found())?;
-    let image = image.render::<svg::Color>().module_dimensions(1, 1).build();
+    let image = qr_svg(&format!("{site}/{folder}/{code}")).ok_or_else(Problem::not_found)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml; charset=utf-8")], image))
 }

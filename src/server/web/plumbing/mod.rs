@@ -10,6 +10,7 @@ pub mod limits;
 pub mod listener;
 pub mod origin;
 pub mod problem;
+pub mod qr;
 pub mod resource;
 pub mod socket;
 
