@@ -56,7 +56,7 @@ impl Database {
         // As long as a real one.
         let id = "'entrant-' || (10000000 + n)";
         let player = format!(
-            r#"'{{"id":"' || {id} || '","is":{{}},"name":"P' || n || '","likeness":["p","p"],"removed":{removed},"free_at":0,"played":[]}}'"#
+            r#"'{{"id":"' || {id} || '","is":{{}},"name":"P' || n || '","likeness":["p","p","p"],"removed":{removed},"free_at":0,"played":[]}}'"#
         );
         let values = format!("{id}, '{tournament}', n - 1, {player}");
         self.add_rows(count, "entrants (id, tournament, number, player)", &values).await;

@@ -7,10 +7,11 @@ use super::name::is_blank;
 
 /// What a name looks like: its skeletons, as Unicode's UTS #39 defines them, without case or blanks.
 ///
-/// Case is folded before the first and after the second. So `Ian` looks like both `ian` and `lan`, which
-/// do not look like each other.
+/// A letter's skeleton depends on its case, so there are three: with case folded first, with case folded
+/// last, and with case folded last but every capital `I` kept apart from `l`. So `Ian` looks like both `ian`
+/// and `lan`, which do not look like each other.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Likeness(String, String);
+pub struct Likeness([String; 3]);
 
 impl Likeness {
     pub fn of(name: &Name) -> Self {
@@ -19,11 +20,13 @@ impl Likeness {
         // By way of capitals, `ß` becomes `ss`.
         let fold = |text: &str| text.to_uppercase().to_lowercase();
         let outline = |text: &str| skeleton(text).collect::<String>();
-        Self(outline(&fold(&visible)), outline(&fold(&outline(&visible))))
+        let is_capital_i = |letter: char| letter.is_uppercase() && outline(&letter.to_string()) == "l";
+        let dotted = visible.replace(is_capital_i, "i");
+        Self([&visible, &outline(&visible), &outline(&dotted)].map(|text| outline(&fold(text))))
     }
 
     pub fn resembles(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.1 == other.1
+        self.0.iter().zip(&other.0).any(|(ours, theirs)| ours == theirs)
     }
 }
 
