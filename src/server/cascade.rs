@@ -33,7 +33,8 @@ impl Cascade {
         tx.set_name(id, name).await?;
         let rooms = tx.lock_open_rooms_of(id).await?;
         let saves: Vec<_> = rooms.iter().filter_map(|room| rename_account(room, id, name)).collect();
-        tx.commit(&saves).await.map(drop)
+        tx.commit(&saves).await?;
+        self.store.touch_tournaments_of(id).await.map(drop)
     }
 
     /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.

@@ -14,7 +14,8 @@ use tokio::time::{sleep, timeout};
 
 use super::db::{Connection, Db};
 use super::pool::{Pool, pool_of};
-use super::sql::ToParam;
+use super::rooms::change_notices;
+use super::sql::{Sql, ToParam};
 use super::{Store, StoreResult};
 use crate::server::input::Code;
 use crate::server::token::{Hash, new_id};
@@ -114,6 +115,13 @@ impl Store {
         tx.commit().await?;
         self.feed.announced.notify_one();
         Ok(())
+    }
+
+    /// Runs a statement that returns the codes of what it changed, tells every server, and gives their number.
+    pub(super) async fn change_and_announce(&self, change: Sql<'_>) -> StoreResult<u64> {
+        let mut tx = self.begin().await?;
+        let notices = change_notices(tx.texts(change).await?);
+        self.commit_and_announce(tx, &notices).await.map(|()| notices.len() as u64)
     }
 
     pub fn feed(&self) -> Feed {

@@ -1,8 +1,7 @@
 //! Deleting a tournament: one statement hides it, and batches then clear its rooms and games. Its
 //! row is the record of that work, so any server can carry on after a crash.
 
-use super::rooms::{change_notices, codes_of};
-use super::sql::Sql;
+use super::rooms::codes_of;
 use super::{AccountId, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
@@ -12,23 +11,19 @@ const HIDE: &str =
 
 impl Store {
     pub async fn delete_tournament(&self, code: Code) -> StoreResult<u64> {
-        self.hide_tournaments(sql!(format!("{HIDE} AND code = $1 RETURNING code"), code)).await
+        self.change_and_announce(sql!(format!("{HIDE} AND code = $1 RETURNING code"), code)).await
     }
 
     pub async fn delete_tournaments_of(&self, organiser: &AccountId) -> StoreResult<u64> {
-        self.hide_tournaments(sql!(format!("{HIDE} AND organiser_id = $1 RETURNING code"), organiser)).await
+        self.change_and_announce(sql!(format!("{HIDE} AND organiser_id = $1 RETURNING code"), organiser))
+            .await
     }
 
     pub async fn expire_tournaments(&self, now: Timestamp) -> StoreResult<u64> {
-        let expired =
-            self.hide_tournaments(sql!(format!("{HIDE} AND expires_at <= $1 RETURNING code"), now)).await?;
+        let expired = self
+            .change_and_announce(sql!(format!("{HIDE} AND expires_at <= $1 RETURNING code"), now))
+            .await?;
         self.purge_tournaments().await.map(|()| expired)
-    }
-
-    async fn hide_tournaments(&self, hide: Sql<'_>) -> StoreResult<u64> {
-        let mut tx = self.begin().await?;
-        let notices = change_notices(tx.texts(hide).await?);
-        self.commit_and_announce(tx, &notices).await.map(|()| notices.len() as u64)
     }
 
     /// Clears away what is left of every deleted tournament. What someone else has locked is left for another call.
@@ -71,8 +66,6 @@ impl Store {
         let some = self.among("SELECT code FROM seats WHERE tournament = $1 LIMIT $2");
         let some = self.among_unlocked(&format!("SELECT code FROM rooms WHERE code {some}"));
         let delete = format!("DELETE FROM rooms WHERE code {some} RETURNING code");
-        let mut tx = self.begin().await?;
-        let notices = change_notices(tx.texts(sql!(delete, tournament, limit)).await?);
-        self.commit_and_announce(tx, &notices).await.map(|()| notices.len() as u64)
+        self.change_and_announce(sql!(delete, tournament, limit)).await
     }
 }

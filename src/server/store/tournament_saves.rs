@@ -2,7 +2,7 @@
 
 use super::feed::NO_ORIGIN;
 use super::sql::{ToParam, json_array};
-use super::{AccountId, EntrantRow, FoundRoom, Notice, StoreResult, TournamentRow, Transaction};
+use super::{AccountId, EntrantRow, FoundRoom, Notice, Store, StoreResult, TournamentRow, Transaction};
 use crate::server::input::Code;
 
 /// Who must hear of a new version.
@@ -11,6 +11,15 @@ pub enum Audience {
     /// It comes from this server's task, which knows.
     OtherServers,
     Everyone,
+}
+
+impl Store {
+    /// Has every server read the account's unfinished tournaments again, and its name with them.
+    pub async fn touch_tournaments_of(&self, organiser: &AccountId) -> StoreResult<u64> {
+        let touch = "UPDATE tournaments SET version = version + 1
+                     WHERE organiser_id = $1 AND status NOT IN ('finished', 'deleted') RETURNING code";
+        self.change_and_announce(sql!(touch, organiser)).await
+    }
 }
 
 impl Transaction<'_> {
