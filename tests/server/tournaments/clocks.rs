@@ -52,7 +52,7 @@ async fn a_lid_that_is_closed_in_mid_game_costs_that_game_and_no_other() {
 
     // From here on, Ann's socket stays open and says nothing.
     site.pass(3 * SECOND + GRACE, [&mut ann, &mut bob]).await;
-    cup.settled().await;
+    ann.socket.read_until(|socket| row_of(&socket.tournament, &ann.id)["losses"] == 1).await;
     site.pass(RESULT_TIME - SECOND, [&mut bob]).await;
     cup.until("Ann to be missed", |state| row_of(state, &ann.id)["state"] == "away").await;
     site.pass(5 * MINUTE, [&mut bob]).await;

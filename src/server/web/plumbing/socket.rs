@@ -47,6 +47,10 @@ pub trait Protocol: StateMachine {
     fn message(snapshot: &Snapshot<Self>, visitor: &Identity, seat: Self::Seat, is_last: bool) -> String;
     /// The least time from one state to the next, for a socket that was last sent `previous`.
     fn pace(&self, previous: &Self, seat: Self::Seat) -> Duration;
+    /// If the change from `previous` calls for a ping at once, how long the peer has to answer it.
+    fn pong_timeout(&self, _previous: &Self, _seat: Self::Seat) -> Option<Duration> {
+        None
+    }
     /// `None` for a ping, which the socket answers itself.
     fn action(command: Self::Command) -> Option<Self::Action>;
     fn problem(error: live::Error<Self::Refusal>) -> Problem;
@@ -113,7 +117,13 @@ impl<P: Protocol> Connection<P> {
                 }
                 changed = self.subscription.updates.changed() => {
                     changed.map_err(|_| Close::RESTARTING)?;
+                    let previous = self.sent.0.clone();
                     self.queue_state_in_time().await?;
+                    if let Some(timeout) = self.sent.0.state.pong_timeout(&previous.state, self.subscription.seat) {
+                        silent_pings = MAX_SILENT_PINGS;
+                        ping_due.set(self.app.clock.sleep(timeout));
+                        self.socket.feed(Message::Ping(Default::default())).await?;
+                    }
                 }
                 Some(()) = OptionFuture::from(self.held_back.as_mut()) => self.queue_state().await?,
                 message = self.socket.recv() => {
