@@ -42,9 +42,18 @@ export class Bot extends EventEmitter {
   }
 
   async attend() {
-    this.socket = this.#open(this.path, ({ you }) => you && this.emit("you", (this.you = you)));
+    this.socket = this.#open(this.path, (message) =>
+      message.you ? this.emit("you", (this.you = message.you)) : this.emit("answer", message),
+    );
     await once(this, "you");
     return this;
+  }
+
+  /** Sends a command on its socket, as a page does, and waits for the answer. */
+  async command(command) {
+    this.socket.send(JSON.stringify({ id: 1, ...command }));
+    const [{ type, message }] = await once(this, "answer");
+    if (type !== "ok") throw new Error(message);
   }
 
   /** Plays its next game to the end, and gives the room as it then is. `until` may hold it back from a move. */
