@@ -86,7 +86,8 @@ async fn an_account_keeps_its_games_without_the_guests_names() {
     eventually("the tournament to go", async || site.database.count("tournaments").await == 0).await;
     let game = member.get("/games").await.unwrap()["games"][0].take();
     assert_eq!((&game["host"]["name"], &game["guest"]["name"]), (&json!("Mia"), &Value::Null));
-    assert!(!site.database.holds("Zebedee").await && !site.database.holds(&cup.code).await);
+    assert!(!site.database.holds("Zebedee").await);
+    assert_eq!(site.database.count("games WHERE tournament IS NULL AND guest_player IS NULL").await, 1);
 }
 
 /// `younger` is due a millisecond after `older`, so it shows that the sweep took nothing early.

@@ -49,7 +49,8 @@ async fn of_three_players_each_sits_out_in_turn() {
     let mut players = cup.guests(["Ann", "Bob", "Cat"]).await;
     cup.order("start").await;
 
-    for (x, o) in [(0, 1), (1, 2), (2, 0)] {
+    // X resigns. So Cat, who waits first, is nearest in points to Ann.
+    for (x, o) in [(0, 1), (2, 0), (1, 2)] {
         let table = cup.table(&players[x], &players[o]).await;
         table.host.order(&table.room, "resign").await.unwrap();
         cup.settled().await;
