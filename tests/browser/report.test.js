@@ -28,8 +28,7 @@ test("the mistakes of 300 games on 5×5 are the solver's, and are found off the 
     expect
       .poll(() => bots.every((bot) => bot.you.room && bot.you.room !== bot.lastRoom), { timeout: 60_000 })
       .toBe(true);
-  const pause = (paused) =>
-    Promise.all(bots.map((bot) => bot.command({ type: "pause", paused })));
+  const pause = (paused) => Promise.all(bots.map((bot) => bot.command({ type: "pause", paused })));
   for (let round = 0; round < 3; round += 1) {
     await pause(false);
     await allPaired();
