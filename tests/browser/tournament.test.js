@@ -164,7 +164,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   ]);
   await check(host);
   const [download] = await Promise.all([host.waitForEvent("download"), press(link(host, "CSV"))]);
-  expect(readFileSync(await download.path(), "utf8")).toContain("1,Ada,6");
+  expect(readFileSync(await download.path(), "utf8")).toContain('1,"Ada",6');
 
   await expect(host.locator("#pitfalls h3").first()).toHaveText("O went wrong here 4 times");
   await press(button(host, "Show on the projector").first());

@@ -28,6 +28,9 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe
 pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
     let default_header =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    let policy = |name, value| {
+        SetResponseHeaderLayer::overriding(name, move |response: &Response<_>| unless_script(response, value))
+    };
     let https_only = app.config.site_url().is_https().then(|| HeaderValue::from_static("max-age=31536000"));
     let trace = TraceLayer::new_for_http()
         .make_span_with(request_span)
@@ -39,9 +42,9 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         // `SetRequestIdLayer` would keep a client's own id, and so let it write in our log.
         .layer(SetRequestHeaderLayer::overriding(REQUEST_ID, |_: &Request| new_id().parse().ok()))
         .layer(PropagateHeaderLayer::new(REQUEST_ID))
-        .layer(SetResponseHeaderLayer::overriding(header::CONTENT_SECURITY_POLICY, content_policy))
+        .layer(policy(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         // `no-referrer` would make browsers send `Origin: null`.
-        .layer(default_header(header::REFERRER_POLICY, "same-origin"))
+        .layer(policy(header::REFERRER_POLICY, "same-origin"))
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(default_header(header::CACHE_CONTROL, "no-store"))
         .layer(SetResponseHeaderLayer::overriding(header::STRICT_TRANSPORT_SECURITY, https_only))
@@ -54,11 +57,11 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
     routes.layer(layers)
 }
 
-/// A page's own policy governs its scripts. Sent with each of them too, it would be a tenth of a first visit.
-fn content_policy<B>(response: &Response<B>) -> Option<HeaderValue> {
+/// A page's own policies govern its scripts. Sent with each of them too, they would be a seventh of a first visit.
+fn unless_script<B>(response: &Response<B>, policy: &'static str) -> Option<HeaderValue> {
     let is_script = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/javascript");
     let is_script = response.headers().get(header::CONTENT_TYPE).is_some_and(is_script);
-    (!is_script).then(|| HeaderValue::from_static(CONTENT_POLICY))
+    (!is_script).then(|| HeaderValue::from_static(policy))
 }
 
 /// It has the level of an error, so that no filter takes the request's id from one.
