@@ -30,17 +30,18 @@ async fn measure(count: usize) -> [f64; 2] {
     let noughts = Noughts::start(&database, 1).await;
     let organiser = &noughts.host;
     let tournament = Tournament::create(organiser, json!({"minutes": LENGTH / 60_000})).await;
-    let watch = async |visitor: Visitor, seed| {
+    let mut onlookers = Vec::new();
+    for visitor in [organiser.clone(), tournament.stranger()] {
         let socket = tournament.connect(&visitor).await.unwrap();
-        tokio::spawn(follow(visitor, socket, seed))
-    };
-    let onlookers = [watch(organiser.clone(), 0).await, watch(tournament.stranger(), 0).await];
-    let enter = async |number| {
-        let visitor = tournament.stranger();
-        tournament.join(&visitor, &format!("Player number {number}")).await.unwrap();
-        watch(visitor, number).await
-    };
-    let players: Vec<_> = stream::iter(0..count).map(enter).buffer_unordered(AT_ONCE).collect().await;
+        onlookers.push(tokio::spawn(follow(visitor, socket, 0)));
+    }
+    let enter =
+        async |number| tournament.enter(&tournament.stranger(), &format!("Player number {number}")).await;
+    let entered = stream::iter(0..count).map(enter).buffer_unordered(AT_ONCE).enumerate();
+    let players: Vec<_> = entered
+        .map(|(seed, player)| tokio::spawn(follow(player.visitor, player.socket, seed)))
+        .collect()
+        .await;
 
     let cpu = || [meter::cpu(&noughts.ids()), meter::cpu(&meter::postgres())];
     let before = cpu();

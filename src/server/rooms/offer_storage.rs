@@ -56,8 +56,5 @@ pub async fn lock(tx: &mut Transaction<'_>, code: Code) -> StoreResult<Option<Ro
 }
 
 pub fn saves<const N: usize>(changes: [(&Room, Room); N], now: Timestamp) -> Vec<Save> {
-    changes
-        .into_iter()
-        .filter_map(|(room, next)| Some(room.followed_by(next, now)?.save_after(room)))
-        .collect()
+    changes.into_iter().filter_map(|(room, next)| room.change_to(next, now)).collect()
 }

@@ -101,5 +101,5 @@ pub fn reseat(found: &FoundRoom, changed: impl Fn(&str) -> Option<Entrant>, now:
         }
     }
     let changed_at = if next.result == room.result { room.changed_at } else { now };
-    Some(room.followed_by(next, changed_at)?.save_after(&room))
+    room.change_to(next, changed_at)
 }

@@ -147,6 +147,11 @@ impl Room {
         }
     }
 
+    /// What must be written to make `next` this room's next version. `None` if they do not differ.
+    pub(super) fn change_to(&self, next: Self, now: Timestamp) -> Option<Save> {
+        Some(self.followed_by(next, now)?.save_after(self))
+    }
+
     /// What must be written to go from `previous` to this room.
     pub(super) fn save_after(&self, previous: &Self) -> Save {
         let just_ended = self.result.as_ref().filter(|_| previous.result.is_none());
@@ -184,7 +189,7 @@ pub fn rename_account(found: &FoundRoom, id: &AccountId, name: &Name) -> Option<
     let mut next = room.clone();
     next.seating_mut().players[room.mark_of(&Identity::of_account(id))?].as_mut()?.name = name.clone();
     // A new name is no sign of life, so it does not put off the room's expiry.
-    Some(room.followed_by(next, room.changed_at)?.save_after(&room))
+    room.change_to(next, room.changed_at)
 }
 
 /// The save that gives the visitor's seat as a guest to their account. `None` if it is the account's already.
@@ -192,7 +197,7 @@ pub fn adopt_seat(found: &FoundRoom, visitor: &Identity) -> StoreResult<Result<O
     let room = Room::restore(found)?;
     let mut next = room.clone();
     let adopted = next.seating_mut().adopt(visitor);
-    Ok(adopted.map(|()| Some(room.followed_by(next, room.changed_at)?.save_after(&room))))
+    Ok(adopted.map(|()| room.change_to(next, room.changed_at)))
 }
 
 /// The save that takes the account out: it closes a room that it owns, and leaves any other. `None` likewise.
@@ -208,5 +213,5 @@ pub fn forget_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Opti
     } else {
         next.vacate(mark?);
     }
-    Some(room.followed_by(next, if room.closed { room.changed_at } else { now })?.save_after(&room))
+    room.change_to(next, if room.closed { room.changed_at } else { now })
 }
