@@ -102,8 +102,8 @@ impl Server {
         let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
         let accounts = Accounts::new(store.clone(), clock.clone(), outbox.clone(), &config);
         let writer = Writer::start(&store, metrics.clone());
-        let readiness = Readiness::start(&store, &writer);
         let live = Runtime::new(&store, &clock, &tasks);
+        let readiness = Readiness::start(&store, &writer, &live.health);
         let rooms = Rooms::new(&store, writer, readiness.clone(), &live, &metrics, config.rate_limits);
         let services = Services {
             readiness,

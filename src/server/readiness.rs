@@ -1,7 +1,9 @@
 //! Whether a game could be played just now.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::live::Health;
 use super::store::{Loader, Store, StoreResult, Writer};
 
 /// However many ask, one check runs at a time.
@@ -9,10 +11,11 @@ use super::store::{Loader, Store, StoreResult, Writer};
 pub struct Readiness(Loader<(), ()>);
 
 impl Readiness {
-    pub fn start(store: &Store, writer: &Writer) -> Self {
-        Self(Loader::start((store.clone(), writer.clone()), |(store, writer), _| async move {
+    pub fn start(store: &Store, writer: &Writer, health: &Arc<Health>) -> Self {
+        let parts = (store.clone(), writer.clone(), health.clone());
+        Self(Loader::start(parts, |(store, writer, health), _| async move {
             let (probed, checked) = tokio::join!(store.probe(), writer.check());
-            probed.and(checked).map(|()| HashMap::new())
+            probed.and(checked).inspect_err(|_| health.note_unready()).map(|()| HashMap::new())
         }))
     }
 

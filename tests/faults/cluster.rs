@@ -8,7 +8,7 @@ use std::time::Duration;
 use noughts::server::Clock;
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::checker::Stored;
 use crate::player::Arena;
@@ -70,7 +70,7 @@ impl Cluster {
             (1, _) => {
                 let block = self.database.block_saves().await;
                 let start = now();
-                sleep(pause).await;
+                _ = timeout(pause, self.ask_for_readiness()).await;
                 self.nodes[which].process.kill();
                 self.note_database_outage(start);
                 drop(block);
@@ -138,6 +138,16 @@ impl Cluster {
     pub async fn stored(&self, host: &Visitor) -> Stored {
         let export = host.get("/me/export").await.unwrap();
         Stored::new(export["rooms"].as_array().unwrap(), export["games"].as_array().unwrap(), &self.outages)
+    }
+
+    /// As a load balancer does, until it is dropped. A server that has no players tries no other write.
+    async fn ask_for_readiness(&self) {
+        loop {
+            sleep(Duration::from_millis(400)).await;
+            for node in &self.nodes {
+                _ = node.process.visitor().text("/readyz").await;
+            }
+        }
     }
 
     async fn restart(&mut self, which: usize) {

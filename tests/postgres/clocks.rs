@@ -37,6 +37,24 @@ async fn a_frozen_database_gives_a_whole_allowance_whether_or_not_it_outlasts_th
 }
 
 #[tokio::test]
+async fn a_server_with_no_move_to_save_learns_of_an_outage_from_a_failed_readiness_check() {
+    let database = Database::postgres().await;
+    let program = Program::on(&database);
+    let server = program.serve().await;
+    let table = Table::clocked(&program.member(&server, "Host").await, 3_600).await;
+    table.play("a1 b2").await;
+    let mut socket = table.guest_socket().await;
+
+    let block = database.block_saves().await;
+    let blocked_at = Clock::default().now().0;
+    assert_eq!(verdict(server.visitor().text("/readyz").await), "503 unavailable");
+    drop(block);
+
+    let room = socket.until(|room| room["deadline_extended"] == true).await;
+    assert!(millis_of(&room["deadline"]) >= blocked_at + 3_600_000);
+}
+
+#[tokio::test]
 async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_both_see() {
     let database = Database::postgres().await;
     let program = Program::on(&database).set("NOUGHTS_RATE_LIMITS", "off");

@@ -19,7 +19,8 @@ pub struct Health {
 struct State {
     since: Timestamp,
     waiting_since: Option<Timestamp>,
-    last_trouble: Option<(Code, Timestamp)>,
+    /// It has no code if it was the whole database's.
+    last_trouble: Option<(Option<Code>, Timestamp)>,
     /// Whether the tasks have yet to hear of an outage.
     is_untold: bool,
 }
@@ -46,10 +47,16 @@ impl Health {
     /// The database has failed or stalled for one code. For two in a row, the fault is not one row's.
     /// This is how a database shows that answers the heartbeat, but takes no writes.
     pub(super) fn note_trouble(&self, code: Code) {
-        let last = self.state().last_trouble.replace((code, Clock::default().now()));
-        if last.is_some_and(|(other, at)| other != code && !is_long_ago(at)) {
+        let last = self.state().last_trouble.replace((Some(code), Clock::default().now()));
+        if last.is_some_and(|(other, at)| other != Some(code) && !is_long_ago(at)) {
             self.note_outage();
         }
+    }
+
+    /// The database has failed a check. That is how a server with no moves to save learns that none could be.
+    pub fn note_unready(&self) {
+        self.state().last_trouble = Some((None, Clock::default().now()));
+        self.note_outage();
     }
 
     /// Whether it is time to wake the tasks after an outage. That waits for trouble to die down, so as not to add to it.
