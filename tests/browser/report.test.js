@@ -104,7 +104,7 @@ test("a position counts as one however it was turned, and each player has their 
     "Di 0 missed wins · 1 losing move",
     "Flo 0 missed wins · 1 losing move",
   ]);
-  await press(button(host, "Show on the projector").first());
+  await press(button(host, "Show full screen").first());
   await expect(host.locator("#lesson-title")).toHaveText("O to move. Which squares hold the draw?");
   await expect(host.locator("#lesson .note:not(:empty)")).toHaveCount(0);
   await press(button(host, "Show the answer"));

@@ -197,6 +197,39 @@ test("an organiser can play too, under a given name, and deleting it tells every
   for (const page of [phone, projector]) await expect(heading(page)).toHaveText("We can’t open that tournament");
 });
 
+test("after the end, home leads back to it, and a rename, a removal and a deletion reach the players", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const [code, ada, ben] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
+  await enter(ada, `${site.url}/t/${code}`, "Rude");
+  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await press(button(host, "Start"));
+  await expect(ada.locator("#detail")).toHaveText("5×5, four in a row");
+  await confirm(host, "End now");
+  await fromMore(ben, "Resign");
+  await expect(heading(ben)).toHaveText("Rude wins!");
+  await ben.reload();
+  await host.goto(site.url);
+  await press(host.locator("#rooms a"));
+
+  await edit(host, "Rude");
+  await expect(button(host, "Move to another device")).toBeHidden();
+  await field(host, "Name").fill("Ada");
+  await press(button(host, "Rename"));
+  for (const page of [host, ben]) await expect(heading(page)).toHaveText("Ada wins!");
+  await expect(ada.locator("#podium strong").first()).toHaveText("Ada");
+  await ada.goto(site.url);
+  await expect(ada.locator("#not-you-name")).toHaveText("Playing as Ada.");
+
+  await edit(host, "Ada");
+  await confirm(host, "Remove");
+  await expect(ben.locator("#end-leaders th")).toHaveText(["Ben"]);
+  await confirm(host, "Delete tournament");
+  await expect(heading(ben)).toHaveText("We can’t open that tournament");
+});
+
 test("a game survives a reload and a restart, and its room's address leads back to it", async ({
   site,
   host,

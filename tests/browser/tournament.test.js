@@ -167,7 +167,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   expect(readFileSync(await download.path(), "utf8")).toContain('1,"Ada",6');
 
   await expect(host.locator("#pitfalls h3").first()).toHaveText("O went wrong here 4 times");
-  await press(button(host, "Show on the projector").first());
+  await press(button(host, "Show full screen").first());
   await press(button(host, "Show the answer"));
   await expect(host.locator("#lesson-right")).toContainText("Holds the draw: ");
   await check(host);

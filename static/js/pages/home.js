@@ -21,7 +21,7 @@ import { tournamentCard } from "../tournament/tournament-card.js";
  * @property {import("../local/match.js").Game} [game] Not until the first move, which is what loads the engine.
  * @property {import("../lib/session.js").Who} [who]
  * @property {SeatedRoom[]} rooms
- * @property {YourTournament[]} tournaments Those that are not over.
+ * @property {YourTournament[]} tournaments Those that are not over, or only just.
  * @property {string} now The server's time when it listed them.
  * @property {boolean} [hasFailed] To list the rooms.
  */
@@ -36,6 +36,8 @@ const OPENING = {
 };
 
 const REFRESH_MS = 10_000;
+/** How long a finished tournament is listed, so that whoever had closed its page finds the result. */
+const RESULT_MS = 12 * 3_600_000;
 
 const match = new Match({ changed: (game) => page.update({ game }), ended: addToCount });
 let hasStarted = false;
@@ -110,7 +112,10 @@ async function listRooms() {
   const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament);
   page.update({
     rooms: own.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a))),
-    tournaments: tournaments.filter(({ tournament }) => tournament.status !== "finished"),
+    tournaments: tournaments.filter(
+      ({ tournament: { status, ends_at } }) =>
+        status !== "finished" || Date.parse(now) - Date.parse(ends_at ?? "") < RESULT_MS,
+    ),
     now,
     hasFailed: !rooms && own.length === 0,
   });

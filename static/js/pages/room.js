@@ -1,6 +1,6 @@
 import "../components/shell.js";
 import { Board } from "../components/board.js";
-import { onSubmit } from "../components/form.js";
+import { clearMessages, onSubmit } from "../components/form.js";
 import { suggestName } from "../components/not-you.js";
 import { Timer } from "../components/timer.js";
 import { api } from "../lib/api.js";
@@ -66,6 +66,7 @@ onClick("skip-seat", forgetSeatLink);
 for (const id of ["watch", "gone-watch"]) onClick(id, () => page.update({ watching: true }));
 for (const id of ["sit", "rejoin"]) onClick(id, () => page.update({ watching: false, loss: undefined }));
 addEventListener("hashchange", () => {
+  clearMessages(byId("take-seat", HTMLFormElement));
   if (page.state.seated && markOf(page.state.seated)) forgetSeatLink();
   else page.update({ seatToken: seatTokenInAddress() });
 });

@@ -1,5 +1,5 @@
 import "../components/shell.js";
-import { onSubmit } from "../components/form.js";
+import { clearMessages, onSubmit } from "../components/form.js";
 import { suggestName } from "../components/not-you.js";
 import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
 import { byId, onClick } from "../lib/dom.js";
@@ -54,7 +54,10 @@ onClick("break", () => {
   byId("more", HTMLDialogElement).close();
   void pause(!page.state.wantsBreak);
 });
-addEventListener("hashchange", () => update({ seatToken: seatTokenInAddress() }));
+addEventListener("hashchange", () => {
+  clearMessages(byId("take-seat", HTMLFormElement));
+  update({ seatToken: seatTokenInAddress() });
+});
 onReturn(recheckSession);
 followSession((who) => update({ who }));
 void feed.look();
@@ -62,12 +65,13 @@ void feed.look();
 /** @param {TournamentState} state */
 function draw(state) {
   const [{ seen, game, wantsBreak }, screen] = [state, screenOf(state)];
-  const isLive = ["lobby", "table", "desk"].includes(screen) || (screen === "podium" && Boolean(game));
+  const isLive = ["lobby", "table", "desk"].includes(screen);
   const sending = `sending.${game?.waiting[0]?.type}`;
   showScreen(screen === "desk" && !desk ? "loading" : screen);
   showWaiting(isKey(sending) ? t(sending) : "");
   if (screen !== "loading") showTrouble((isLive && troubleOf(state)?.message) || "");
-  feed.setWanted(isLive);
+  // After the end, a name can still change and the tournament can be deleted.
+  feed.setWanted(isLive || (screen === "podium" && Boolean(seen?.you.player || seen?.you.organiser)));
 
   if (seen && game?.seated && screen === "table") table.show({ ...game, seated: game.seated }, seen, wantsBreak);
   else table.hide();
@@ -75,7 +79,7 @@ function draw(state) {
   else if (seen && screen === "door") drawDoor(seen, state);
   else if (seen && screen === "lobby") drawLobby(seen, state);
   else if (seen && screen === "podium") drawEnd(seen);
-  desk?.show(screen === "desk" ? seen : undefined, wantsBreak);
+  desk?.show(screen === "desk" || screen === "podium" ? seen : undefined, wantsBreak);
   if (seen) showCountdown(seen.tournament);
 
   if (screen === "gone") setTitle(byId("gone-title").textContent ?? "");
@@ -98,6 +102,16 @@ function update(changes) {
   const wait = waitIn(page.state);
   if (wait && wait !== waitIn(old)) announce(wait);
   if (troubleOf(old) && !troubleOf(page.state)) announce(t("say.connected"));
+  const name = guestNameIn(page.state);
+  if (name && name !== guestNameIn(old)) save("guest", { name });
+}
+
+/**
+ * The name to suggest next time. It follows the organiser's changes, so that a rude one does not come back.
+ * @param {TournamentState} state
+ */
+function guestNameIn({ seen, who }) {
+  return who === null && seen?.tournament.rule.names === "own" ? ownRow(seen)?.name : undefined;
 }
 
 /** @param {TournamentState} state */
@@ -136,9 +150,8 @@ async function join(name) {
     feed.receive(await takeSeat(feed.path, isNamed ? { name } : {}));
   } catch (error) {
     if (isProblem(error, "removed", "tournament_not_found")) return feed.look();
-    throw isProblem(error, "name_taken") ? error.at("name") : error;
+    throw isProblem(error, "name_taken") ? new Problem("name_in_use").at("name") : error;
   }
-  if (isNamed && !page.state.who) save("guest", { name: page.state.seen && ownRow(page.state.seen)?.name });
 }
 
 /** @param {boolean} [paused] */

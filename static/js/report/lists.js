@@ -5,7 +5,7 @@ import { card } from "../components/card.js";
 import { base, element } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { moverOf, notation, other, reviewPath, sceneOf } from "../lib/notation.js";
-import { facts, headline, namesOf } from "../lib/words.js";
+import { endingWords, facts, headline, namesOf } from "../lib/words.js";
 import { loses, missesWin } from "./review.js";
 
 /**
@@ -42,11 +42,15 @@ function slipItem(slip) {
 /** @param {Reviewed} reviewed */
 export function gameCard({ game, slips }) {
   const names = namesOf(game);
-  const { text } = headline({ names, turn: game.first, result: game.result });
+  const standing = { names, turn: game.first, result: game.result };
   return card({
     path: reviewPath(notation(game)),
     scene: sceneOf(game),
     title: t("report.players", names),
-    lines: [text, slips.length ? t("report.slips", { count: slips.length }) : t("report.no_slips")],
+    lines: [
+      headline(standing).text,
+      endingWords(standing, game.rule.win_length),
+      slips.length ? t("report.slips", { count: slips.length }) : t("report.no_slips"),
+    ],
   });
 }

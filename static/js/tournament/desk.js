@@ -1,4 +1,4 @@
-// The organiser's screen: the invitation, the controls, and every player's state.
+// The organiser's screen: the invitation, the controls, and every player, who can still be edited after the end.
 
 import { address, drawCode } from "../components/invitation.js";
 import { ask } from "../components/question.js";
@@ -54,10 +54,12 @@ export class Desk {
     on("play-too", () => player.join(""));
     on("desk-pause", (_, seen) => player.pause(ownRow(seen)?.state !== "paused"));
     for (const id of ["delete", "end-delete"]) onClick(id, () => attempt(() => deleteTournament(feed.path)));
-    byId("desk-players").addEventListener("click", ({ target }) => {
-      const row = target instanceof Element ? target.closest("button")?.closest("tr") : undefined;
-      if (row) this.#dialog.open(row.dataset.player ?? "");
-    });
+    for (const id of ["desk-players", "end-players"]) {
+      byId(id).addEventListener("click", ({ target }) => {
+        const row = target instanceof Element ? target.closest("button")?.closest("tr") : undefined;
+        if (row) this.#dialog.open(row.dataset.player ?? "");
+      });
+    }
   }
 
   /**
@@ -70,6 +72,8 @@ export class Desk {
     if (!seen) return;
     const [{ you, tournament }, own] = [seen, ownRow(seen)];
     const { code, title, status, locked, rule, players, player_count } = tournament;
+    if (status === "finished")
+      return drawRows("end-players", players, you.player, (row) => [row.points, editButton(row)]);
     const [isOpen, absentees] = [status !== "finishing", absenteesOf(tournament).length];
 
     write("desk-title", isolated(title));

@@ -18,6 +18,9 @@ import { Socket } from "../lib/socket.js";
 export class Feed {
   #version = 0;
   #isWanted = false;
+  #isOver = false;
+  /** @type {Promise<WakeLockSentinel | void> | undefined} */
+  #wakeLock;
   #socket;
   #listener;
 
@@ -35,13 +38,13 @@ export class Feed {
       fetched: (seen) => this.receive(seen),
     });
     onAccountChange(() => this.look().then(() => this.#socket.restart()));
-    onReturn(() => (this.#isWanted ? stayAwake() : this.look()));
+    onReturn(() => (this.#isWanted ? this.#stayAwake() : this.look()));
     addEventListener("pageshow", (event) => event.persisted && this.look());
   }
 
   /** @param {boolean} isWanted Whether to follow it live. A player is paired only while they do. */
   setWanted(isWanted) {
-    if (isWanted && !this.#isWanted) stayAwake();
+    if (isWanted && !this.#isWanted) this.#stayAwake();
     this.#isWanted = isWanted;
     this.#socket.setWanted(isWanted);
   }
@@ -66,13 +69,15 @@ export class Feed {
   receive({ you, tournament }) {
     if (tournament.version < this.#version) return;
     this.#version = tournament.version;
+    this.#isOver = tournament.status === "finished";
+    if (this.#isOver) void this.#wakeLock?.then((lock) => lock?.release());
     this.#socket.isSpectator = !you.player;
     this.#socket.isOnClock = Boolean(you.player) && tournament.status === "playing";
     this.#listener.state({ you, tournament });
   }
-}
 
-/** A phone that locks its screen between games would drop out of the pairing. Not every browser allows this. */
-function stayAwake() {
-  navigator.wakeLock?.request("screen").catch(() => {});
+  /** A phone that locks its screen between games would drop out of the pairing. Not every browser allows this. */
+  #stayAwake() {
+    if (!this.#isOver) this.#wakeLock = navigator.wakeLock?.request("screen").catch(() => {});
+  }
 }

@@ -18,6 +18,7 @@ export class PlayerDialog {
   #dialog = byId("player", HTMLDialogElement);
   /** @type {Entrant[]} */
   #players = [];
+  #isOver = false;
   #id = "";
   #feed;
 
@@ -58,6 +59,7 @@ export class PlayerDialog {
   /** @param {Tournament | undefined} tournament */
   show(tournament) {
     this.#players = tournament?.players ?? [];
+    this.#isOver = tournament?.status === "finished";
     if (this.#dialog.open) this.#draw();
   }
 
@@ -71,7 +73,7 @@ export class PlayerDialog {
     if (!(await ask(players.length === 1 ? "remove_player" : "remove_players", values))) return;
     await this.#feed.send({ type: "remove_many", players: players.map(({ id }) => id) });
     notify(t("desk.removed", { count: players.length }));
-    offerFocus(byId("desk-count"));
+    offerFocus(byId(this.#isOver ? "winner" : "desk-count"));
   }
 
   get #player() {
@@ -95,6 +97,6 @@ export class PlayerDialog {
     const later = this.#fromOn(player).length - 1;
     write("player-title", isolated(player.name));
     write("remove-later", t("desk.remove_later", { count: later }));
-    show({ "place-link": player.details?.guest, "remove-later": later > 1 });
+    show({ "place-link": player.details?.guest && !this.#isOver, "remove-later": later > 1 });
   }
 }

@@ -74,7 +74,12 @@ export function drawEnd(seen) {
   write("end-place", placeWords(seen));
   drawPodium(tournament);
   drawLeaders("end-leaders", seen);
-  show({ "end-organiser": you.organiser, "end-games": you.player });
+  show({
+    "end-organiser": you.organiser,
+    "end-all": you.organiser,
+    "end-some": !you.organiser,
+    "end-games": you.player,
+  });
   byId("report", HTMLAnchorElement).href = `${base}/t/${tournament.code}/report`;
 }
 

@@ -5,7 +5,7 @@ import { drawHeadline, drawSides } from "../components/panel.js";
 import { ask } from "../components/question.js";
 import { byId, onClick, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { endingWords, headline } from "../lib/words.js";
+import { boardWords, endingWords, headline } from "../lib/words.js";
 import { MoveClock } from "../room/clock.js";
 import { boardViewOf, moveOn } from "../room/moves.js";
 import { listenToReactions } from "../room/reactions.js";
@@ -62,7 +62,9 @@ export class Table {
     const outage = room.deadline_extended ? t("clock.extended") : "";
     const isLast = seen.tournament.status !== "playing";
     const next = isLast ? t("tournament.last_game") : wantsBreak ? t("tournament.break_next") : "";
-    write("detail", reaction || endingWords(standing, room.rule.win_length) || outage || next);
+    // A latecomer has had no wait in which to read the rule.
+    const rule = placeWords(seen) ? "" : boardWords(room.rule.size, room.rule.win_length);
+    write("detail", reaction || endingWords(standing, room.rule.win_length) || outage || next || rule);
     byId("detail").classList.toggle("offer", Boolean(reaction));
     write("table-place", placeWords(seen));
     // The result is the room's, and the rank follows it a moment later.
