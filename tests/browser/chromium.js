@@ -9,6 +9,25 @@ const onPath = (name) =>
     .map((folder) => join(folder, name))
     .find(existsSync);
 
+const DISABLED_FEATURES = [
+  // Each window loads these two pages for its address bar, at more cost than most tests.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // This list replaces Playwright's own, of which these matter here.
+  "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+];
+
 export const launchOptions = {
   executablePath: process.env.CHROMIUM ?? onPath("chromium") ?? onPath("chromium-browser"),
   // Real browsers keep a page alive for Back.
@@ -18,6 +37,7 @@ export const launchOptions = {
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
+    `--disable-features=${DISABLED_FEATURES}`,
     "--disable-quic",
     "--disable-sync",
   ],
