@@ -73,7 +73,7 @@ test("only a failed request is blamed on the network", async ({ site, page }) =>
     [(route) => route.fulfill({ body: "<h1>Hotel Wi-Fi</h1>" }), "this network may want you to sign in"],
     [(route) => route.fulfill({ status: 409, json: { code: "from_the_future" } }), "the site says “from_the_future”"],
   ]) {
-    await page.route("**/rooms/*", answer, { times: 1 });
+    await page.route("**/codes/*", answer, { times: 1 });
     await button(page, "Join").click();
     await expect(page.locator("#join .outcome")).toContainText(words);
   }
