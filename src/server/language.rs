@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use super::files::texts_in;
 
+const PSEUDO: &str = "en-XA";
+
 /// English first.
 pub static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let parse = |(file, json): (&'static str, &str)| Language {
@@ -29,11 +31,21 @@ impl Language {
         &LANGUAGES[0]
     }
 
+    /// The language with this tag, or else the one that it is a variety of: `es` for `es-MX`.
+    pub fn find(tag: &str) -> Option<&'static Self> {
+        let exactly = |tag: &str| LANGUAGES.iter().find(|language| language.tag.eq_ignore_ascii_case(tag));
+        exactly(tag).or_else(|| exactly(tag.split('-').next()?))
+    }
+
     /// The first of an `Accept-Language` header's that we have. Browsers list them best first.
     pub fn negotiate(accepted: &str) -> &'static Self {
-        let find = |tag: &str| LANGUAGES.iter().find(|language| language.tag.eq_ignore_ascii_case(tag));
         let mut tags = accepted.split(',').filter_map(|item| Some(item.split(';').next()?.trim()));
-        tags.find_map(|tag| find(tag).or_else(|| find(tag.split('-').next()?))).unwrap_or(Self::english())
+        tags.find_map(Self::find).unwrap_or(Self::english())
+    }
+
+    /// Those that a player is offered.
+    pub fn real() -> impl Iterator<Item = &'static Self> {
+        LANGUAGES.iter().filter(|language| language.tag != PSEUDO)
     }
 
     /// A message, with each `{{name}}` filled in. Only scripts choose among plural forms.
@@ -46,12 +58,15 @@ impl Language {
 
     /// `en-XA`, which debug builds offer to find words that bypass the catalogue, or that will not fit.
     fn pseudo(&self) -> Self {
-        let alter = |message: &String| -> String {
+        let alter = |message: &str| -> String {
             let part = |(place, text)| if place % 2 == 0 { stretch(text) } else { format!("{{{{{text}}}}}") };
             message.split("{{").flat_map(|text| text.split("}}")).enumerate().map(part).collect()
         };
-        let messages = self.messages.iter().map(|(key, message)| (key.clone(), alter(message))).collect();
-        Self { tag: "en-XA", messages }
+        let mut messages = self.messages.clone();
+        for (_, message) in messages.iter_mut().filter(|(key, _)| *key != "language.direction") {
+            *message = alter(message);
+        }
+        Self { tag: PSEUDO, messages }
     }
 }
 

@@ -4,6 +4,7 @@ import { Network, PASSWORD, Site } from "./site.js";
 
 export { expect, PASSWORD };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const NARROW = { ...PHONE, viewport: { width: 320, height: 568 } };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 340 } };
 export const TABLET = { ...PHONE, viewport: { width: 820, height: 1180 } };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };

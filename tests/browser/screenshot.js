@@ -1,16 +1,17 @@
-// Takes the pictures in the docs. Given a folder, it saves every state there instead, at four sizes in both themes.
+// Takes the pictures in the docs. Given a folder, it saves every state there instead, at five sizes in both themes.
 
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { enterBots } from "./bots.js";
 import { launchOptions } from "./chromium.js";
-import { DESKTOP, PHONE, PROJECTOR, SIDEWAYS, TABLET, button, createTournament, signIn } from "./fixtures.js";
+import { DESKTOP, NARROW, PHONE, PROJECTOR, SIDEWAYS, TABLET, button, createTournament, signIn } from "./fixtures.js";
 import { Site } from "./site.js";
 import { tour } from "./tour.js";
 
-const SCREENS = { phone: PHONE, sideways: SIDEWAYS, tablet: TABLET, desktop: DESKTOP };
+const SCREENS = { narrow: NARROW, phone: PHONE, sideways: SIDEWAYS, tablet: TABLET, desktop: DESKTOP };
 const browser = await chromium.launch(launchOptions);
 const [folder, only = "", part] = process.argv.slice(2);
+const locale = process.env.LOCALE;
 
 const inDocs = (name) => fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
 
@@ -55,7 +56,7 @@ async function shootProjector(site) {
 if (folder) {
   for (const [size, screen] of Object.entries(SCREENS)) {
     for (const colorScheme of ["light", "dark"].filter((theme) => `${size}-${theme}`.match(only))) {
-      await shoot({ ...screen, colorScheme }, part, (name) => `${folder}/${size}-${colorScheme}/${name}.png`);
+      await shoot({ ...screen, colorScheme, locale }, part, (name) => `${folder}/${size}-${colorScheme}/${name}.png`);
     }
   }
 } else {

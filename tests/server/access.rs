@@ -21,6 +21,8 @@ fn routes() -> Vec<(&'static str, Value, ByRole)> {
     let wrong = "401 bad_credentials";
     vec![
         ("GET /site", Value::Null, ANYONE),
+        ("GET /language", Value::Null, ANYONE),
+        ("PUT /language", json!({"language": "de"}), ANYONE),
         ("POST /accounts", json!({"email": "new@example.org", "name": "New", "password": PASSWORD}), ANYONE),
         ("POST /accounts/confirm", link.clone(), ["400 bad_token"; 6]),
         ("POST /accounts/resend", credentials, ANYONE),

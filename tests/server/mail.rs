@@ -23,8 +23,8 @@ async fn mail_is_delivered_in_all_three_modes_with_any_password() {
         assert_eq!((sent.encrypted, &*sent.login), (tls != Tls::None, "AHVzZXIAcEBzczovIyU/JHggXMO8"));
         let headers: Vec<_> = sent.text.lines().map_while(|line| Some(line.split_once(": ")?.0)).collect();
         assert_eq!(
-            headers,
-            ["Message-ID", "From", "To", "Subject", "Content-Type", "Content-Transfer-Encoding", "Date"]
+            headers.join(" "),
+            "Message-ID From To Subject MIME-Version Date Content-Type Content-Transfer-Encoding"
         );
         assert_says(&sent.text, "From: Games <games@example.org>");
         assert_eq!(verdict(server.visitor().confirm(&sent.token(), PASSWORD).await), "ok");

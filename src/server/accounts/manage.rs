@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::sign_in::{Holder, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::input::{Email, Password};
+use crate::server::language::Language;
 use crate::server::mail::messages;
 use crate::server::store::{Account, Link, StoreResult};
 use crate::server::token::Token;
@@ -14,14 +15,14 @@ const RESET_LINK_LIFETIME: Duration = Duration::from_hours(1);
 
 impl Accounts {
     /// Mails a reset link, if the address has an account that may sign in.
-    pub async fn forgot(&self, email: &Email) -> StoreResult<()> {
+    pub async fn forgot(&self, email: &Email, language: &Language) -> StoreResult<()> {
         let Some(account) = self.store.account(email).await?.filter(|account| !account.disabled) else {
             return Ok(());
         };
         if self.may_mail(email).await? {
             let token = Token::generate();
             let expires_at = self.clock.now() + RESET_LINK_LIFETIME;
-            let mail = messages::reset(&account.email, &self.public_url, &token, expires_at);
+            let mail = messages::reset(&account.email, language, &self.public_url, &token, expires_at);
             self.store.add_reset_link(&account.id, &Link { token: token.hash(), expires_at }, &mail).await?;
             self.outbox.wake();
         }

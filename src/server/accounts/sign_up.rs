@@ -7,6 +7,7 @@ use super::sign_in::{Holder, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::clock::DAY;
 use crate::server::input::{Email, Name, Password};
+use crate::server::language::Language;
 use crate::server::mail::messages;
 use crate::server::store::{Account, AccountId, ConfirmLink, Link, SignUp, StoreResult};
 use crate::server::token::{Token, new_id};
@@ -33,21 +34,33 @@ impl Accounts {
         if self.signup_open { Ok(()) } else { Err(AccountError::SignUpClosed) }
     }
 
-    pub async fn sign_up(&self, email: Email, name: Name, password: &Password) -> AccountResult<()> {
+    pub async fn sign_up(
+        &self,
+        email: Email,
+        name: Name,
+        password: &Password,
+        language: &Language,
+    ) -> AccountResult<()> {
         let claims = self.claims(&email).await?;
         let sibling = claims.holders().first().map(|holder| holder.password_hash());
         let password_hash = self.hasher.hash(password, sibling).await?;
         let sign_up = SignUp { id: new_id(), email, name, password_hash, created_at: self.clock.now() };
-        Ok(self.save_and_mail(&sign_up, claims.account.is_some()).await?)
+        Ok(self.save_and_mail(&sign_up, claims.account.is_some(), language).await?)
     }
 
     /// Mails a new link for the sign-up that has this address and password, if there is one.
-    pub async fn resend(&self, email: &Email, password: &Password, from: IpAddr) -> AccountResult<()> {
+    pub async fn resend(
+        &self,
+        email: &Email,
+        password: &Password,
+        from: IpAddr,
+        language: &Language,
+    ) -> AccountResult<()> {
         let Claims { account, sign_ups } = self.claims(email).await?;
         let holders: Vec<_> = sign_ups.iter().map(Holder::SignUp).collect();
         let guesses = wrong_passwords(from, email, account.as_ref());
         if let Some(Holder::SignUp(sign_up)) = self.check_password(&guesses, password, &holders).await? {
-            self.save_and_mail(sign_up, account.is_some()).await?;
+            self.save_and_mail(sign_up, account.is_some(), language).await?;
         }
         Ok(())
     }
@@ -97,7 +110,12 @@ impl Accounts {
         Ok(Claims { account, sign_ups: self.waiting_sign_ups(email).await? })
     }
 
-    async fn save_and_mail(&self, sign_up: &SignUp, has_account: bool) -> StoreResult<()> {
+    async fn save_and_mail(
+        &self,
+        sign_up: &SignUp,
+        has_account: bool,
+        language: &Language,
+    ) -> StoreResult<()> {
         let to = &sign_up.email;
         let expires_at = self.clock.now() + LINK_LIFETIME;
         // A stranger's sign-ups must not use up the mails that the owner needs for a reset.
@@ -105,10 +123,10 @@ impl Accounts {
         let (link, mail) = if was_told || !self.may_mail(to).await? {
             (None, None)
         } else if has_account {
-            (None, Some(messages::account_exists(to, &self.public_url, expires_at)))
+            (None, Some(messages::account_exists(to, language, &self.public_url, expires_at)))
         } else {
             let token = Token::generate();
-            let mail = messages::confirm(to, &self.public_url, &token, expires_at);
+            let mail = messages::confirm(to, language, &self.public_url, &token, expires_at);
             (Some(Link { token: token.hash(), expires_at }), Some(mail))
         };
         self.store.save_sign_up(sign_up, link.as_ref(), mail.as_ref()).await?;

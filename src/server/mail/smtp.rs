@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use lettre::message::header::{ContentTransferEncoding, ContentType};
-use lettre::message::{Body, Mailbox};
+use lettre::message::header::ContentTransferEncoding;
+use lettre::message::{Body, Mailbox, SinglePart};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
@@ -90,16 +90,19 @@ impl Smtp {
     }
 
     fn compose(&self, mail: &Mail) -> Result<Message, Box<dyn std::error::Error>> {
-        // Quoted-printable would break a link across lines, which plain readers leave broken.
-        let lines = mail.body.replace('\n', "\r\n").into_bytes();
-        let body = Body::dangerous_pre_encoded(lines, ContentTransferEncoding::SevenBit);
+        let body = if mail.body.is_ascii() {
+            // lettre would fold a long link, which a program that reads the raw mail would find broken.
+            let lines = mail.body.replace('\n', "\r\n").into_bytes();
+            Body::dangerous_pre_encoded(lines, ContentTransferEncoding::SevenBit)
+        } else {
+            Body::new(mail.body.clone())
+        };
         Ok(Message::builder()
             .message_id(Some(format!("<{}@{}>", mail.id, self.from.email.domain())))
             .from(self.from.clone())
             .to(Mailbox::new(None, mail.email.as_str().parse()?))
             .subject(&mail.subject)
-            .header(ContentType::TEXT_PLAIN)
-            .body(body)?)
+            .singlepart(SinglePart::plain(body))?)
     }
 
     fn advice(&self, error: &lettre::transport::smtp::Error) -> &'static str {

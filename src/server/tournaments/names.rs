@@ -7,9 +7,14 @@ use crate::server::language::Language;
 
 /// An animal for the player with this number, with a numeral once each has been used. Where the list
 /// starts depends on `seed`, so that whoever joins first is not the same animal every time.
-pub fn generate_name(seed: Timestamp, number: Number, is_free: impl Fn(&Name) -> bool) -> Name {
-    let list = Language::english().text("names.animals", &[]);
-    let mut animals: Vec<_> = list.split(", ").collect();
+pub fn generate_name(
+    language: &Language,
+    seed: Timestamp,
+    number: Number,
+    is_free: impl Fn(&Name) -> bool,
+) -> Name {
+    let list = language.text("names.animals", &[]);
+    let mut animals: Vec<_> = list.split([',', '،']).map(str::trim).collect();
     let count = animals.len();
     animals.rotate_left(seed.0.unsigned_abs() as usize % count);
     let name = |place: usize| match (animals[place % count], place / count) {

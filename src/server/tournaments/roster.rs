@@ -9,6 +9,7 @@ use super::{Names, Refusal, Tournament};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::{Likeness, Name};
+use crate::server::language::Language;
 use crate::server::seat_links::SeatLinks;
 use crate::server::token::Hash;
 
@@ -69,7 +70,8 @@ impl Tournament {
             Player { id: id.to_owned(), identity: visitor.clone(), free_at: now, ..Player::default() };
         self.players.push(Arc::new(player));
         let name = if self.generates_names() {
-            generate_name(self.created_at, number, |name| self.is_free_for(number, name))
+            let language = Language::negotiate(self.settings.language);
+            generate_name(language, self.created_at, number, |name| self.is_free_for(number, name))
         } else {
             name.ok_or(Refusal::NAME_NEEDED)?.clone()
         };

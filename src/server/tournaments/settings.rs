@@ -17,6 +17,8 @@ pub struct Settings {
     pub minutes: Minutes,
     pub allowance: Allowance,
     pub names: Names,
+    /// The tag of the organiser's language, which generated names are in: everyone must see the same ones.
+    pub language: &'static str,
 }
 
 /// Whether players choose their names, or the site hands them out.

@@ -12,6 +12,7 @@ use super::state::Tournament;
 use crate::Size;
 use crate::server::clock::{DAY, Timestamp};
 use crate::server::input::{Likeness, Name};
+use crate::server::language::Language;
 use crate::server::rooms::{Allowance, ByMark, Pairing};
 use crate::server::store::{
     EntrantRow, FoundTournament, RoomRow, SeatsRow, StoreError, StoreResult, StoredTournament, TournamentRow,
@@ -29,6 +30,8 @@ struct StoredSettings {
     minutes: Minutes,
     move_seconds: Allowance,
     names: Names,
+    #[serde(default)]
+    language: String,
     locked: bool,
     started_at: Option<Timestamp>,
     ends_at: Option<Timestamp>,
@@ -45,9 +48,19 @@ impl Tournament {
     fn parse(
         StoredTournament { row, organiser_name, entrants }: &StoredTournament,
     ) -> Result<Self, Box<dyn Error>> {
-        let StoredSettings { title, size, minutes, move_seconds, names, locked, started_at, ends_at } =
-            serde_json::from_str(&row.settings)?;
+        let StoredSettings {
+            title,
+            size,
+            minutes,
+            move_seconds,
+            names,
+            language,
+            locked,
+            started_at,
+            ends_at,
+        } = serde_json::from_str(&row.settings)?;
         let size = Size::new(size).ok_or("no board has that size")?;
+        let language = Language::negotiate(&language).tag;
         let players: Vec<Arc<Player>> = serde_json::from_str(entrants)?;
         let opponents =
             players.iter().flat_map(|player| player.opponents().chain(player.game.map(|game| game.opponent)));
@@ -61,7 +74,7 @@ impl Tournament {
             organiser_likeness: Likeness::of(&organiser_name.clone().into()),
             created_at: row.created_at,
             changed_at: row.changed_at,
-            settings: Settings { title, size, minutes, allowance: move_seconds, names },
+            settings: Settings { title, size, minutes, allowance: move_seconds, names, language },
             status: row.status.parse()?,
             locked,
             started_at,
@@ -72,13 +85,14 @@ impl Tournament {
 
     pub(super) fn row(&self) -> TournamentRow {
         let Self { code, version, created_at, changed_at, locked, started_at, ends_at, .. } = *self;
-        let Settings { title, size, minutes, allowance, names } = self.settings.clone();
+        let Settings { title, size, minutes, allowance, names, language } = self.settings.clone();
         let settings = StoredSettings {
             title,
             size: size.width(),
             minutes,
             move_seconds: allowance,
             names,
+            language: language.to_owned(),
             locked,
             started_at,
             ends_at,

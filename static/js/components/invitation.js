@@ -1,7 +1,7 @@
 // Where to go and what to type, to join a room or a tournament.
 
 import { base, byId, show, siteUrl, write } from "../lib/dom.js";
-import { listOf, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/;
 
@@ -17,6 +17,6 @@ export function drawCode(code, path) {
   if (byId("code").textContent === code) return;
   write("code", code);
   show({ "local-only": LOOPBACK.test(new URL(siteUrl).hostname) });
-  byId("code").setAttribute("aria-label", t("invite.code", { letters: listOf([...code]) }));
+  byId("code").setAttribute("aria-label", t("invite.code", { letters: [...code].join(", ") }));
   byId("qr", HTMLImageElement).src = `${base}${path}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
 }

@@ -1,13 +1,17 @@
-// The dialog of preferences.
+// The dialog of preferences, and the buttons that choose a language.
 
+import { api } from "../lib/api.js";
 import { byId, show } from "../lib/dom.js";
-import { tell } from "../lib/feedback.js";
+import { notify, tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { canNotify } from "../lib/notification.js";
 import { followPreferences, preferences, setPreference } from "../lib/preferences.js";
+import { Problem, asProblem } from "../lib/problem.js";
 import { TUNES, playCue } from "../lib/sound.js";
+import { load, save } from "../lib/storage.js";
 
 const dialog = byId("preferences", HTMLDialogElement);
+const { lang } = document.documentElement;
 
 show({ "ask-notifications": canNotify });
 
@@ -29,3 +33,25 @@ dialog.addEventListener("change", async (event) => {
   }
   if (name in TUNES) playCue(/** @type {keyof typeof TUNES} */ (name));
 });
+
+for (const button of document.querySelectorAll(".languages button")) {
+  button.addEventListener("click", () =>
+    chooseLanguage(button.getAttribute("lang") ?? "").catch((error) => {
+      dialog.close();
+      notify(asProblem(error).message);
+    }),
+  );
+}
+
+// Back must not bring out a page in the language that the player has just left.
+const lastChosen = () => load("language", { tag: lang }).tag;
+const chosenAtLoad = lastChosen();
+addEventListener("pageshow", () => [lang, chosenAtLoad].includes(lastChosen()) || location.reload());
+
+/** @param {string} tag */
+async function chooseLanguage(tag) {
+  await api("PUT", "/language", { language: tag });
+  if ((await api("GET", "/language")).chosen !== tag) throw new Problem("cookies_blocked");
+  save("language", { tag });
+  if (tag !== lang) location.reload();
+}

@@ -3,6 +3,7 @@
 import { showTrouble } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { Problem } from "../lib/problem.js";
+import { keepForOffline } from "../local/offline.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
@@ -25,6 +26,7 @@ function start() {
   const started = new Worker(new URL("./worker.js", import.meta.url));
   started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));
   started.addEventListener("error", fail);
+  keepForOffline();
   return started;
 }
 

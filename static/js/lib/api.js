@@ -48,7 +48,9 @@ const REQUEST_TIMEOUT = 15_000;
  * @throws {Problem}
  */
 export async function api(method, path, body) {
-  const request = { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  // Any mail or name that comes of it is then in the page's language.
+  const headers = { "content-type": "application/json", "accept-language": document.documentElement.lang };
+  const request = { method, body: JSON.stringify(body), headers };
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), REQUEST_TIMEOUT);
   try {

@@ -1,4 +1,4 @@
-// The page's language. The server puts into the page each group of `static/locales/` that its scripts name.
+// The page's language. The server puts into the page the messages of `static/locales/` that its scripts name.
 
 import { byId } from "./dom.js";
 
@@ -20,6 +20,8 @@ const UNITS = /** @type {const} */ ([
   ["hour", 3_600_000],
   ["minute", 60_000],
 ]);
+/** The digits of the board, the score and the clock, in every language. */
+const DIGITS = "-u-nu-latn";
 const plurals = new Intl.PluralRules(lang);
 
 /**
@@ -53,7 +55,7 @@ export const listOf = (items) => new Intl.ListFormat(lang, { type: "unit", style
  */
 export function dateOf(time) {
   const locale = navigator.languages.find((each) => each.startsWith(`${lang}-`)) ?? lang;
-  return isolated(new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }));
+  return isolated(new Date(time).toLocaleString(locale + DIGITS, { dateStyle: "medium", timeStyle: "short" }));
 }
 
 /**
@@ -62,5 +64,5 @@ export function dateOf(time) {
  */
 export function relativeTime(ms) {
   const [unit, length] = UNITS.find(([, length]) => Math.abs(ms) >= length) ?? UNITS[2];
-  return isolated(new Intl.RelativeTimeFormat(lang).format(Math.trunc(ms / length) || Math.sign(ms), unit));
+  return isolated(new Intl.RelativeTimeFormat(lang + DIGITS).format(Math.trunc(ms / length) || Math.sign(ms), unit));
 }

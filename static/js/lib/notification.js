@@ -8,7 +8,7 @@ export const canNotify = "Notification" in window && isSecureContext;
 export function notifyIfHidden(message) {
   if (!document.hidden || !canNotify || !preferences().notifications || Notification.permission !== "granted") return;
   try {
-    const notification = new Notification(message, { tag: location.pathname });
+    const notification = new Notification(message, { tag: location.pathname, lang: document.documentElement.lang });
     notification.onclick = () => focus();
     document.addEventListener("visibilitychange", () => notification.close(), { once: true });
   } catch {

@@ -3,12 +3,12 @@ import { isKey, t } from "./i18n.js";
 /** A refusal, or a failure that the player should hear of. Its words are chosen by its code. */
 export class Problem extends Error {
   /**
-   * @param {string} code
+   * @param {string} code One with a dot is itself the key of its message.
    * @param {import("./i18n.js").Values} [values]
    * @param {Record<string, Problem>} [fields] What is wrong with each field of a form.
    */
   constructor(code, values = {}, fields = {}) {
-    const key = `error.${code}`;
+    const key = code.includes(".") ? code : `error.${code}`;
     super(isKey(key) ? t(key, values) : t("error.unknown", { code }));
     this.code = code;
     this.values = values;

@@ -12,6 +12,7 @@ import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
 import { followSession } from "../lib/session.js";
 import { ALDEN, addToCount } from "../local/alden.js";
 import { Match } from "../local/match.js";
+import { keepForOffline } from "../local/offline.js";
 import { isYourTurn, roomCard } from "../room/room-card.js";
 import { tournamentCard } from "../tournament/tournament-card.js";
 
@@ -71,6 +72,8 @@ followSession((who) => {
 onReturn(listRooms);
 setInterval(() => document.hidden || byId("rooms").childElementCount === 0 || listRooms(), REFRESH_MS);
 onClick("retry", listRooms);
+// A guest passes through this page with a code, so in a tab it waits for a move. Whoever installed the site wants it.
+if (matchMedia("(display-mode: standalone)").matches) keepForOffline();
 
 /** @param {State} state */
 function draw({ game, who, rooms, tournaments, now, hasFailed }) {

@@ -89,6 +89,7 @@ impl Crowd {
             minutes: Minutes::new(minutes).unwrap(),
             allowance: move_allowance(15).unwrap(),
             names: Names::Generated,
+            language: "en",
         };
         let now = Timestamp::default();
         Self {

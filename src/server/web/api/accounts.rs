@@ -11,6 +11,7 @@ use crate::server::accounts::{Account, AccountError};
 use crate::server::input::{Email, Name, Password};
 use crate::server::token::Token;
 use crate::server::web::plumbing::form::{Errors, Form, field};
+use crate::server::web::plumbing::language::Accepted;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -74,7 +75,12 @@ pub struct LinkToken {
     (status = 202, description = "A mail is on its way"),
     (status = 403, description = "`signup_closed`"),
 ))]
-pub async fn sign_up(app: App, visitor: Visitor, Form(form): Form<SignUpForm>) -> WebResult<StatusCode> {
+pub async fn sign_up(
+    app: App,
+    visitor: Visitor,
+    Accepted(language): Accepted,
+    Form(form): Form<SignUpForm>,
+) -> WebResult<StatusCode> {
     app.accounts.check_signup_open()?;
     app.limits.password_attempts.take(visitor.address)?;
     let mut errors = Errors::default();
@@ -83,7 +89,7 @@ pub async fn sign_up(app: App, visitor: Visitor, Form(form): Form<SignUpForm>) -
     let password = errors.check("password", Password::choose(&form.password));
     let ((email, name), password) = errors.finish(email.zip(name).zip(password))?;
     app.limits.mail_requests.take(visitor.address)?;
-    app.accounts.sign_up(email, name, &password).await?;
+    app.accounts.sign_up(email, name, &password, language).await?;
     Ok(StatusCode::ACCEPTED)
 }
 
@@ -110,10 +116,15 @@ pub async fn confirm(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> 
 #[utoipa::path(post, path = "/accounts/resend", tag = "accounts", request_body = Credentials, responses(
     (status = 202, description = "If there is such a sign-up, a mail is on its way"),
 ))]
-pub async fn resend(app: App, visitor: Visitor, Form(form): Form<Credentials>) -> WebResult<StatusCode> {
+pub async fn resend(
+    app: App,
+    visitor: Visitor,
+    Accepted(language): Accepted,
+    Form(form): Form<Credentials>,
+) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
-    app.accounts.resend(&email, &Password::attempt(&form.password), visitor.address).await?;
+    app.accounts.resend(&email, &Password::attempt(&form.password), visitor.address, language).await?;
     Ok(StatusCode::ACCEPTED)
 }
 
@@ -121,10 +132,15 @@ pub async fn resend(app: App, visitor: Visitor, Form(form): Form<Credentials>) -
 #[utoipa::path(post, path = "/accounts/forgot", tag = "accounts", request_body = Address, responses(
     (status = 202, description = "If there is such an account, a mail is on its way"),
 ))]
-pub async fn forgot(app: App, visitor: Visitor, Form(form): Form<Address>) -> WebResult<StatusCode> {
+pub async fn forgot(
+    app: App,
+    visitor: Visitor,
+    Accepted(language): Accepted,
+    Form(form): Form<Address>,
+) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
-    app.accounts.forgot(&email).await?;
+    app.accounts.forgot(&email, language).await?;
     Ok(StatusCode::ACCEPTED)
 }
 

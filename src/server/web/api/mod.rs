@@ -5,6 +5,7 @@ mod codes;
 mod errors;
 mod export;
 mod games;
+mod language;
 mod me;
 mod open_room;
 mod open_tournament;
@@ -35,6 +36,7 @@ pub const PREFIX: &str = "/api/v1";
 pub fn router(app: &App) -> Router<App> {
     let (router, description) = OpenApiRouter::with_openapi(openapi::Skeleton::openapi())
         .routes(routes!(site::site))
+        .routes(routes!(language::languages, language::choose_language))
         .routes(routes!(accounts::sign_up))
         .routes(routes!(accounts::confirm))
         .routes(routes!(accounts::resend))

@@ -20,6 +20,7 @@ use crate::server::tournaments::{
 };
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
+use crate::server::web::plumbing::language::Accepted;
 use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Deserialize, ToSchema)]
@@ -40,7 +41,7 @@ pub struct TournamentForm {
 }
 
 impl TournamentForm {
-    fn settings(self) -> WebResult<Settings> {
+    fn settings(self, language: &Language) -> WebResult<Settings> {
         let mut errors = Errors::default();
         let title = errors.check("title", Name::parse_title(&self.title.unwrap_or_default()));
         let size = self.size.unwrap_or(5).try_into().ok().and_then(Size::new);
@@ -55,8 +56,15 @@ impl TournamentForm {
         let names =
             errors.check("names", names.or(Err(FieldError::bad_value("Choose names: own or generated."))));
         let settings = || {
-            let title = title?.unwrap_or_else(|| Language::english().text("names.tournament", &[]).into());
-            Some(Settings { title, size: size?, minutes: minutes?, allowance: allowance?, names: names? })
+            let title = title?.unwrap_or_else(|| language.text("names.tournament", &[]).into());
+            Some(Settings {
+                title,
+                size: size?,
+                minutes: minutes?,
+                allowance: allowance?,
+                names: names?,
+                language: language.tag,
+            })
         };
         errors.finish(settings())
     }
@@ -76,6 +84,8 @@ pub struct PlayerForm {
 }
 
 /// Open a tournament. You do not play unless you join it too.
+///
+/// Generated names and the default title are in the language of `Accept-Language`.
 #[utoipa::path(post, path = "/tournaments", tag = "tournaments", security(("session" = [])), request_body = TournamentForm, responses(
     (status = 201, description = "The tournament", body = YourTournament),
     (status = 409, description = "`too_many_tournaments`"),
@@ -83,9 +93,10 @@ pub struct PlayerForm {
 pub async fn create_tournament(
     app: App,
     member: Member,
+    Accepted(language): Accepted,
     Form(form): Form<TournamentForm>,
 ) -> WebResult<impl IntoResponse> {
-    let settings = form.settings()?;
+    let settings = form.settings(language)?;
     member.visitor.set_guest_cookie();
     Ok((StatusCode::CREATED, Json(app.tournaments.create(&member.sign_in.account.id, settings).await?)))
 }

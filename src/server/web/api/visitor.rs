@@ -30,7 +30,7 @@ pub struct Member {
 impl Visitor {
     /// Renews the browser's guest cookie, or gives it one. Every room route does.
     pub fn set_guest_cookie(&self) -> Hash {
-        let token = self.cookies.get(GUEST).unwrap_or_else(Token::generate);
+        let token = self.cookies.token(GUEST).unwrap_or_else(Token::generate);
         self.cookies.set(GUEST, token.reveal(), SIGN_IN_LIFETIME);
         token.hash()
     }
@@ -40,7 +40,7 @@ impl Visitor {
     }
 
     pub fn has_guest_cookie(&self) -> bool {
-        self.cookies.get(GUEST).is_some()
+        self.cookies.token(GUEST).is_some()
     }
 
     pub fn identity(&self, guest_cookie: Hash) -> Identity {
@@ -79,7 +79,7 @@ impl FromRequestParts<App> for Visitor {
         let address = parts.extensions.get::<Client>().expect("the listener sets it").address;
         let cookies: Cookies = parts.extensions.get().cloned().expect("a layer sets it");
         let mut sign_in = None;
-        if let Some(token) = cookies.get(SESSION) {
+        if let Some(token) = cookies.token(SESSION) {
             sign_in = app.accounts.resume(&token).await?;
             if sign_in.as_ref().is_some_and(|sign_in| sign_in.renewed) {
                 cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);

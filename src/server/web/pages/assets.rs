@@ -57,5 +57,5 @@ pub async fn asset(
     request: HeaderMap,
 ) -> Result<Response, Problem> {
     let asset = path.ok().filter(|path| path.0.0 == *BUILD).and_then(|path| ASSETS.get(path.0.1.as_str()));
-    Ok(asset.ok_or_else(Problem::not_found)?.respond(&request, "public, max-age=31536000, immutable"))
+    Ok(asset.ok_or_else(Problem::not_found)?.respond(&request, "max-age=31536000, immutable"))
 }

@@ -1,8 +1,11 @@
 //! The HTML pages, and what they load.
 
 mod assets;
+mod installed;
 mod page;
 mod prefix;
+mod scripts;
+mod translated;
 
 use std::collections::HashMap;
 
@@ -15,7 +18,6 @@ use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
 
 pub use assets::BUILD;
-use page::{Page, templates};
 pub use prefix::strip_prefix;
 
 use super::plumbing::origin::is_own_origin;
@@ -45,26 +47,30 @@ const PAGES: &[(&str, &str)] = &[
     ("/learn", "learn"),
     ("/puzzles", "puzzles"),
     ("/analysis", "analysis"),
+    ("/offline", "offline"),
 ];
 
 pub fn router(config: &Config) -> Router<App> {
-    let templates = templates(config);
+    let templates = page::templates(config);
     let mut router = Router::new();
     for &(route, name) in PAGES {
-        let page = Page::render(&templates, name);
-        router = router.route(route, get(async move |request: HeaderMap| page.respond(&request)));
+        router = router.route(route, page::render(&templates, name).route());
     }
-    let missing = Page::render(&templates, "missing");
+    let missing = page::render(&templates, "missing");
     let base = config.site_url().prefix().to_owned();
-    let icon = format!("{base}/assets/{}/icon.png", *BUILD);
+    let icon = format!("{base}/assets/{}/icon-192.png", *BUILD);
     router
         .route("/assets/{build}/{*path}", get(assets::asset))
         .route("/r/{code}/qr.svg", get(|app, code, query, request| qr_code("r", app, code, query, request)))
         .route("/t/{code}/qr.svg", get(|app, code, query, request| qr_code("t", app, code, query, request)))
+        .route("/manifest.webmanifest", installed::manifest(&base).route())
+        .route("/service-worker.js", installed::service_worker().route())
         .route("/favicon.ico", get(Redirect::temporary(&icon)))
-        .fallback(async move |uri: Uri, request: HeaderMap| match page_meant_by(uri.path()) {
-            Some(route) => Redirect::temporary(&format!("{base}{route}")).into_response(),
-            None => (StatusCode::NOT_FOUND, missing.respond(&request)).into_response(),
+        .fallback(async move |uri: Uri, chosen, accepted, request: HeaderMap| {
+            match page_meant_by(uri.path()) {
+                Some(route) => Redirect::temporary(&format!("{base}{route}")).into_response(),
+                None => (StatusCode::NOT_FOUND, missing.respond(chosen, accepted, &request)).into_response(),
+            }
         })
 }
 

@@ -5,7 +5,8 @@ use axum::http::{Request, Uri};
 use super::PAGES;
 
 /// The first segments of the routes that are not pages.
-const OTHER_ROOTS: [&str; 5] = ["api", "assets", "favicon.ico", "healthz", "readyz"];
+const OTHER_ROOTS: [&str; 7] =
+    ["api", "assets", "favicon.ico", "healthz", "manifest.webmanifest", "readyz", "service-worker.js"];
 
 pub fn strip_prefix<B>(mut request: Request<B>, prefix: &str) -> Request<B> {
     if let Some(uri) = without_prefix(request.uri(), prefix) {

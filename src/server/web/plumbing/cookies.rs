@@ -1,4 +1,4 @@
-//! The two cookies: one for a sign-in, and one for a browser's seats as a guest.
+//! The three cookies: for a sign-in, for a browser's seats as a guest, and for the language chosen in it.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -15,6 +15,7 @@ use crate::server::token::Token;
 
 pub const SESSION: &str = "noughts_session";
 pub const GUEST: &str = "noughts_guest";
+pub const LANGUAGE: &str = "noughts_language";
 
 /// A request's cookies, and those that its response will set, whether it succeeds or not.
 #[derive(Clone)]
@@ -31,8 +32,12 @@ pub async fn middleware(app: App, jar: CookieJar, mut request: Request, next: Ne
 }
 
 impl Cookies {
-    pub fn get(&self, name: &str) -> Option<Token> {
-        Token::parse(self.jar().get(&full_name(name, &self.app.config))?.value())
+    pub fn get(&self, name: &str) -> Option<String> {
+        Some(self.jar().get(&full_name(name, &self.app.config))?.value().to_owned())
+    }
+
+    pub fn token(&self, name: &str) -> Option<Token> {
+        Token::parse(&self.get(name)?)
     }
 
     pub fn set(&self, name: &str, value: &str, lifetime: Duration) {

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Extension, MatchedPath, Request};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
-use axum::middleware::{Next, from_fn_with_state, map_request_with_state};
+use axum::middleware::{Next, from_fn_with_state, map_request_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -22,15 +22,13 @@ use crate::server::token::new_id;
 const MAX_BODY: usize = 16 * 1024;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    img-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'";
 
 /// Wraps each of the routes, outermost layer first. Their answers are logged at `level`.
 pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
     let default_header =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    let policy = |name, value| {
-        SetResponseHeaderLayer::overriding(name, move |response: &Response<_>| unless_script(response, value))
-    };
     let https_only = app.config.site_url().is_https().then(|| HeaderValue::from_static("max-age=31536000"));
     let trace = TraceLayer::new_for_http()
         .make_span_with(request_span)
@@ -39,12 +37,13 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         .on_eos(())
         .on_failure(());
     let layers = ServiceBuilder::new()
+        .layer(map_response(trim_script_headers))
         // `SetRequestIdLayer` would keep a client's own id, and so let it write in our log.
         .layer(SetRequestHeaderLayer::overriding(REQUEST_ID, |_: &Request| new_id().parse().ok()))
         .layer(PropagateHeaderLayer::new(REQUEST_ID))
-        .layer(policy(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
+        .layer(default_header(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         // `no-referrer` would make browsers send `Origin: null`.
-        .layer(policy(header::REFERRER_POLICY, "same-origin"))
+        .layer(default_header(header::REFERRER_POLICY, "same-origin"))
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(default_header(header::CACHE_CONTROL, "no-store"))
         .layer(SetResponseHeaderLayer::overriding(header::STRICT_TRANSPORT_SECURITY, https_only))
@@ -57,11 +56,16 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
     routes.layer(layers)
 }
 
-/// A page's own policies govern its scripts. Sent with each of them too, they would be a seventh of a first visit.
-fn unless_script<B>(response: &Response<B>, policy: &'static str) -> Option<HeaderValue> {
-    let is_script = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/javascript");
-    let is_script = response.headers().get(header::CONTENT_TYPE).is_some_and(is_script);
-    (!is_script).then(|| HeaderValue::from_static(policy))
+/// A page's own policies govern its scripts, and a browser keeps a script long after its request. Sent with each of
+/// them too, these headers would be a sixth of a first visit.
+async fn trim_script_headers<B>(mut response: Response<B>) -> Response<B> {
+    let headers = response.headers_mut();
+    if headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind == "text/javascript") {
+        for name in [header::CONTENT_SECURITY_POLICY, header::REFERRER_POLICY, REQUEST_ID] {
+            headers.remove(name);
+        }
+    }
+    response
 }
 
 /// It has the level of an error, so that no filter takes the request's id from one.

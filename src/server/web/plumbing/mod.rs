@@ -5,6 +5,7 @@ pub mod close;
 pub mod cookies;
 pub mod envelope;
 pub mod form;
+pub mod language;
 pub mod layers;
 pub mod limits;
 pub mod listener;

@@ -20,8 +20,10 @@ impl Resource {
         let media_type = match path.rsplit('.').next() {
             Some("html") => "text/html; charset=utf-8",
             Some("css") => "text/css; charset=utf-8",
-            Some("js") => "text/javascript; charset=utf-8",
+            // Modules and workers are always read as UTF-8, and other scripts as their page is.
+            Some("js") => "text/javascript",
             Some("json") => "application/json",
+            Some("webmanifest") => "application/manifest+json",
             Some("svg") => "image/svg+xml; charset=utf-8",
             Some("png") => "image/png",
             Some("wasm") => "application/wasm",

@@ -1,0 +1,57 @@
+//! What lets the site be added to a home screen, and play with no network: the manifest and the service worker.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::page::SITE_NAME;
+use super::scripts::all_modules;
+use super::translated::Translated;
+use super::{BUILD, PAGES};
+use crate::server::files::{text_of, texts_in};
+
+/// Those that play on the device, and the one that stands in for the rest.
+const KEPT_PAGES: [&str; 7] = ["home", "alden", "play", "learn", "puzzles", "analysis", "offline"];
+/// What they load besides their scripts.
+const KEPT_ASSETS: [&str; 4] = ["site.css", "icon.svg", "js/engine/worker.js", "engine.wasm"];
+/// The light theme's `--paper`.
+const PAPER: &str = "#faf5ea";
+
+pub fn manifest(base: &str) -> Translated {
+    // Their marks keep clear of the corners, which a launcher may cut off.
+    let icon = |size, purpose| {
+        let src = format!("assets/{}/icon-{size}.png", *BUILD);
+        json!({ "src": src, "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": purpose })
+    };
+    Translated::new("manifest.webmanifest", |language| {
+        let manifest = json!({
+            "id": format!("{base}/"),
+            "name": SITE_NAME,
+            "description": language.text("site.description", &[]),
+            "lang": language.tag,
+            "dir": language.text("language.direction", &[]),
+            "start_url": "./",
+            "scope": "./",
+            "display": "standalone",
+            "background_color": PAPER,
+            "theme_color": PAPER,
+            "icons": [icon(192, "any"), icon(512, "any"), icon(512, "maskable")],
+        });
+        manifest.to_string()
+    })
+}
+
+/// It names the build and the language, so a browser replaces it, and all that it keeps, when either changes.
+pub fn service_worker() -> Translated {
+    let pages =
+        PAGES.iter().filter(|(_, name)| KEPT_PAGES.contains(name)).map(|(route, _)| format!(".{route}"));
+    let mut assets = BTreeSet::from(KEPT_ASSETS.map(str::to_owned));
+    assets.extend(texts_in("js/boot/").map(|(name, _)| format!("js/boot/{name}")));
+    assets.extend(KEPT_PAGES.into_iter().flat_map(all_modules));
+    let paths = Vec::from_iter(pages.chain(assets.iter().map(|path| format!("./assets/{}/{path}", *BUILD))))
+        .join(" ");
+    Translated::new("service-worker.js", |language| {
+        let version = format!("{} {}", *BUILD, language.tag);
+        text_of("pages/service-worker.js").replace("{{version}}", &version).replace("{{paths}}", &paths)
+    })
+}
