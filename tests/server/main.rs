@@ -19,6 +19,7 @@ mod formats;
 mod history;
 mod http;
 mod input;
+mod languages;
 mod limits;
 #[cfg(target_os = "linux")]
 mod log;

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use mail_parser::MessageParser;
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
@@ -29,8 +30,15 @@ pub struct Mail {
 }
 
 impl Mail {
+    /// Its subject and its body, as a mail program shows them.
+    pub fn read(&self) -> (String, String) {
+        let message = MessageParser::default().parse(&self.text).unwrap();
+        (message.subject().unwrap().into(), message.body_text(0).unwrap().replace("\r\n", "\n"))
+    }
+
     pub fn token(&self) -> String {
-        let (_, rest) = self.text.split_once("#token=").unwrap_or_else(|| panic!("no link in {}", self.text));
+        let (_, body) = self.read();
+        let (_, rest) = body.split_once("#token=").unwrap_or_else(|| panic!("no link in {body}"));
         rest.chars().take_while(char::is_ascii_alphanumeric).collect()
     }
 }
