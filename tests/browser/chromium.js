@@ -35,6 +35,8 @@ export const launchOptions = {
   args: [
     `--host-resolver-rules=MAP ${HOST} 127.0.0.1`,
     "--no-proxy-server",
+    // Caddy's certificate for that name is its own. A context's option to accept it does not cover a service worker.
+    "--ignore-certificate-errors",
     "--disable-background-networking",
     "--disable-component-update",
     `--disable-features=${DISABLED_FEATURES}`,

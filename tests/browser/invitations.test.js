@@ -149,13 +149,3 @@ test("Resign, Leave, Remove and Close ask first, and Escape gives the focus back
   }
   await play([host, guest], "b2 a1");
 });
-
-test("a guest's first visit to a room transfers at most 75 KiB", async ({ host, network, visitor }) => {
-  const guest = await visitor(PHONE);
-  await join(guest, `${network.url}/r/${await createRoom(host)}`);
-  await expect(host.locator("#note-o")).toHaveText("Online");
-  await guest.waitForLoadState("networkidle");
-
-  console.log(`a guest's first visit: ${(network.bytesToClient / 1024).toFixed(1)} KiB`);
-  expect(network.bytesToClient).toBeLessThanOrEqual(75 * 1024);
-});

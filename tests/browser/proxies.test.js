@@ -29,8 +29,7 @@ const test = base.extend({
   async startProxy({ site }, use) {
     let proxy;
     await use(async (publicUrl, file, config, [command, ...args], env = {}) => {
-      await site.stop();
-      await site.start({ NOUGHTS_PUBLIC_URL: publicUrl, NOUGHTS_TRUSTED_PROXIES: "127.0.0.1" });
+      await site.restart({ NOUGHTS_PUBLIC_URL: publicUrl, NOUGHTS_TRUSTED_PROXIES: "127.0.0.1" });
       writeFileSync(path(site.folder, file), config);
       proxy = spawn(command, args, {
         cwd: site.folder,
@@ -105,10 +104,7 @@ test("Caddy carries a game over https, and a visit over http is pointed there", 
     SITE: url,
     UPSTREAM: `127.0.0.1:${site.port}`,
   });
-  const [host, guest] = [
-    await visitor({ ...DESKTOP, ignoreHTTPSErrors: true }),
-    await visitor({ ...PHONE, ignoreHTTPSErrors: true }),
-  ];
+  const [host, guest] = [await visitor(DESKTOP), await visitor(PHONE)];
 
   await playWholeGame(site, host, guest);
 

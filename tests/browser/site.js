@@ -25,11 +25,12 @@ export class Site {
   folder = mkdtempSync(join(tmpdir(), "noughts-"));
   log = "";
   port = 0;
+  binary = BINARY;
 
   async start(settings = {}) {
     const env = { NOUGHTS_LISTEN: `127.0.0.1:${this.port}`, ...settings };
     const from = this.log.length;
-    this.process = spawn(BINARY, [], { cwd: this.folder, env });
+    this.process = spawn(this.binary, [], { cwd: this.folder, env });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (text) => (this.log += text));
     await expect.poll(() => this.log.slice(from), { timeout: 60_000 }).toContain("Database: ");
     this.port = Number(this.log.match(/Listening on [\d.]+:(\d+)/)[1]);
@@ -39,6 +40,12 @@ export class Site {
 
   async stop(signal = "SIGTERM") {
     if (this.process.kill(signal)) await once(this.process, "close");
+  }
+
+  /** Starts again on the same port, and with the same data. */
+  async restart(settings) {
+    await this.stop();
+    await this.start(settings);
   }
 
   async remove() {

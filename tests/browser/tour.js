@@ -1,24 +1,8 @@
-// Every page, dialog and state. It finds things by id, so that it works in any language.
+// Every page, dialog and state, in any language.
 
 import { enterBots } from "./bots.js";
+import { click, onScreen, play, shows, submit } from "./by-id.js";
 import { PASSWORD, expect, openPreferences, press } from "./fixtures.js";
-
-const click = (page, id) => press(page.locator(`#${id}`));
-const shows = (page, selector) => expect(page.locator(selector)).toBeVisible();
-const onScreen = (page, name) => shows(page, `[data-screen="${name}"]`);
-
-async function submit(page, id, fields = {}) {
-  for (const [name, text] of Object.entries(fields)) await page.locator(`#${id} [name=${name}]`).fill(text);
-  await press(page.locator(`#${id} [type=submit]`));
-}
-
-async function play(players, squares) {
-  for (const [ply, name] of squares.split(" ").entries()) {
-    const square = players[ply % players.length].locator(`#board .playable [data-square=${name}]`);
-    await press(square);
-    await shows(square.page(), `#board [data-square=${name}][data-mark]:not(.pending)`);
-  }
-}
 
 async function fromMore(page, id, dialog) {
   await click(page, "open-more");

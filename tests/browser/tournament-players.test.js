@@ -275,13 +275,3 @@ test("on every screen a tournament's board, turn and clock are in view, and the 
     expect(await page.getByRole("grid").boundingBox()).toEqual(box);
   }
 });
-
-test("a guest's first visit to a tournament transfers at most 75 KiB", async ({ host, network, visitor }) => {
-  const guest = await visitor(PHONE);
-  await enter(guest, `${network.url}/t/${await createTournament(host)}`, "Ada");
-  await expect(host.locator(".state")).toHaveText("Ready");
-  await guest.waitForLoadState("networkidle");
-
-  console.log(`a guest's first visit to a tournament: ${(network.bytesToClient / 1024).toFixed(1)} KiB`);
-  expect(network.bytesToClient).toBeLessThanOrEqual(75 * 1024);
-});

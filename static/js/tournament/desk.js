@@ -108,7 +108,7 @@ export class Desk {
 
 /** @param {Tournament} tournament */
 function statusWords({ status, player_count, playing_count }) {
-  if (status === "waiting") return t(player_count < 2 ? "desk.too_few" : "desk.ready");
+  if (status === "waiting") return t(player_count < 2 ? "desk.needs_players" : "desk.ready");
   return t(status === "playing" ? "desk.games" : "desk.finishing", { count: Math.ceil(playing_count / 2) });
 }
 

@@ -1,10 +1,7 @@
-// A debug build has `en-XA`, in which every message has accents on its letters and is a third longer.
-
-import { DESKTOP, PHONE, SIDEWAYS, expect, test } from "./fixtures.js";
-import { tour } from "./tour.js";
+// Checks of the words on a page, to run inside it.
 
 /** Every word of two or more plain letters that a person could see or hear, but for names, codes and addresses. */
-function englishWords() {
+export function englishWords() {
   const texts = [document.title.replace("Noughts", "")];
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -21,7 +18,7 @@ function englishWords() {
 }
 
 /** Every text on show that runs out of its box or the window, or whose word had to be broken in a control. */
-function clippedTexts() {
+export function clippedTexts() {
   const clipped = [];
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -52,32 +49,3 @@ function clippedTexts() {
   }
   return clipped;
 }
-
-for (const [name, screen] of Object.entries({ phone: PHONE, "sideways phone": SIDEWAYS, desktop: DESKTOP })) {
-  test(`in a made-up language no page has English or clipped text, on a ${name}`, async ({ site, visitor }) => {
-    test.slow();
-    const open = () => visitor({ ...screen, locale: "en-XA", reducedMotion: "reduce" });
-
-    await tour(site, await open(), await open(), async (page, state) => {
-      await expect(page.locator("html")).toHaveAttribute("lang", "en-XA");
-      expect.soft(await page.evaluate(englishWords), state).toEqual([]);
-      expect.soft(await page.evaluate(clippedTexts), state).toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBe(screen.viewport.width);
-    });
-  });
-}
-
-test("those checks find English, and text that does not fit", async ({ site, visitor }) => {
-  const page = await visitor({ ...PHONE, locale: "en-XA" });
-  await page.goto(`${site.url}/signin`);
-  const submit = page.locator("#sign-in [type=submit]");
-  expect((await submit.textContent()).length).toBeGreaterThanOrEqual(("Sign in".length * 4) / 3);
-
-  await submit.evaluate((button) => {
-    button.textContent = "Sign in";
-    button.style.cssText = "width: 20px; white-space: nowrap; overflow: hidden";
-  });
-
-  expect(await page.evaluate(englishWords)).toEqual(["Sign", "in"]);
-  expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
-});
