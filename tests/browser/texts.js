@@ -43,7 +43,10 @@ export function clippedTexts() {
     for (const word of text.data.matchAll(/[\p{L}’]+/gu)) {
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
-      fits &&= range.getClientRects().length === 1 || Boolean(parent.closest("[translate=no]"));
+      // A word of two scripts has a box for each, side by side.
+      const boxes = [...range.getClientRects()];
+      const isOnOneLine = boxes.at(-1).top < boxes[0].top + boxes[0].height / 2;
+      fits &&= isOnOneLine || Boolean(parent.closest("[translate=no]"));
     }
     if (!fits) clipped.push(`${parent.closest("[id]")?.id}: ${text.data}`);
   }

@@ -19,6 +19,7 @@ for (const [name, locale, colorScheme, screen, checks] of [
   ["a sideways phone", "en-XA", "light", SIDEWAYS, [english, clipping]],
   ["a desktop", "en-XA", "dark", DESKTOP, [english, clipping, barriers]],
   ["320 px", "de", "dark", NARROW, [clipping, barriers]],
+  ["320 px", "es", "light", NARROW, [clipping]],
   ["320 px", "ar", "light", NARROW, [clipping, barriers]],
   ["400% zoom", "en", "light", ZOOMED, []],
 ]) {
@@ -52,5 +53,7 @@ test("those checks find English, and text that does not fit", async ({ site, vis
   });
 
   expect(await page.evaluate(englishWords)).toEqual(["Sign", "in"]);
+  expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
+  await submit.evaluate((button) => (button.style.cssText = "width: 20px; padding: 0; overflow-wrap: anywhere"));
   expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
 });

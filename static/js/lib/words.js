@@ -40,10 +40,10 @@ export function ruleWords({ rule, host, guest }, own) {
 }
 
 /**
- * Short facts on one line.
+ * Short facts on one line. Where that wraps, a number stays with its unit and no line starts with a dot.
  * @param {(string | false | undefined)[]} items
  */
-export const facts = (...items) => items.filter(Boolean).join(" · ");
+export const facts = (...items) => items.filter(Boolean).join("\u00a0· ").replace(/(\d) /g, "$1\u00a0");
 
 /**
  * @param {number} size
