@@ -6,11 +6,14 @@ COPY migrations migrations
 COPY src src
 COPY static static
 COPY tests tests
-RUN cargo build --release --locked
+# The cache keeps the compiled dependencies from one build to the next. Cargo goes by the files' times,
+# which can go backwards in a roll-back, so our own crate is always built again.
+RUN --mount=type=cache,target=/build/target \
+    touch build.rs src/lib.rs src/main.rs && cargo build --release --locked && cp target/release/noughts .
 
 FROM debian:bookworm-slim
 RUN install -d -o 10001 -g 10001 /data
-COPY --from=build /build/target/release/noughts /usr/local/bin/noughts
+COPY --from=build /build/noughts /usr/local/bin/noughts
 USER 10001:10001
 ENV NOUGHTS_LISTEN=0.0.0.0:8080 NOUGHTS_DATA_DIR=/data
 EXPOSE 8080

@@ -1,9 +1,9 @@
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use super::{CliResult, existing_store};
+use super::{CliResult, remark, say};
 use crate::server::Config;
 use crate::server::store::{Database, Store, TransferError};
 
@@ -23,51 +23,35 @@ pub enum Command {
     },
 }
 
-#[derive(Subcommand)]
-pub enum GameCommand {
-    /// Erase one recorded game
-    Delete {
-        /// The game's id, or its whole link
-        id: String,
-    },
-}
-
 pub async fn run(command: Command, config: &Config) -> CliResult {
     let store = Store::open_unchanged(config.database.must_exist()?).await?;
-    match command {
+    let done = match command {
         Command::Backup { file } => {
             store.back_up(&file).await?;
-            println!("Wrote {}.", file.display());
+            format!("Wrote {}.", file.display())
         }
         Command::Copy { to } => {
-            let target = Database::parse(&to, config.postgres_password.as_deref())
+            let (target, caveats) = Database::parse(&to, config.postgres_password.as_deref())
                 .map_err(|problem| format!("--to {problem}"))?;
+            caveats.iter().for_each(|caveat| remark(format!("warning: --to {caveat}")));
             if !matches!(target, Database::Postgres(_)) {
                 return Err(TransferError::NotPostgres.into());
             }
             let is_running = "the server is running. Stop it, so that no move is made after the copy";
             let _no_server = config.database.lock().or(Err(is_running))?;
             store.copy_into(&Store::open(&target).await?, show_progress).await?;
-            println!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.");
+            format!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.")
         }
-    }
+    };
     store.close().await;
-    Ok(())
+    say(done)
 }
 
+/// A terminal gets a line for each table that is rewritten as it goes, and a pipe only its last form.
 fn show_progress(table: &str, copied: i64, total: i64) {
-    // A terminal gets one line for each table, rewritten as it goes.
-    let end = if copied < total && std::io::stderr().is_terminal() { '\r' } else { '\n' };
-    if copied > 0 || total == 0 {
-        eprint!("{table}: {copied} of {total}{end}");
+    if copied >= total {
+        remark(format!("{table}: {copied} of {total}"));
+    } else if io::stderr().is_terminal() {
+        _ = write!(io::stderr(), "{table}: {copied} of {total}\r");
     }
-}
-
-pub async fn run_game(GameCommand::Delete { id }: GameCommand, config: &Config) -> CliResult {
-    let id = id.rsplit('/').next().unwrap_or_default();
-    if !existing_store(config).await?.delete_game(id).await? {
-        return Err(format!("no game has the id {id:?}").into());
-    }
-    println!("Deleted the game {id}.");
-    Ok(())
 }

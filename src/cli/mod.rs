@@ -1,15 +1,20 @@
 //! The command line.
 
 mod database;
+mod help;
+mod listing;
+mod moderation;
 mod probes;
 mod serve;
 mod solve;
+mod status;
 mod user;
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::server::store::Store;
@@ -46,7 +51,19 @@ enum SiteCommand {
     User(user::Command),
     /// Look after recorded games
     #[command(subcommand)]
-    Game(database::GameCommand),
+    Game(moderation::GameCommand),
+    /// Look after open rooms
+    #[command(subcommand)]
+    Room(moderation::RoomCommand),
+    /// Look after tournaments
+    #[command(subcommand)]
+    Tournament(moderation::TournamentCommand),
+    /// Show the version, the database, the mail queue, and how much the site is used
+    Status {
+        /// Print a line of JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Check the mail settings
     #[command(subcommand)]
     Mail(probes::MailCommand),
@@ -58,7 +75,9 @@ enum SiteCommand {
 }
 
 pub fn run() -> ExitCode {
-    let Arguments { command, settings } = Arguments::parse();
+    let matches = help::with_focused_help(Arguments::command()).get_matches();
+    let Arguments { command, settings } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
         Command::Site(command) => dispatch(command, settings),
         Command::Solve(arguments) => solve::run(arguments),
@@ -70,7 +89,7 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            _ = writeln!(io::stderr(), "error: {error}");
+            remark(format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -78,12 +97,27 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: SiteCommand, settings: Settings) -> CliResult {
     let config = Config::new(settings)?;
+    // The server logs them, and the health check runs too often to repeat them.
+    if !matches!(command, SiteCommand::Serve | SiteCommand::Healthcheck) {
+        config.warnings.iter().for_each(|warning| remark(format!("warning: {warning}")));
+    }
     let runtime = runtime()?;
     let result = runtime.block_on(async {
         match command {
             SiteCommand::Serve => serve::run(config).await,
             SiteCommand::User(command) => user::run(command, &config).await,
-            SiteCommand::Game(command) => database::run_game(command, &config).await,
+            SiteCommand::Game(command) => {
+                with_store(&config, async |store| moderation::games(command, store).await).await
+            }
+            SiteCommand::Room(command) => {
+                with_store(&config, async |store| moderation::rooms(command, store).await).await
+            }
+            SiteCommand::Tournament(command) => {
+                with_store(&config, async |store| moderation::tournaments(command, store).await).await
+            }
+            SiteCommand::Status { json } => {
+                with_store(&config, async |store| status::run(json, store, &config).await).await
+            }
             SiteCommand::Mail(command) => probes::test_mail(command, &config).await,
             SiteCommand::Db(command) => database::run(command, &config).await,
             SiteCommand::Healthcheck => probes::check_health(&config).await,
@@ -103,7 +137,20 @@ fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread().event_interval(1024).enable_all().build()
 }
 
-/// The database that a server has already made.
-async fn existing_store(config: &Config) -> CliResult<Store> {
-    Ok(Store::open(config.database.must_exist()?).await?)
+/// Does `work` on the database that a server has already made.
+async fn with_store(config: &Config, work: impl AsyncFnOnce(&Store) -> CliResult) -> CliResult {
+    let store = Store::open(config.database.must_exist()?).await?;
+    let result = work(&store).await;
+    store.close().await;
+    result
+}
+
+/// Prints a result. Unlike `println!`, this does not panic on a closed pipe.
+fn say(text: impl Display) -> CliResult {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Prints what is not a result.
+fn remark(text: impl Display) {
+    _ = writeln!(io::stderr(), "{text}");
 }

@@ -1,6 +1,5 @@
 //! Commands that try something, and say whether it works.
 
-use std::io::{self, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
@@ -8,10 +7,12 @@ use clap::Subcommand;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-use super::CliResult;
+use super::{CliResult, say};
 use crate::server::Config;
+use crate::server::clock::Timestamp;
 use crate::server::input::Email;
-use crate::server::mail::messages;
+use crate::server::language::Language;
+use crate::server::mail::{Letterhead, Message};
 
 #[derive(Subcommand)]
 pub enum MailCommand {
@@ -25,9 +26,10 @@ pub enum MailCommand {
 pub async fn test_mail(MailCommand::Test { address }: MailCommand, config: &Config) -> CliResult {
     let unset = "NOUGHTS_SMTP_HOST is not set, so mail is only printed in the server's log";
     let smtp = config.smtp.as_ref().ok_or(unset)?;
-    smtp.send(&messages::test(&address, &config.site_url())).await?;
-    println!("The mail to {address} was accepted by {smtp}.");
-    Ok(())
+    let mail =
+        Letterhead::new(config).write(Message::Test, &address, Language::english(), Timestamp::default());
+    smtp.send(smtp.connect().await?, &mail).await?;
+    say(format!("The mail to {address} was accepted by {smtp}."))
 }
 
 pub async fn check_health(config: &Config) -> CliResult {
@@ -42,7 +44,7 @@ pub async fn check_health(config: &Config) -> CliResult {
         BufReader::new(stream).lines().next_line().await
     };
     match tokio::time::timeout(Duration::from_secs(5), ask).await {
-        Ok(Ok(Some(status))) if status.starts_with("HTTP/1.1 200") => Ok(writeln!(io::stdout(), "ready")?),
+        Ok(Ok(Some(status))) if status.starts_with("HTTP/1.1 200") => say("ready"),
         Ok(Ok(status)) => {
             Err(format!("the server at {address} is not ready: {:?}", status.unwrap_or_default()).into())
         }

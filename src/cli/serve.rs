@@ -12,6 +12,7 @@ pub async fn run(config: Config) -> CliResult {
 }
 
 async fn serve(config: Config, log: &mut Log) -> CliResult {
+    config.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     // Listen for signals first: as a container's first process, we get none that we do not handle.
     let mut stop = Box::pin(stop_signal()?);
     let server = tokio::select! {

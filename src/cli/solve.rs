@@ -1,6 +1,6 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use super::CliResult;
+use super::{CliResult, remark};
 use crate::{ParseError, Position, Solver, Value, Values, engine_rpc};
 
 /// Many times the longest position, and small enough that a file with no line breaks costs nothing.
@@ -25,7 +25,7 @@ pub fn run(Arguments { json, position }: Arguments) -> CliResult {
 
     let mut input = io::stdin().lock();
     if input.is_terminal() {
-        eprintln!("Type a position on each line, such as x.o/.x./... o, and end with Ctrl-D.");
+        remark("Type a position on each line, such as x.o/.x./... o, and end with Ctrl-D.");
     }
     let mut refused = 0;
     for number in 1.. {
@@ -33,7 +33,7 @@ pub fn run(Arguments { json, position }: Arguments) -> CliResult {
         match parse(&line) {
             Ok(position) => position.map_or(Ok(()), &mut print)?,
             Err(cause) => {
-                eprintln!("line {number}: {cause}");
+                remark(format!("line {number}: {cause}"));
                 refused += 1;
             }
         }

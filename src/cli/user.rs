@@ -1,11 +1,14 @@
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use clap::{Args, Subcommand};
+use serde::Serialize;
 
-use super::{CliResult, existing_store};
+use super::listing::Listing;
+use super::{CliResult, remark, say, with_store};
 use crate::server::accounts::{AccountError, Accounts};
 use crate::server::cascade::Cascade;
+use crate::server::clock::Timestamp;
 use crate::server::input::{Email, Name, Password};
 use crate::server::mail::Outbox;
 use crate::server::store::{Account, Store};
@@ -24,8 +27,16 @@ pub enum Command {
         #[command(flatten)]
         password: NewPassword,
     },
-    /// List the accounts, then the sign-ups that wait for confirmation
-    List,
+    /// List the accounts, then the sign-ups that wait for confirmation. A name is looked for in addresses too
+    List(Listing),
+    /// Give an account a new name, in its rooms, its recorded games and its tournaments too
+    Rename {
+        #[arg(value_parser = Email::parse)]
+        email: Email,
+        /// The name that other players see
+        #[arg(long, value_parser = Name::parse)]
+        name: Name,
+    },
     /// Confirm a sign-up without its link
     ///
     /// Anyone can sign up with any address, so first ask its owner whether they did.
@@ -37,7 +48,7 @@ pub enum Command {
         #[command(flatten)]
         password: NewPassword,
     },
-    /// End an account's sign-ins and refuse new ones. Its data stays
+    /// End an account's sign-ins, refuse new ones, and close its rooms. Its games stay
     Disable(Address),
     /// Let a disabled account sign in again
     Enable(Address),
@@ -65,31 +76,27 @@ impl NewPassword {
             let made_up = new_id();
             return Ok((Password::choose(&made_up)?, format!("\nPassword: {made_up}")));
         }
-        let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        let line = io::stdin().lines().next().transpose();
+        let line = line.ok().map(Option::unwrap_or_default).filter(|line| !line.contains('\0'));
+        let line = line.ok_or("standard input is not UTF-8 text. Save the file as UTF-8")?;
         Ok((Password::choose(line.trim_start_matches('\u{feff}'))?, String::new()))
     }
 }
 
 pub async fn run(command: Command, config: &Config) -> CliResult {
-    let store = match command {
-        // The first account may come before the first start.
-        Command::Create { .. } => {
-            if config.database.must_exist().is_err() {
-                eprintln!("Making a new database: {}. Start the server with the same one.", config.database);
-            }
-            Store::open(&config.database).await?
-        }
-        _ => existing_store(config).await?,
-    };
-    let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
-    let accounts = Accounts::new(store.clone(), Clock::default(), outbox, config);
-    let report = execute(command, &store, &accounts).await;
-    store.close().await;
-    Ok(writeln!(io::stdout(), "{}", report?)?)
+    // The first account may come before the first start.
+    if matches!(command, Command::Create { .. }) && config.database.must_exist().is_err() {
+        remark(format!("Making a new database: {}. Start the server with the same one.", config.database));
+        Store::open(&config.database).await?.close().await;
+    }
+    with_store(config, async |store| execute(command, store, config).await).await
 }
 
-async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliResult<String> {
-    Ok(match command {
+async fn execute(command: Command, store: &Store, config: &Config) -> CliResult {
+    let outbox = Arc::new(Outbox::new(store.clone(), Clock::default(), None));
+    let accounts = &Accounts::new(store.clone(), Clock::default(), outbox, config);
+    let cascade = Cascade::new(store.clone(), Clock::default());
+    say(match command {
         Command::Create { email, name, password } => {
             let (password, told) = password.get()?;
             match accounts.create(email.clone(), name, &password).await {
@@ -97,7 +104,18 @@ async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliRes
                 created => format!("Made the account {}.{told}", created?.email),
             }
         }
-        Command::List => list(store).await?,
+        Command::List(listing) => return list(&listing, store).await,
+        Command::Rename { email, name } => {
+            let taken = cascade.rename_everywhere(&find(&email, store).await?.id, &name).await?;
+            if !taken.is_empty() {
+                let advice =
+                    "someone has that name already. Give it another there with `noughts tournament rename`";
+                return Err(
+                    format!("renamed {email}, but not in the tournaments {taken:?}, where {advice}").into()
+                );
+            }
+            format!("Renamed {email} to {}.", name.as_str())
+        }
         Command::Confirm(Address { email }) => confirm(&email, store, accounts).await?,
         Command::ResetPassword { email, password } => {
             let account = find(&email, store).await?;
@@ -106,8 +124,8 @@ async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliRes
             format!("Changed the password of {email}, and ended its sign-ins.{told}")
         }
         Command::Disable(Address { email }) => {
-            store.set_disabled(&find(&email, store).await?.id, true).await?;
-            format!("Disabled {email}, and ended its sign-ins.")
+            let rooms = cascade.disable(&find(&email, store).await?.id).await?;
+            format!("Disabled {email}, and ended its sign-ins. Rooms closed or left: {rooms}.")
         }
         Command::Enable(Address { email }) => {
             store.set_disabled(&find(&email, store).await?.id, false).await?;
@@ -116,7 +134,6 @@ async fn execute(command: Command, store: &Store, accounts: &Accounts) -> CliRes
         Command::Delete(Address { email }) => {
             let was_a_sign_up =
                 store.account(&email).await?.is_none() && store.delete_sign_ups_for(&email).await? > 0;
-            let cascade = Cascade::new(store.clone(), Clock::default());
             let is_finished = was_a_sign_up || cascade.delete(&find(&email, store).await?).await?.await?;
             let rest = " Some of its rooms or games could not be changed yet: the server will see to them.";
             format!("Deleted {email}.{}", if is_finished { "" } else { rest })
@@ -145,17 +162,29 @@ async fn confirm(email: &Email, store: &Store, accounts: &Accounts) -> CliResult
     Ok(format!("Confirmed {email}."))
 }
 
-async fn list(store: &Store) -> CliResult<String> {
-    let mut rows = Vec::new();
+#[derive(Serialize)]
+struct User {
+    email: String,
+    status: &'static str,
+    created_at: String,
+    name: Name,
+}
+
+async fn list(listing: &Listing, store: &Store) -> CliResult {
+    let user = |email: Email, status, created_at: Timestamp, name| User {
+        email: email.to_string(),
+        status,
+        created_at: created_at.rfc3339_millis(),
+        name,
+    };
+    let mut users = Vec::new();
     for Account { email, name, disabled, created_at, .. } in store.accounts().await? {
-        rows.push((email, if disabled { "disabled" } else { "active" }, created_at, name));
+        users.push(user(email, if disabled { "disabled" } else { "active" }, created_at, name));
     }
     for sign_up in store.sign_ups().await? {
-        rows.push((sign_up.email, "unconfirmed", sign_up.created_at, sign_up.name));
+        users.push(user(sign_up.email, "unconfirmed", sign_up.created_at, sign_up.name));
     }
-    let width = rows.iter().map(|(email, ..)| email.as_str().len()).max().unwrap_or(0).max("EMAIL".len());
-    let lines = rows.iter().map(|(email, status, created_at, name)| {
-        format!("\n{email:width$}  {status:11}  {:10.10}  {}", created_at.rfc3339(), name.as_str())
-    });
-    Ok(format!("{:width$}  {:11}  {:10}  NAME{}", "EMAIL", "STATUS", "CREATED", lines.collect::<String>()))
+    let search = listing.search();
+    users.retain(|user| search.matches(user.name.as_str()) || search.matches(&user.email));
+    listing.print(&["email", "status", "created_at", "name"], &users)
 }

@@ -13,6 +13,7 @@ const ABANDONED_AFTER: Duration = Duration::from_mins(1);
 const RESUME_DELETIONS_INTERVAL: Duration = Duration::from_secs(30);
 /// Counting reads the whole queue, so it is done by the clock, and not for each mail.
 const COUNT_MAIL_INTERVAL: Duration = Duration::from_secs(5);
+const CENSUS_INTERVAL: Duration = Duration::from_mins(1);
 
 pub fn start(services: &Arc<Services>, store: &Store) {
     until_stopped(services, follow_changes(services.clone(), store.feed()));
@@ -23,22 +24,26 @@ pub fn start(services: &Arc<Services>, store: &Store) {
     }
     if services.config.metrics_listen.is_some() {
         until_stopped(services, count_mail(services.clone(), store.clone()));
+        until_stopped(services, take_census(services.clone(), store.clone()));
     }
     let tournaments = services.tournaments.clone();
     until_stopped(services, async move { tournaments.follow_games().await });
     let presence = services.live.presence.clone();
     until_stopped(services, async move { presence.run().await });
-    services.tasks.spawn(send_mail(services.clone()));
+    services.tasks.spawn(services.outbox.clone().run(services.stopping.clone(), services.tasks.clone()));
 }
 
 fn until_stopped(services: &Services, job: impl Future<Output = ()> + Send + 'static) {
     services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(job));
 }
 
-/// A stop lets the mail in hand finish, so that it is not sent again after a restart.
-async fn send_mail(services: Arc<Services>) {
-    while !services.stopping.is_cancelled() {
-        services.outbox.step(services.stopping.cancelled()).await;
+async fn take_census(services: Arc<Services>, store: Store) {
+    loop {
+        let pause = services.clock.sleep(CENSUS_INTERVAL);
+        if let Ok(census) = store.census().await {
+            services.metrics.record(&census);
+        }
+        pause.await;
     }
 }
 

@@ -8,9 +8,10 @@ use tracing::Instrument;
 use super::clock::Clock;
 use super::identity::Identity;
 use super::input::{Code, Name};
+use super::rooms::moderation::withdraw_account;
 use super::rooms::{Refusal, adopt_seat, forget_account, rename_account};
 use super::store::{Account, AccountId, Store, StoreResult};
-use super::tournaments;
+use super::tournaments::moderation as tournaments;
 
 /// A room that is skipped for its lock is usually free again in a moment, as after a move.
 const DELETION_ATTEMPTS: usize = 10;
@@ -35,6 +36,25 @@ impl Cascade {
         let saves: Vec<_> = rooms.iter().filter_map(|room| rename_account(room, id, name)).collect();
         tx.commit(&saves).await?;
         self.store.touch_tournaments_of(id).await.map(drop)
+    }
+
+    /// As [`Self::rename`], but the old name leaves games and tournaments too.
+    /// Gives the tournaments in which the new one is taken.
+    pub async fn rename_everywhere(&self, id: &AccountId, name: &Name) -> StoreResult<Vec<Code>> {
+        self.rename(id, name).await?;
+        self.store.rename_in_games(id, name).await?;
+        tournaments::rename_account(&self.store, id, name).await
+    }
+
+    /// Keeps the account out, and leaves nobody waiting for it. Gives how many rooms that changed.
+    pub async fn disable(&self, id: &AccountId) -> StoreResult<usize> {
+        self.store.set_disabled(id, true).await?;
+        tournaments::end_unstarted(&self.store, id).await?;
+        let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
+        let rooms = tx.lock_open_rooms_of(id).await?;
+        let saves: Vec<_> =
+            rooms.iter().filter_map(|room| withdraw_account(room, id, self.clock.now())).collect();
+        tx.commit(&saves).await
     }
 
     /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.

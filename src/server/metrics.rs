@@ -7,14 +7,21 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use super::store::Census;
+
 pub struct Metrics {
     pub sockets: Gauge,
     pub rooms: Gauge,
     pub tournaments: Gauge,
     pub moves: Counter,
+    pub games: Counter,
     pub commit_seconds: Histogram,
     pub batch_size: Histogram,
     pub mail_queue: Gauge,
+    accounts: Gauge,
+    sign_ups: Gauge,
+    open_rooms: Gauge,
+    unfinished_tournaments: Gauge,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
@@ -28,6 +35,11 @@ impl Default for Metrics {
             commit_seconds: Histogram::new(exponential_buckets(0.000_125, 2.0, 16)),
             batch_size: Histogram::new(exponential_buckets(1.0, 2.0, 10)),
             mail_queue: Gauge::default(),
+            accounts: Gauge::default(),
+            sign_ups: Gauge::default(),
+            open_rooms: Gauge::default(),
+            unfinished_tournaments: Gauge::default(),
+            games: Counter::default(),
             refusals: Family::default(),
         }
     }
@@ -38,13 +50,37 @@ impl Metrics {
         self.refusals.get_or_create(&[("code", code)]).inc();
     }
 
+    pub fn record(&self, census: &Census) {
+        self.accounts.set(census.accounts);
+        self.sign_ups.set(census.sign_ups);
+        self.open_rooms.set(census.open_rooms);
+        self.unfinished_tournaments.set(census.unfinished_tournaments);
+    }
+
     /// Every metric, in the OpenMetrics text format.
     pub fn render(&self) -> String {
         let mut registry = Registry::with_prefix("noughts");
         registry.register("sockets", "Open WebSockets", self.sockets.clone());
-        registry.register("rooms", "Rooms in this server's memory", self.rooms.clone());
+        registry.register(
+            "rooms",
+            "Rooms in this server's memory, not all that are open",
+            self.rooms.clone(),
+        );
         registry.register("tournaments", "Tournaments in this server's memory", self.tournaments.clone());
         registry.register("moves", "Moves saved", self.moves.clone());
+        registry.register("games", "Rounds played to a result", self.games.clone());
+        registry.register("accounts", "Accounts on the whole site", self.accounts.clone());
+        registry.register("sign_ups", "Unconfirmed sign-ups on the whole site", self.sign_ups.clone());
+        registry.register(
+            "open_rooms",
+            "Open rooms on the whole site, but for tournaments'",
+            self.open_rooms.clone(),
+        );
+        registry.register(
+            "unfinished_tournaments",
+            "Tournaments waiting or in play on the whole site",
+            self.unfinished_tournaments.clone(),
+        );
         registry.register("commit_seconds", "Time to commit a batch of saves", self.commit_seconds.clone());
         registry.register("batch_size", "Rooms in a batch of saves", self.batch_size.clone());
         registry.register("mail_queue", "Mails waiting to be sent", self.mail_queue.clone());

@@ -5,24 +5,24 @@
 pub(crate) mod accounts;
 mod background;
 pub(crate) mod cascade;
-mod clock;
+pub(crate) mod clock;
 pub(crate) mod config;
 mod files;
 mod identity;
 pub(crate) mod input;
-mod language;
-mod live;
+pub(crate) mod language;
+pub(crate) mod live;
 pub(crate) mod log;
 pub(crate) mod mail;
 mod metrics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod readiness;
-mod rooms;
+pub(crate) mod rooms;
 mod seat_links;
 pub(crate) mod store;
 pub(crate) mod token;
-mod tournaments;
+pub(crate) mod tournaments;
 mod web;
 
 use std::fs::File;

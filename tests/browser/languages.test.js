@@ -134,7 +134,7 @@ test("mail, errors and a tournament's names follow the page, not the browser", a
   await submit(page, "sign-up", { name: "New", email: "new", password: PASSWORD });
   await expect(page.locator("#sign-up .error").filter({ hasText: /./ })).toHaveText(de["error.email_malformed"]);
   await submit(page, "sign-up", { email: "new@example.org" });
-  await expect.poll(() => site.log).toContain(de["mail.confirm.subject"]);
+  await expect.poll(() => site.log).toContain(filled(de["mail.confirm.subject"], { site: "Noughts" }));
 
   const [organiser, player] = [await visitor(), await visitor(PHONE)];
   await signIn(organiser, site.url, site.createAccount("Host"));

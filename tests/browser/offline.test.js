@@ -145,6 +145,19 @@ test("the kept pages follow a change of language", async ({ site, page }) => {
   await expect(turn(page)).toHaveText(CATALOGUES.de["turn.yours"]);
 });
 
+test("the kept pages follow a change of the site's name", async ({ site, page }) => {
+  await install(page, `${local(site)}/alden`);
+  const before = await cacheNames(page);
+  await site.restart({ NOUGHTS_SITE_NAME: "Club" });
+
+  await page.reload();
+  await expect.poll(() => cacheNames(page)).not.toContain(before[0]);
+  await site.stop();
+
+  await page.goto(`${local(site)}/play`);
+  await expect(page.locator(".brand")).toHaveText("Club");
+});
+
 test("no cache holds anything of the API or the account", async ({ site, page, visitor }) => {
   const [url, email] = [local(site), site.createAccount("Zebedee")];
   await signIn(page, url, email);

@@ -60,6 +60,17 @@ async function nginx(site, startProxy, edit = (text) => text) {
   ]);
 }
 
+async function caddy(startProxy, upstreamPort) {
+  const url = `https://${HOST}:${await freePort()}`;
+  const options =
+    "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
+  await startProxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
+    SITE: url,
+    UPSTREAM: `127.0.0.1:${upstreamPort}`,
+  });
+  return url;
+}
+
 async function enter(site, host) {
   await expect(() => host.goto(site.url)).toPass();
   await signIn(host, site.url, site.createAccount("Host"));
@@ -97,13 +108,7 @@ test("Caddy carries a game over https, and a visit over http is pointed there", 
   startProxy,
   visitor,
 }) => {
-  const url = `https://${HOST}:${await freePort()}`;
-  const options =
-    "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
-  await startProxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
-    SITE: url,
-    UPSTREAM: `127.0.0.1:${site.port}`,
-  });
+  const url = await caddy(startProxy, site.port);
   const [host, guest] = [await visitor(DESKTOP), await visitor(PHONE)];
 
   await playWholeGame(site, host, guest);
@@ -111,6 +116,14 @@ test("Caddy carries a game over https, and a visit over http is pointed there", 
   const lost = await visitor();
   await lost.goto(`http://${HOST}:${site.port}/signin`);
   await expect(link(lost, url)).toHaveAttribute("href", `${url}/signin`);
+});
+
+test("Caddy gives up an idle connection before the site closes it", async ({ network, startProxy, page }) => {
+  const url = await caddy(startProxy, new URL(network.url).port);
+
+  await expect(() => page.goto(`${url}/healthz`)).toPass();
+
+  await expect.poll(() => network.closers[0]).toBe("client");
 });
 
 test("when a proxy does not pass upgrades, the page says so", async ({ site, startProxy, page }) => {

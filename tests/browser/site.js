@@ -89,6 +89,8 @@ export class Network {
   #server = createServer((client) => this.#carry(client));
   isDown = false;
   bytesToClient = 0;
+  /** Which ends have closed their connections, in order. */
+  closers = [];
 
   async open(site) {
     this.site = site;
@@ -128,6 +130,7 @@ export class Network {
     ]) {
       from.on("data", (bytes) => link.lost.includes(direction) || to.write(bytes));
       from.on("close", () => link.lost.includes(direction) || to.end());
+      from.on("end", () => this.closers.push(from === client ? "client" : "server"));
       from.on("error", () => {});
     }
     server.on("data", (bytes) => (this.bytesToClient += bytes.length));

@@ -62,6 +62,7 @@ async function alone(page, visit, look) {
   await shows(page, ".note.hint");
   await page.locator("[data-square=b2]").click();
   await look(page, "play-hint-and-refusal");
+  await visit(page, "/about");
   await visit(page, "/games/nothing", "#missing", "no-game");
   await visit(page, "/nothing");
 }

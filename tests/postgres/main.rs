@@ -13,4 +13,5 @@ mod outages;
 mod readiness;
 mod setting_up;
 mod several_servers;
+mod tls;
 mod tournaments;

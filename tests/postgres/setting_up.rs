@@ -61,6 +61,37 @@ async fn any_password_works_and_a_changed_one_is_explained_and_neither_is_logged
 }
 
 #[tokio::test]
+async fn a_role_that_does_not_own_the_database_is_told_so() {
+    let database = Database::postgres().await;
+    let (mut url, role) = (Url::parse(&database.url).unwrap(), database.name());
+    database.texts(&format!("CREATE ROLE {role} LOGIN PASSWORD 'password'")).await;
+    url.set_username(&role).and(url.set_password(Some("password"))).unwrap();
+    let stranger = Program::bare().set("DATABASE_URL", url);
+
+    let when_empty = stranger.run("serve").await;
+    drop(Program::on(&database).serve().await);
+    let when_anothers = stranger.run("serve").await;
+
+    database.texts(&format!("DROP ROLE {role}")).await;
+    for error in [when_empty, when_anothers] {
+        assert_says(&error.unwrap_err(), "The role must own the database");
+    }
+}
+
+#[tokio::test]
+async fn a_latin1_database_is_refused() {
+    let database = Database::postgres().await;
+    let name = format!("{}_latin1", database.name());
+    database.texts(&format!("CREATE DATABASE {name} ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")).await;
+
+    let error =
+        Program::bare().set("DATABASE_URL", database.url.replace(&database.name(), &name)).run("serve").await;
+
+    database.texts(&format!("DROP DATABASE {name} WITH (FORCE)")).await;
+    assert_says(&error.unwrap_err(), "encoding is LATIN1");
+}
+
+#[tokio::test]
 async fn the_busy_tables_are_tuned_and_an_operators_own_settings_are_kept() {
     let database = Database::postgres().await;
     let settings = "SELECT reloptions::text || attstattarget FROM pg_class, pg_attribute

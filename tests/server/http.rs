@@ -128,3 +128,31 @@ async fn the_curl_example_in_the_docs_plays_a_whole_game() {
     assert_eq!(last["room"]["result"]["winner"], "x");
     assert_eq!(host.get("/games").await.unwrap()["games"][0]["id"], last["room"]["result"]["game"]);
 }
+
+#[tokio::test]
+async fn the_description_has_no_made_up_defaults_and_has_the_timeout() {
+    let description = Site::start().await.visitor().get("/openapi.json").await.unwrap();
+
+    let text = description.to_string();
+    let defaults = text.split(r#""default":"#).skip(1).map(|rest| rest.split(',').next().unwrap());
+    assert_eq!(Vec::from_iter(defaults), ["10", "15", "5"], "a tournament's minutes, clock and size");
+    assert_eq!(description["paths"]["/session"]["post"]["responses"]["408"]["description"], "`too_slow`");
+}
+
+#[tokio::test]
+async fn an_old_connection_says_that_it_will_close_before_it_does() {
+    use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+    let site = Site::start().await;
+    let stream = tokio::net::TcpStream::connect(&site.url["http://".len()..]).await.unwrap();
+    let mut lines = BufReader::new(stream).lines();
+
+    for (age, says_so) in [(3 * MINUTE, false), (MINUTE, false), (MINUTE, true)] {
+        lines.get_mut().write_all(b"GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n").await.unwrap();
+        let mut reply = String::new();
+        while !reply.ends_with("\nok\n") {
+            reply += &(lines.next_line().await.unwrap().unwrap() + "\n");
+        }
+        assert_eq!(reply.contains("connection: close"), says_so, "{reply}");
+        site.clock.advance(age);
+    }
+}

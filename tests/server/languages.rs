@@ -27,7 +27,8 @@ async fn each_mail_arrives_whole_in_the_language_of_the_page_that_caused_it() {
             let mail = site.mail.take(&email).await;
             assert!(mail.text.is_ascii(), "a relay need not carry more than seven bits");
             let token = if path.ends_with('=') { mail.token() } else { String::new() };
-            let text = |part| message(&language, &format!("mail.{kind}.{part}"));
+            let text =
+                |part| message(&language, &format!("mail.{kind}.{part}")).replace("{{site}}", "Noughts");
             let body = text("body").replace("{{link}}", &format!("{public_url}{path}{token}"));
             let (subject, arrived) = mail.read();
             assert_eq!((subject, arrived.trim_end()), (text("subject"), body.trim_end()));

@@ -9,6 +9,7 @@ mod access;
 mod account;
 mod address_limits;
 mod clocks;
+mod club;
 mod commands;
 mod deletion;
 mod durability;
@@ -24,7 +25,9 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod log;
 mod mail;
+mod mail_delivery;
 mod migration;
+mod moderation;
 mod offers;
 mod operator;
 mod outage_clocks;

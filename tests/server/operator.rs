@@ -26,7 +26,8 @@ async fn accounts_are_made_listed_and_confirmed() {
 async fn disabling_resetting_and_deleting_reach_open_sockets() {
     let site = Site::start().await;
     let (program, table) = (Program::on(&site.database), site.table(3).await);
-    let (mut host, mut guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
+    let elsewhere = site.member("Friend").await.create_room(3).await;
+    let mut host = table.host.socket(&elsewhere).await;
 
     program.run("user disable host@example.org").await.unwrap();
     assert_eq!(host.close_code().await, 4403);
@@ -35,7 +36,8 @@ async fn disabling_resetting_and_deleting_reach_open_sockets() {
 
     program.run("user enable host@example.org").await.unwrap();
     table.host.sign_in(EMAIL, PASSWORD).await.unwrap();
-    let mut host = table.host.socket(&table.room).await;
+    let table = Table::new(&table.host, 3).await;
+    let (mut host, mut guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
     program
         .feed("user reset-password host@example.org --password-stdin", b"a new password 8\r\n")
         .await

@@ -14,7 +14,14 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("NOUGHTS_SMTP_TLS", "maybe"),
         ("NOUGHTS_SMTP_PASSWORD", "secret"),
         ("NOUGHTS_MAIL_FROM", "nobody"),
+        ("NOUGHTS_MAIL_FROM", "noughts@192.168.1.20"),
+        ("NOUGHTS_SITE_NAME", "Club\nBcc: someone@example.org"),
+        ("NOUGHTS_CONTACT", "javascript:alert(1)"),
+        ("NOUGHTS_NOTICE_FILE", "missing.txt"),
         ("NOUGHTS_SIGNUP", "ajar"),
+        ("NOUGHTS_SIGNUP_DOMAINS", "*.example.org"),
+        ("NOUGHTS_SIGNUP_DOMAINS", "someone@example.org"),
+        ("NOUGHTS_SIGNUP_DOMAINS", ","),
         ("NOUGHTS_TRUSTED_PROXIES", "10.0.0.0/33"),
         ("NOUGHTS_SHARED_NETWORKS", "school"),
         ("NOUGHTS_DATABASE_CONNECTIONS", "3"),
@@ -27,6 +34,62 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         let error = Program::bare().set(name, value).run("serve").await.unwrap_err();
         assert!(error.contains(name) && !error.contains("secret"), "{name}: {error}");
     }
+}
+
+#[tokio::test]
+async fn quotes_that_were_kept_and_a_secrets_carriage_return_are_refused_by_name() {
+    let mailing = Program::bare().set("NOUGHTS_SMTP_HOST", "localhost").set("NOUGHTS_SMTP_USERNAME", "user");
+    let mailing = mailing.set("NOUGHTS_SMTP_PASSWORD", "secret");
+    for (name, value, cause) in [
+        ("NOUGHTS_DATA_DIR", r#""/srv/noughts""#, "has quotes"),
+        ("NOUGHTS_DATA_DIR", r#""""#, "has quotes"),
+        ("NOUGHTS_SMTP_HOST", "'localhost'", "has quotes"),
+        ("NOUGHTS_PUBLIC_URL", r#""https://example.org""#, "has quotes"),
+        ("DATABASE_URL", "'postgres://user:secret@localhost/games'\r", "has quotes"),
+        ("NOUGHTS_NOTICE_FILE", "'notice.txt'", "has quotes"),
+        ("NOUGHTS_SITE_NAME", "'Our club'", "has quotes"),
+        ("NOUGHTS_SMTP_USERNAME", "secret\r", "ends in a carriage return"),
+        ("NOUGHTS_SMTP_PASSWORD", "secret\r", "ends in a carriage return"),
+        ("PGPASSWORD", "secret\r", "ends in a carriage return"),
+    ] {
+        let error = mailing.set(name, value).run("serve").await.unwrap_err();
+        assert!(error.contains(&format!("{name} {cause}")) && !error.contains("secret"), "{name}: {error}");
+    }
+    assert_eq!(std::fs::read_dir(mailing.folder.path()).unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn a_misspelt_variable_is_warned_of() {
+    let program = Program::bare().set("NOUGHTS_SIGNUPS", "secret");
+
+    for said in
+        [program.serve().await.lines_with("WARN").await.concat(), program.run("status").await.unwrap()]
+    {
+        assert_says(&said, "NOUGHTS_SIGNUPS is not a setting");
+        assert!(!said.contains("NOUGHTS_LISTEN") && !said.contains("secret"), "{said}");
+    }
+}
+
+#[tokio::test]
+async fn a_commands_help_shows_only_the_settings_that_it_uses() {
+    let database = "DATABASE_URL DATABASE_URL_FILE NOUGHTS_DATA_DIR";
+    for (command, names) in [
+        ("solve --help", ""),
+        ("healthcheck -h", "NOUGHTS_LISTEN"),
+        ("status --help", database),
+        ("help room", database),
+        ("user rename --help", database),
+    ] {
+        assert_eq!(variables_in_help(command).await.join(" "), names, "{command}");
+    }
+    let mail = variables_in_help("mail test --help").await.join(" ");
+    assert!(mail.contains("NOUGHTS_SMTP_HOST") && !mail.contains("DATABASE_URL"), "{mail}");
+    assert_eq!(variables_in_help("serve --help").await, variables_in_help("--help").await);
+}
+
+async fn variables_in_help(arguments: &str) -> Vec<String> {
+    let help = Program::bare().run(arguments).await.unwrap();
+    help.split("[env:").skip(1).map(|rest| rest.split(']').next().unwrap().trim().to_owned()).collect()
 }
 
 #[tokio::test]
@@ -76,13 +139,15 @@ async fn a_flag_overrides_a_bad_variable_wherever_it_stands() {
 }
 
 #[tokio::test]
-async fn the_hosting_guide_names_every_setting() {
-    let help = Program::bare().run("--help").await.unwrap();
-    let names: Vec<_> =
-        help.split("[env:").skip(1).map(|rest| rest.split(']').next().unwrap().trim()).collect();
+async fn the_docs_name_every_setting_and_compose_passes_on_each_that_it_does_not_decide() {
+    let names = variables_in_help("--help").await;
     assert!(names.len() > 15);
+    let decided = ["NOUGHTS_LISTEN", "NOUGHTS_DATA_DIR", "DATABASE_URL", "DATABASE_URL_FILE"];
     for name in names {
-        assert_says(include_str!("../../docs/hosting.md"), &format!("`{name}`"));
+        assert_says(include_str!("../../docs/settings.md"), &format!("`{name}`"));
+        if !decided.contains(&name.as_str()) {
+            assert_says(include_str!("../../docker-compose.yml"), &format!("{name}: ${{{name}:-}}"));
+        }
     }
 }
 

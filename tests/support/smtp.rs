@@ -1,4 +1,7 @@
 //! A mail server on loopback that keeps what it is sent.
+//!
+//! It knows no `missing@`, refuses `refused@`, never answers for `hangs@`, takes 16 s to accept for `slow@`, and
+//! does not answer `QUIT` after `mute@`.
 
 use std::io;
 use std::sync::{Arc, Mutex};
@@ -11,7 +14,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
-use super::eventually;
+use super::{SECOND, eventually};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tls {
@@ -27,6 +30,8 @@ pub struct Mail {
     pub encrypted: bool,
     /// What followed `AUTH PLAIN`.
     pub login: String,
+    pub hello: String,
+    pub from: String,
 }
 
 impl Mail {
@@ -54,6 +59,9 @@ pub struct MailServer {
 struct State {
     unread: Vec<Mail>,
     is_down: bool,
+    refuses_logins: bool,
+    /// Every `AUTH` and `RCPT` line.
+    attempts: Vec<String>,
 }
 
 impl MailServer {
@@ -92,6 +100,15 @@ impl MailServer {
         self.state.lock().unwrap().is_down = is_down;
     }
 
+    pub fn refuse_logins(&self, refuses: bool) {
+        self.state.lock().unwrap().refuses_logins = refuses;
+    }
+
+    /// How many `AUTH` and `RCPT` lines have had this text.
+    pub fn attempts(&self, text: &str) -> usize {
+        self.state.lock().unwrap().attempts.iter().filter(|line| line.contains(text)).count()
+    }
+
     pub fn unread(&self) -> Vec<Mail> {
         self.state.lock().unwrap().unread.clone()
     }
@@ -120,7 +137,20 @@ async fn converse(
         lines.get_mut().write_all(b"220 localhost\r\n").await?;
     }
     while let Some(line) = lines.next_line().await? {
-        let reply = match line.get(..4).unwrap_or_default() {
+        let (verb, rest) = line.split_at(line.len().min(4));
+        match verb {
+            "EHLO" => rest.trim().clone_into(&mut mail.hello),
+            "MAIL" => rest[" FROM:".len()..].clone_into(&mut mail.from),
+            "AUTH" | "RCPT" => state.lock().unwrap().attempts.push(line.clone()),
+            _ => {}
+        }
+        let is_for = |user| mail.to.iter().any(|to: &String| to.starts_with(user));
+        let reply = match verb {
+            "AUTH" if state.lock().unwrap().refuses_logins => "535 5.7.8 wrong password",
+            "RCPT" if line.contains("<missing@") => "550 5.1.1 no such user",
+            "RCPT" if line.contains("<refused@") => "550 5.7.1 relaying denied",
+            "RCPT" if line.contains("<hangs@") => std::future::pending().await,
+            "QUIT" if is_for("mute@") => std::future::pending().await,
             "EHLO" if tls == Tls::Start && !encrypted => "250-localhost\r\n250 STARTTLS",
             "EHLO" => "250-localhost\r\n250 AUTH PLAIN",
             "STAR" => return lines.get_mut().write_all(b"220 go ahead\r\n").await.map(|()| true),
@@ -138,6 +168,9 @@ async fn converse(
                     mail.text += &(line + "\n");
                 }
                 state.lock().unwrap().unread.push(mail.clone());
+                if mail.to[0].starts_with("slow@") {
+                    tokio::time::sleep(16 * SECOND).await;
+                }
                 "250 queued"
             }
             "QUIT" => "221 bye",

@@ -7,7 +7,7 @@ use super::sign_in::{Holder, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::input::{Email, Password};
 use crate::server::language::Language;
-use crate::server::mail::messages;
+use crate::server::mail::Message;
 use crate::server::store::{Account, Link, StoreResult};
 use crate::server::token::Token;
 
@@ -22,7 +22,7 @@ impl Accounts {
         if self.may_mail(email).await? {
             let token = Token::generate();
             let expires_at = self.clock.now() + RESET_LINK_LIFETIME;
-            let mail = messages::reset(&account.email, language, &self.public_url, &token, expires_at);
+            let mail = self.letterhead.write(Message::Reset(&token), &account.email, language, expires_at);
             self.store.add_reset_link(&account.id, &Link { token: token.hash(), expires_at }, &mail).await?;
             self.outbox.wake();
         }

@@ -15,8 +15,8 @@ pub use sign_in::{SIGN_IN_LIFETIME, SignIn};
 
 use super::clock::Clock;
 use super::config::Config;
-use super::input::{Email, PublicUrl};
-use super::mail::Outbox;
+use super::input::Email;
+use super::mail::{Letterhead, Outbox};
 use super::store::{Expiring, Loader, RateCounter, SignInRow, Store, StoreError, StoreResult};
 use super::token::Hash;
 use hasher::Hasher;
@@ -37,6 +37,8 @@ pub enum AccountError {
     Disabled,
     #[error("Sign-up is closed here. Ask whoever runs this site for an account.")]
     SignUpClosed,
+    #[error("Only addresses at these domains can sign up here: {}.", .0.join(", "))]
+    DomainNotAllowed(Vec<String>),
     #[error("too many wrong passwords")]
     TooManyAttempts(Duration),
     #[error("Too many people are signing in at once. Try again in a moment.")]
@@ -52,8 +54,9 @@ pub struct Accounts {
     clock: Clock,
     hasher: Hasher,
     outbox: Arc<Outbox>,
-    public_url: PublicUrl,
+    letterhead: Letterhead,
     signup_open: bool,
+    signup_domains: Vec<String>,
     has_limits: bool,
     sign_ins: Loader<Hash, SignInRow>,
     /// Records that a sign-in has been used.
@@ -66,7 +69,8 @@ impl Accounts {
             sign_ins: sign_in::loader(&store),
             renewals: sign_in::renewals(&store, &clock),
             hasher: Hasher::new(),
-            public_url: config.site_url(),
+            letterhead: Letterhead::new(config),
+            signup_domains: config.signup_domains.clone(),
             signup_open: config.signup_open,
             has_limits: config.rate_limits,
             store,

@@ -8,7 +8,7 @@ use super::{AccountError, AccountResult, Accounts};
 use crate::server::clock::DAY;
 use crate::server::input::{Email, Name, Password};
 use crate::server::language::Language;
-use crate::server::mail::messages;
+use crate::server::mail::Message;
 use crate::server::store::{Account, AccountId, ConfirmLink, Link, SignUp, StoreResult};
 use crate::server::token::{Token, new_id};
 
@@ -32,6 +32,11 @@ impl Accounts {
     /// While sign-up is closed, only the operator makes accounts, even from sign-ups that came before.
     pub fn check_signup_open(&self) -> AccountResult<()> {
         if self.signup_open { Ok(()) } else { Err(AccountError::SignUpClosed) }
+    }
+
+    pub fn check_domain(&self, email: &Email) -> AccountResult<()> {
+        let is_allowed = self.signup_domains.is_empty() || self.signup_domains.contains(&email.domain());
+        if is_allowed { Ok(()) } else { Err(AccountError::DomainNotAllowed(self.signup_domains.clone())) }
     }
 
     pub async fn sign_up(
@@ -69,6 +74,7 @@ impl Accounts {
     pub async fn confirm(&self, token: &Token, password: &Password, from: IpAddr) -> AccountResult<Account> {
         let sign_up = self.sign_up_of_link(token).await?;
         self.check_signup_open()?;
+        self.check_domain(&sign_up.email)?;
         let guesses = wrong_passwords(from, &sign_up.email, None);
         let found = self.check_password(&guesses, password, &[Holder::SignUp(&sign_up)]).await?;
         found.ok_or(AccountError::BadCredentials)?;
@@ -123,10 +129,10 @@ impl Accounts {
         let (link, mail) = if was_told || !self.may_mail(to).await? {
             (None, None)
         } else if has_account {
-            (None, Some(messages::account_exists(to, language, &self.public_url, expires_at)))
+            (None, Some(self.letterhead.write(Message::AccountExists, to, language, expires_at)))
         } else {
             let token = Token::generate();
-            let mail = messages::confirm(to, language, &self.public_url, &token, expires_at);
+            let mail = self.letterhead.write(Message::Confirm(&token), to, language, expires_at);
             (Some(Link { token: token.hash(), expires_at }), Some(mail))
         };
         self.store.save_sign_up(sign_up, link.as_ref(), mail.as_ref()).await?;

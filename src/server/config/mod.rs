@@ -1,17 +1,23 @@
 //! The settings, checked. An empty value counts as unset, and an error names its variable.
 
+mod files;
+mod mail;
 mod settings;
 mod values;
 
+use std::env;
+use std::ffi::OsString;
 use std::fmt::Display;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
+use std::path::PathBuf;
 
+use clap::{Args, Command};
 use ipnet::IpNet;
 pub use settings::Settings;
 use settings::{LogFormat, SignUp, Switch};
 use tracing_subscriber::EnvFilter;
 
-use super::input::PublicUrl;
+use super::input::{Contact, Name, PublicUrl};
 use super::mail::{LOG_TARGET, Smtp};
 use super::store::Database;
 
@@ -26,11 +32,17 @@ type Checked<T> = Result<T, ConfigError>;
 pub struct Config {
     pub listen: SocketAddr,
     pub public_url: Option<PublicUrl>,
+    pub site_name: Name,
+    pub contact: Option<Contact>,
+    /// The operator's own text.
+    pub notice: String,
     pub database: Database,
     pub database_connections: u32,
     pub postgres_password: Option<String>,
     pub smtp: Option<Smtp>,
     pub signup_open: bool,
+    /// With none, any may sign up.
+    pub signup_domains: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
     pub shared_networks: Vec<IpNet>,
     pub rate_limits: bool,
@@ -38,25 +50,27 @@ pub struct Config {
     pub metrics_listen: Option<SocketAddr>,
     pub json_log: bool,
     pub log_filter: String,
+    /// What the operator should hear of, though it stops nothing.
+    pub warnings: Vec<String>,
 }
 
 impl Config {
     pub fn new(settings: Settings) -> Checked<Self> {
-        let from_environment = |name| std::env::var(name).ok();
+        let mut warnings = unknown_variables();
+        let password_file = given(&env::var("PGPASSWORD_FILE").ok()).map(PathBuf::from);
         let postgres_password =
-            secret("PGPASSWORD", &from_environment("PGPASSWORD"), &from_environment("PGPASSWORD_FILE"))?;
-        let url = secret("DATABASE_URL", &settings.database_url, &settings.database_url_file)?;
-        let database = match given(&url) {
-            Some(url) => Database::parse(url, postgres_password.as_deref())
-                .map_err(|problem| bad("DATABASE_URL", problem))?,
-            None => Database::Sqlite(settings.data_dir.clone()?.join("noughts.db")),
-        };
+            files::secret("PGPASSWORD", env::var("PGPASSWORD").ok().as_deref(), &Ok(password_file))?;
+        let database = database(&settings, postgres_password.as_deref(), &mut warnings)?;
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
             .map_err(|error| bad("RUST_LOG", format!("is not a log filter: {error}")))?;
 
         Ok(Self {
-            smtp: smtp(&settings)?,
+            smtp: mail::smtp(&settings, &mut warnings)?,
+            notice: files::read("NOUGHTS_NOTICE_FILE", &settings.notice_file)?.unwrap_or_default(),
+            site_name: settings.site_name?,
+            contact: settings.contact?,
+            signup_domains: settings.signup_domains?,
             listen: settings.listen?,
             public_url: settings.public_url?,
             database,
@@ -70,6 +84,7 @@ impl Config {
             json_log: settings.log_format? == LogFormat::Json,
             log_filter,
             postgres_password,
+            warnings,
         })
     }
 
@@ -79,35 +94,30 @@ impl Config {
     }
 }
 
-fn smtp(settings: &Settings) -> Checked<Option<Smtp>> {
-    let security = settings.smtp_tls.clone()?;
-    let port = settings.smtp_port.clone()?.unwrap_or(security.usual_port());
-    let from = settings.mail_from.clone()?;
-    let username = secret("NOUGHTS_SMTP_USERNAME", &settings.smtp_username, &settings.smtp_username_file)?;
-    let password = secret("NOUGHTS_SMTP_PASSWORD", &settings.smtp_password, &settings.smtp_password_file)?;
-    let needs = |missing, set| bad(missing, format!("must be set along with {set}"));
-    let login = match (username, password) {
-        (Some(_), None) => return Err(needs("NOUGHTS_SMTP_PASSWORD", "NOUGHTS_SMTP_USERNAME")),
-        (None, Some(_)) => return Err(needs("NOUGHTS_SMTP_USERNAME", "NOUGHTS_SMTP_PASSWORD")),
-        (username, password) => username.zip(password),
+fn database(settings: &Settings, password: Option<&str>, warnings: &mut Vec<String>) -> Checked<Database> {
+    const VARIABLE: &str = "DATABASE_URL";
+    let Some(url) = files::secret(VARIABLE, given(&settings.database_url), &settings.database_url_file)?
+    else {
+        return Ok(Database::Sqlite(settings.data_dir.clone()?.join("noughts.db")));
     };
-    let ca = read_file("NOUGHTS_SMTP_CA_FILE", &settings.smtp_ca_file)?;
-    if ca.as_ref().is_some_and(|pem| !pem.contains("BEGIN CERTIFICATE")) {
-        return Err(bad("NOUGHTS_SMTP_CA_FILE", "holds no PEM certificate"));
-    }
+    values::check_unquoted(VARIABLE, url.trim())?;
+    let (database, caveats) =
+        Database::parse(url.trim(), password).map_err(|problem| bad(VARIABLE, problem))?;
+    warnings.extend(caveats.iter().map(|caveat| format!("{VARIABLE} {caveat}")));
+    Ok(database)
+}
 
-    let Some(host) = given(&settings.smtp_host) else {
-        return login.map_or(Ok(None), |_| Err(needs("NOUGHTS_SMTP_HOST", "NOUGHTS_SMTP_USERNAME")));
-    };
-    if host.parse::<IpAddr>().is_err() && url::Host::parse(host).is_err() {
-        return Err(bad("NOUGHTS_SMTP_HOST", "must be a bare host name. The port goes in NOUGHTS_SMTP_PORT"));
-    }
-    let public_url = settings.public_url.clone()?;
-    let site = public_url.as_ref().map_or("localhost", PublicUrl::host);
-    let from = from.map_or_else(|| values::sender(&format!("Noughts <noughts@{site}>")), Ok);
-    let from = from.map_err(|problem| bad("NOUGHTS_MAIL_FROM", problem))?;
-    let smtp = Smtp::new((host, port), security, login, ca.as_deref().map(str::as_bytes), from);
-    smtp.map(Some).map_err(|error| bad("NOUGHTS_SMTP_CA_FILE", format!("cannot be used: {error}")))
+/// A warning for each variable that looks like one of ours, but is not.
+fn unknown_variables() -> Vec<String> {
+    let settings = Settings::augment_args(Command::new(""));
+    let is_known = |name: &OsString| settings.get_arguments().any(|setting| setting.get_env() == Some(name));
+    let names = env::vars_os().map(|(name, _)| name);
+    let unknown = names.filter(|name| name.as_encoded_bytes().starts_with(b"NOUGHTS_") && !is_known(name));
+    unknown
+        .map(|name| {
+            format!("{} is not a setting, and is ignored. `noughts --help` lists them", name.display())
+        })
+        .collect()
 }
 
 fn bad(variable: &str, problem: impl Display) -> ConfigError {
@@ -116,24 +126,4 @@ fn bad(variable: &str, problem: impl Display) -> ConfigError {
 
 fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(str::trim).filter(|value| !value.is_empty())
-}
-
-/// A value given directly, exactly as it is, or the first line of a file.
-fn secret(variable: &str, value: &Option<String>, file: &Option<String>) -> Checked<Option<String>> {
-    let from_file = read_file(&format!("{variable}_FILE"), file)?;
-    let from_file = from_file
-        .map(|text| text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default().to_owned());
-    match (value.clone().filter(|value| !value.is_empty()), from_file) {
-        (Some(_), Some(_)) => Err(bad(variable, format!("and {variable}_FILE are both set. Keep one"))),
-        (None, Some(line)) if line.is_empty() => {
-            Err(bad(&format!("{variable}_FILE"), "names a file with an empty first line"))
-        }
-        (value, from_file) => Ok(value.or(from_file)),
-    }
-}
-
-fn read_file(variable: &str, path: &Option<String>) -> Checked<Option<String>> {
-    let Some(path) = given(path) else { return Ok(None) };
-    let text = std::fs::read_to_string(path);
-    text.map(Some).map_err(|error| bad(variable, format!("names {path}, which cannot be read: {error}")))
 }

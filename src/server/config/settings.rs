@@ -9,8 +9,11 @@ use ipnet::IpNet;
 use lettre::message::Mailbox;
 
 use super::Checked;
-use super::values::{Setting, address, address_or_off, connections, count, optional, port, ranges, sender};
-use crate::server::input::PublicUrl;
+use super::values::{
+    Setting, address, address_or_off, connections, count, domains, host, optional, path, port, ranges,
+    sender, site_name,
+};
+use crate::server::input::{Contact, Name, PublicUrl};
 use crate::server::mail::Security;
 
 /// [`Config`](super::Config) checks those that are secret, or that depend on each other.
@@ -29,13 +32,29 @@ pub struct Settings {
     #[allow(rustdoc::bare_urls, reason = "this is help text")]
     pub public_url: Checked<Option<PublicUrl>>,
 
+    /// The site's name in pages and mail
+    #[arg(long, env = "NOUGHTS_SITE_NAME", value_name = "NAME")]
+    #[arg(value_parser = Setting(site_name), default_value = "Noughts")]
+    pub site_name: Checked<Name>,
+
+    /// An email address or a link, for reaching whoever runs the site
+    #[arg(long, env = "NOUGHTS_CONTACT", value_name = "ADDRESS")]
+    #[arg(value_parser = optional(Contact::parse), default_value = "", hide_default_value = true)]
+    pub contact: Checked<Option<Contact>>,
+
+    /// A file of your own plain text, for the About page
+    #[arg(long, env = "NOUGHTS_NOTICE_FILE", value_name = "FILE")]
+    #[arg(value_parser = optional(path), default_value = "", hide_default_value = true)]
+    pub notice_file: Checked<Option<PathBuf>>,
+
     /// A postgres:// or sqlite:// URL. PGPASSWORD and PGPASSWORD_FILE are honoured [default: SQLite in the data folder]
     #[arg(long, env = "DATABASE_URL", value_name = "URL")]
     pub database_url: Option<String>,
 
     /// A file that holds the database URL
     #[arg(long, env = "DATABASE_URL_FILE", value_name = "FILE")]
-    pub database_url_file: Option<String>,
+    #[arg(value_parser = optional(path), default_value = "", hide_default_value = true)]
+    pub database_url_file: Checked<Option<PathBuf>>,
 
     /// All the connections that this server opens to Postgres; at least 4
     #[arg(long, env = "NOUGHTS_DATABASE_CONNECTIONS", value_name = "COUNT")]
@@ -49,7 +68,8 @@ pub struct Settings {
 
     /// Mail server [default: none, and mail is printed in the log]
     #[arg(long, env = "NOUGHTS_SMTP_HOST", value_name = "HOST")]
-    pub smtp_host: Option<String>,
+    #[arg(value_parser = optional(host), default_value = "", hide_default_value = true)]
+    pub smtp_host: Checked<Option<String>>,
 
     /// Mail server's port [default: 587 for starttls, 465 for tls, 25 for none]
     #[arg(long, env = "NOUGHTS_SMTP_PORT", value_name = "PORT")]
@@ -67,7 +87,8 @@ pub struct Settings {
 
     /// A file that holds the mail server's user name
     #[arg(long, env = "NOUGHTS_SMTP_USERNAME_FILE", value_name = "FILE")]
-    pub smtp_username_file: Option<String>,
+    #[arg(value_parser = optional(path), default_value = "", hide_default_value = true)]
+    pub smtp_username_file: Checked<Option<PathBuf>>,
 
     /// Password for the mail server
     #[arg(long, env = "NOUGHTS_SMTP_PASSWORD", value_name = "PASSWORD")]
@@ -75,11 +96,13 @@ pub struct Settings {
 
     /// A file that holds the mail server's password
     #[arg(long, env = "NOUGHTS_SMTP_PASSWORD_FILE", value_name = "FILE")]
-    pub smtp_password_file: Option<String>,
+    #[arg(value_parser = optional(path), default_value = "", hide_default_value = true)]
+    pub smtp_password_file: Checked<Option<PathBuf>>,
 
     /// PEM certificate of a private CA that signed the mail server's
     #[arg(long, env = "NOUGHTS_SMTP_CA_FILE", value_name = "FILE")]
-    pub smtp_ca_file: Option<String>,
+    #[arg(value_parser = optional(path), default_value = "", hide_default_value = true)]
+    pub smtp_ca_file: Checked<Option<PathBuf>>,
 
     /// Sender of mail [default: noughts@ the public URL's host]
     #[arg(long, env = "NOUGHTS_MAIL_FROM", value_name = "ADDRESS")]
@@ -90,6 +113,11 @@ pub struct Settings {
     #[arg(long, env = "NOUGHTS_SIGNUP", value_name = "MODE")]
     #[arg(value_parser = Setting(EnumValueParser::<SignUp>::new()), default_value = "open")]
     pub signup: Checked<SignUp>,
+
+    /// The mail domains that may sign up, separated by commas [default: any]
+    #[arg(long, env = "NOUGHTS_SIGNUP_DOMAINS", value_name = "DOMAINS")]
+    #[arg(value_parser = Setting(domains), default_value = "", hide_default_value = true)]
+    pub signup_domains: Checked<Vec<String>>,
 
     /// Addresses or ranges whose X-Forwarded-For is believed, separated by commas
     #[arg(long, env = "NOUGHTS_TRUSTED_PROXIES", value_name = "RANGES")]

@@ -3,13 +3,17 @@
 use std::error::Error;
 use std::ffi::OsStr;
 use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Command};
 use ipnet::IpNet;
+use lettre::Address;
 use lettre::message::Mailbox;
+use url::Host;
 
 use super::{Checked, bad};
+use crate::server::input::{Email, Name};
 
 /// Trims a value, and takes a blank one for the default, as Compose passes those that are unset.
 ///
@@ -25,7 +29,8 @@ impl<P: TypedValueParser> TypedValueParser for Setting<P> {
         let setting = arg.expect("a setting is an argument");
         let value = value.to_str().map_or(value, |text| text.trim().as_ref());
         let value = if value.is_empty() { &setting.get_default_values()[0] } else { value };
-        Ok(self.0.parse_ref(cmd, arg, value).map_err(|error| {
+        let variable = setting.get_env().unwrap_or_default().to_string_lossy();
+        let parsed = self.0.parse_ref(cmd, arg, value).map_err(|error| {
             let choices = self.possible_values().into_iter().flatten();
             let choices: Vec<_> = choices.map(|choice| choice.get_name().to_owned()).collect();
             let problem = match error.source() {
@@ -33,13 +38,24 @@ impl<P: TypedValueParser> TypedValueParser for Setting<P> {
                 None if choices.is_empty() => "must be UTF-8 text".to_owned(),
                 None => format!("must be {}, not {value:?}", choices.join(" or ")),
             };
-            bad(&setting.get_env().unwrap_or_default().to_string_lossy(), problem)
-        }))
+            bad(&variable, problem)
+        });
+        Ok(check_unquoted(&variable, &value.to_string_lossy()).and(parsed))
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         self.0.possible_values()
     }
+}
+
+pub fn check_unquoted(variable: &str, value: &str) -> Checked<()> {
+    if ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote)) {
+        return Err(bad(
+            variable,
+            "has quotes around it. Take them off: `docker run --env-file` passes them on",
+        ));
+    }
+    Ok(())
 }
 
 pub fn optional<T: Clone + Send + Sync + 'static>(
@@ -69,8 +85,45 @@ pub fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("must be a whole number above 0")
 }
 
+pub fn host(text: &str) -> Result<String, &'static str> {
+    match Host::parse(text) {
+        Ok(Host::Domain(ascii)) => Ok(ascii),
+        Ok(Host::Ipv6(address)) => Ok(address.to_string()),
+        Err(_) if text.parse::<IpAddr>().is_err() => {
+            Err("must be a bare host name. The port goes in NOUGHTS_SMTP_PORT")
+        }
+        _ => Ok(text.to_owned()),
+    }
+}
+
+pub fn path(text: &str) -> Result<PathBuf, &'static str> {
+    Ok(text.into())
+}
+
+/// With an international domain in Punycode, which every mail server takes.
 pub fn sender(text: &str) -> Result<Mailbox, &'static str> {
-    text.parse().or(Err("must be an address such as Noughts <noughts@example.org>"))
+    const MALFORMED: &str = "must be an address at a host name, such as Noughts <noughts@example.org>";
+    let Mailbox { name, email } = text.parse().or(Err(MALFORMED))?;
+    let Ok(Host::Domain(domain)) = Host::parse(email.domain()) else { return Err(MALFORMED) };
+    Ok(Mailbox::new(name, Address::new(email.user(), domain).or(Err(MALFORMED))?))
+}
+
+pub fn site_name(text: &str) -> Result<Name, &'static str> {
+    Name::parse_title(text).ok().flatten().ok_or("must be one line of at most 60 characters")
+}
+
+/// As [`Email::domain`] gives them.
+pub fn domains(text: &str) -> Result<Vec<String>, String> {
+    let domain = |part: &str| {
+        let email = Email::parse(&format!("someone@{}", part.trim_start_matches('@')));
+        let email = email.ok().filter(|_| !part.trim_start_matches('@').contains(['@', '*']));
+        email
+            .map(|email| email.domain())
+            .ok_or(format!("must list whole domains such as example.org, not {part:?}"))
+    };
+    let domains: Vec<_> =
+        text.split([',', ';', ' ']).filter(|part| !part.is_empty()).map(domain).collect::<Result<_, _>>()?;
+    if domains.is_empty() && !text.is_empty() { Err("names no domain".to_owned()) } else { Ok(domains) }
 }
 
 pub fn ranges(text: &str) -> Result<Vec<IpNet>, String> {

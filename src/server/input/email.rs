@@ -41,6 +41,11 @@ impl Email {
         &self.0
     }
 
+    /// In lower case.
+    pub fn domain(&self) -> String {
+        self.0.rsplit('@').next().unwrap_or_default().to_ascii_lowercase()
+    }
+
     /// The form in which addresses are compared.
     pub fn key(&self) -> String {
         self.0.to_ascii_lowercase()

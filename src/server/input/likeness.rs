@@ -28,6 +28,11 @@ impl Likeness {
     pub fn resembles(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).any(|(ours, theirs)| ours == theirs)
     }
+
+    /// Whether any part of the name looks like `part`.
+    pub fn contains(&self, part: &Self) -> bool {
+        self.0.iter().zip(&part.0).any(|(ours, theirs)| ours.contains(theirs))
+    }
 }
 
 /// The combining marks that show nothing, such as the variation selectors.

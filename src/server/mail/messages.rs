@@ -1,41 +1,43 @@
-//! Each mail, in the words of the catalogue. None holds a name: anyone can have us write to any address, so a mail
-//! carries nothing that they typed.
+//! Each mail, in the words of the catalogue. None holds a user's name: anyone can have us write to any address, so a
+//! mail carries nothing that they typed.
 
 use crate::server::clock::Timestamp;
-use crate::server::input::{Email, PublicUrl};
+use crate::server::config::Config;
+use crate::server::input::{Email, Name, PublicUrl};
 use crate::server::language::Language;
 use crate::server::store::Mail;
 use crate::server::token::{Token, new_id};
 
-pub fn confirm(
-    to: &Email,
-    language: &Language,
-    site: &PublicUrl,
-    token: &Token,
-    expires_at: Timestamp,
-) -> Mail {
-    mail(to, language, "confirm", &format!("{site}/confirm#token={}", token.reveal()), expires_at)
+#[derive(Clone, Copy)]
+pub enum Message<'a> {
+    Confirm(&'a Token),
+    AccountExists,
+    Reset(&'a Token),
+    Test,
 }
 
-pub fn account_exists(to: &Email, language: &Language, site: &PublicUrl, expires_at: Timestamp) -> Mail {
-    mail(to, language, "account_exists", &format!("{site}/signin"), expires_at)
+/// What every mail says of the site.
+pub struct Letterhead {
+    name: Name,
+    url: PublicUrl,
 }
 
-pub fn reset(
-    to: &Email,
-    language: &Language,
-    site: &PublicUrl,
-    token: &Token,
-    expires_at: Timestamp,
-) -> Mail {
-    mail(to, language, "reset", &format!("{site}/reset#token={}", token.reveal()), expires_at)
-}
+impl Letterhead {
+    pub fn new(config: &Config) -> Self {
+        Self { name: config.site_name.clone(), url: config.site_url() }
+    }
 
-pub fn test(to: &Email, site: &PublicUrl) -> Mail {
-    mail(to, Language::english(), "test", &site.to_string(), Timestamp::default())
-}
-
-fn mail(to: &Email, language: &Language, kind: &str, link: &str, expires_at: Timestamp) -> Mail {
-    let text = |part| language.text(&format!("mail.{kind}.{part}"), &[("link", link)]);
-    Mail { id: new_id(), email: to.clone(), subject: text("subject"), body: text("body"), expires_at }
+    pub fn write(&self, message: Message, to: &Email, language: &Language, expires_at: Timestamp) -> Mail {
+        let url = &self.url;
+        let (kind, link) = match message {
+            Message::Confirm(token) => ("confirm", format!("{url}/confirm#token={}", token.reveal())),
+            Message::AccountExists => ("account_exists", format!("{url}/signin")),
+            Message::Reset(token) => ("reset", format!("{url}/reset#token={}", token.reveal())),
+            Message::Test => ("test", url.to_string()),
+        };
+        let text = |part| {
+            language.text(&format!("mail.{kind}.{part}"), &[("link", &link), ("site", self.name.as_str())])
+        };
+        Mail { id: new_id(), email: to.clone(), subject: text("subject"), body: text("body"), expires_at }
+    }
 }

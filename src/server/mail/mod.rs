@@ -1,9 +1,10 @@
 //! Mail: what it says, the queue that it waits in, and how it leaves.
 
-pub mod messages;
+mod messages;
 mod outbox;
 mod smtp;
 
+pub use messages::{Letterhead, Message};
 pub use outbox::Outbox;
 pub use smtp::{Security, Smtp};
 

@@ -1,18 +1,30 @@
 //! Delivery over SMTP, with errors that name the setting to change.
+//!
+//! It drives lettre's connection itself. Its transport would not tell a fault of the server from one of
+//! a mail, nor that a mail was accepted before the server has answered `QUIT`.
 
+use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
+use lettre::Message;
 use lettre::message::header::ContentTransferEncoding;
 use lettre::message::{Body, Mailbox, SinglePart};
-use lettre::transport::smtp::authentication::Credentials;
-use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
-use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use lettre::transport::smtp::Error as SmtpError;
+use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
+use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
+use lettre::transport::smtp::extension::ClientId;
+use tokio::time::timeout;
 
 use crate::server::store::Mail;
 
-/// For the whole exchange: lettre's own timeout covers only the TCP connect.
-const SEND_TIMEOUT: Duration = Duration::from_secs(15);
+/// For the greeting, TLS and signing in.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+/// What RFC 5321 gives a server to accept a mail. Giving up sooner makes copies.
+const SEND_TIMEOUT: Duration = Duration::from_mins(10);
+const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
+/// RFC 3463's codes for a recipient who does not exist. Any other refusal may be of a setting that will be mended.
+const NO_SUCH_RECIPIENT: [&str; 5] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"];
 
 /// How the connection is protected. None of them falls back to a weaker one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -35,10 +47,13 @@ impl Security {
 
 #[derive(Clone)]
 pub struct Smtp {
-    transport: AsyncSmtpTransport<Tokio1Executor>,
-    from: Mailbox,
-    server: String,
+    host: String,
+    port: u16,
     security: Security,
+    tls: TlsParameters,
+    credentials: Option<Credentials>,
+    from: Mailbox,
+    own_name: ClientId,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,50 +61,76 @@ pub struct Smtp {
 pub struct SendError {
     cause: String,
     advice: &'static str,
+    pub outlook: Outlook,
+}
+
+/// What another try would bring.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outlook {
+    MaySucceed,
+    /// The same refusal, until someone changes something.
+    NeedsChange,
+    Hopeless,
 }
 
 impl Smtp {
     /// `ca` is PEM, trusted besides the public roots. Fails only if it cannot be read.
     pub fn new(
-        (host, port): (&str, u16),
+        (host, port): (String, u16),
         security: Security,
         login: Option<(String, String)>,
         ca: Option<&[u8]>,
-        from: Mailbox,
-    ) -> Result<Self, lettre::transport::smtp::Error> {
-        let mut parameters = TlsParameters::builder(host.to_owned());
+        (from, own_name): (Mailbox, String),
+    ) -> Result<Self, SmtpError> {
+        let mut tls = TlsParameters::builder(host.clone());
         if let Some(ca) = ca {
-            parameters = parameters.add_root_certificate(Certificate::from_pem(ca)?);
+            tls = tls.add_root_certificate(Certificate::from_pem(ca)?);
         }
-        let tls = match security {
-            Security::StartTls => Tls::Required(parameters.build()?),
-            Security::Tls => Tls::Wrapper(parameters.build()?),
-            Security::None => Tls::None,
-        };
-        let mut builder = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(host).port(port).tls(tls);
-        if let Some((username, password)) = login {
-            builder = builder.credentials(Credentials::new(username, password));
-        }
-        Ok(Self { transport: builder.build(), from, server: format!("{host}:{port}"), security })
+        let credentials = login.map(Credentials::from);
+        Ok(Self {
+            host,
+            port,
+            security,
+            tls: tls.build()?,
+            credentials,
+            from,
+            own_name: ClientId::Domain(own_name),
+        })
     }
 
-    pub async fn send(&self, mail: &Mail) -> Result<(), SendError> {
-        let failed = |cause: &dyn fmt::Display, advice| {
-            // The cause can quote the mail server, which must not be able to forge a line of our log.
-            SendError { cause: format!("{}: {cause}", self.server).replace(char::is_control, " "), advice }
+    /// A failure here would be every mail's.
+    pub async fn connect(&self) -> Result<AsyncSmtpConnection, SendError> {
+        let connect = async {
+            let tls = (self.security == Security::Tls).then(|| self.tls.clone());
+            let server = (self.host.as_str(), self.port);
+            let mut connection =
+                AsyncSmtpConnection::connect_tokio1(server, None, &self.own_name, tls, None).await?;
+            if self.security == Security::StartTls {
+                connection.starttls(self.tls.clone(), &self.own_name).await?;
+            }
+            if let Some(credentials) = &self.credentials {
+                connection.auth(DEFAULT_MECHANISMS, credentials).await?;
+            }
+            Ok(connection)
         };
-        let message = self.compose(mail).map_err(|error| failed(&error, "Check the address"))?;
-        match tokio::time::timeout(SEND_TIMEOUT, self.transport.send(message)).await {
-            Ok(Ok(_)) => Ok(()),
-            Ok(Err(error)) => Err(failed(&error, self.advice(&error))),
-            Err(_) => Err(failed(
-                &"no answer",
-                "Check NOUGHTS_SMTP_HOST and NOUGHTS_SMTP_PORT. A port that speaks TLS from the start needs NOUGHTS_SMTP_TLS=tls",
-            )),
-        }
+        let advice = "Check NOUGHTS_SMTP_HOST and NOUGHTS_SMTP_PORT. A port that speaks TLS from the start needs NOUGHTS_SMTP_TLS=tls";
+        let connected = timeout(CONNECT_TIMEOUT, connect).await;
+        connected
+            .map_err(|_| self.error("no answer", advice, Outlook::MaySucceed))?
+            .map_err(|error| self.explain(&error))
     }
 
-    fn compose(&self, mail: &Mail) -> Result<Message, Box<dyn std::error::Error>> {
+    pub async fn send(&self, mut connection: AsyncSmtpConnection, mail: &Mail) -> Result<(), SendError> {
+        let message =
+            self.compose(mail).map_err(|error| self.error(error, "Check the address", Outlook::Hopeless))?;
+        let sent = timeout(SEND_TIMEOUT, connection.send(message.envelope(), &message.formatted())).await;
+        let sent = sent.map_err(|_| self.error("no answer", "Check the mail server", Outlook::MaySucceed))?;
+        sent.map_err(|error| self.explain(&error))?;
+        _ = timeout(QUIT_TIMEOUT, connection.abort()).await;
+        Ok(())
+    }
+
+    fn compose(&self, mail: &Mail) -> Result<Message, Box<dyn Error>> {
         let body = if mail.body.is_ascii() {
             // lettre would fold a long link, which a program that reads the raw mail would find broken.
             let lines = mail.body.replace('\n', "\r\n").into_bytes();
@@ -105,7 +146,24 @@ impl Smtp {
             .singlepart(SinglePart::plain(body))?)
     }
 
-    fn advice(&self, error: &lettre::transport::smtp::Error) -> &'static str {
+    fn error(&self, cause: impl fmt::Display, advice: &'static str, outlook: Outlook) -> SendError {
+        // The cause can quote the mail server, which must not be able to forge a line of our log.
+        let cause = format!("{}:{}: {cause}", self.host, self.port).replace(char::is_control, " ");
+        SendError { cause, advice, outlook }
+    }
+
+    fn explain(&self, error: &SmtpError) -> SendError {
+        let reply = error.source().map(ToString::to_string).unwrap_or_default();
+        match reply.split_whitespace().next() {
+            _ if !error.is_permanent() => self.error(error, self.advice(error), Outlook::MaySucceed),
+            Some(code) if NO_SUCH_RECIPIENT.contains(&code) => {
+                self.error(error, "Check the address", Outlook::Hopeless)
+            }
+            _ => self.error(error, self.advice(error), Outlook::NeedsChange),
+        }
+    }
+
+    fn advice(&self, error: &SmtpError) -> &'static str {
         let text = error.to_string().to_lowercase();
         let status = error.status().map(u16::from);
         if text.contains("certificate") {
@@ -133,6 +191,6 @@ impl fmt::Display for Smtp {
             Security::Tls => "TLS",
             Security::None => "no TLS",
         };
-        write!(f, "{} with {security}, from {}", self.server, self.from)
+        write!(f, "{}:{} with {security}, from {}", self.host, self.port, self.from)
     }
 }

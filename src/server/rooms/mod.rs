@@ -3,6 +3,7 @@
 mod by_mark;
 mod expiry;
 mod history;
+pub mod moderation;
 mod move_clock;
 mod offer;
 mod offer_storage;

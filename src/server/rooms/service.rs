@@ -68,9 +68,9 @@ impl Rooms {
         has_quota: bool,
     ) -> Self {
         let presence = runtime.presence.clone();
-        let moves = metrics.moves.clone();
+        let (moves, games) = (metrics.moves.clone(), metrics.games.clone());
         let storage =
-            RoomStorage { store: store.clone(), writer, readiness, presence: presence.clone(), moves };
+            RoomStorage { store: store.clone(), writer, readiness, presence: presence.clone(), moves, games };
         let registry = Registry::new(storage, runtime, metrics.rooms.clone());
         Self { registry, presence, store: store.clone(), clock: runtime.clock.clone(), has_quota }
     }

@@ -70,6 +70,7 @@ pub struct RoomStorage {
     pub presence: Arc<SharedPresence>,
     pub readiness: Readiness,
     pub moves: Counter,
+    pub games: Counter,
 }
 
 impl Storage<Room> for RoomStorage {
@@ -84,7 +85,12 @@ impl Storage<Room> for RoomStorage {
     }
 
     async fn save(&self, previous: &Room, next: &Room) -> StoreResult<Saved> {
-        let saved = self.writer.save(next.save_after(previous)).await?;
+        let save = next.save_after(previous);
+        let ends_a_game = save.game.is_some();
+        let saved = self.writer.save(save).await?;
+        if saved == Saved::Committed && ends_a_game {
+            self.games.inc();
+        }
         if saved == Saved::Committed && next.game.moves().len() > previous.game.moves().len() {
             self.moves.inc();
         }

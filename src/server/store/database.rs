@@ -6,11 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
 
-use super::OpenError;
+use super::{OpenError, postgres_url};
 
 /// Where the data lives. It prints without its password.
 #[derive(Clone)]
@@ -21,32 +20,24 @@ pub enum Database {
 
 impl Database {
     /// Reads a `postgres://` or `sqlite://` URL. `password` serves when the URL has none.
-    pub fn parse(url: &str, password: Option<&str>) -> Result<Self, &'static str> {
+    ///
+    /// It also gives what is ignored in the URL, or less safe than it looks.
+    pub fn parse(url: &str, password: Option<&str>) -> Result<(Self, Vec<String>), String> {
         match url.split_once(':') {
             Some(("postgres" | "postgresql", _)) => {
-                const MALFORMED: &str = "is not a valid Postgres URL. A password in it must be \
-                                         percent-encoded, or can be given as PGPASSWORD instead";
-                let parsed = url::Url::parse(url).map_err(|_| MALFORMED)?;
-                // A raw `/`, `?` or `#` in a password pushes the rest of it into parts that we print.
-                if parsed.path().contains('@') || parsed.fragment().is_some() {
-                    return Err(MALFORMED);
-                }
-                let mut options = PgConnectOptions::from_url(&parsed).map_err(|_| MALFORMED)?;
-                if let (Some(password), None) = (password, parsed.password()) {
-                    options = options.password(password);
-                }
-                Ok(Self::Postgres(Box::new(options)))
+                let (options, caveats) = postgres_url::parse(url, password)?;
+                Ok((Self::Postgres(Box::new(options)), caveats))
             }
             Some(("sqlite", rest)) if rest.contains(":memory:") || rest.contains("mode=memory") => {
-                Err("must name a file: a database in memory would lose every game at a restart")
+                Err("must name a file: a database in memory would lose every game at a restart".into())
             }
             Some(("sqlite", _)) => match SqliteConnectOptions::from_str(url) {
                 Ok(options) if options.get_filename().file_name().is_some() => {
-                    Ok(Self::Sqlite(options.get_filename().to_owned()))
+                    Ok((Self::Sqlite(options.get_filename().to_owned()), Vec::new()))
                 }
-                _ => Err("is not a valid SQLite URL, such as sqlite://data/noughts.db"),
+                _ => Err("is not a valid SQLite URL, such as sqlite://data/noughts.db".into()),
             },
-            _ => Err("must begin with postgres:// or sqlite://"),
+            _ => Err("must begin with postgres:// or sqlite://".into()),
         }
     }
 

@@ -1,8 +1,7 @@
-use std::path::PathBuf;
+use std::io;
 use std::sync::Arc;
 
 use sqlx::error::ErrorKind;
-use sqlx::migrate::MigrateError;
 use tokio::time::error::Elapsed;
 
 pub type StoreResult<T> = Result<T, StoreError>;
@@ -53,12 +52,12 @@ impl StoreError {
     /// Whether Postgres gave up waiting for a lock, so that nothing was written.
     pub(super) fn is_lock_timeout(&self) -> bool {
         const LOCK_NOT_AVAILABLE: &str = "55P03";
-        matches!(self, Self::Other(error) if code_of(error).as_deref() == Some(LOCK_NOT_AVAILABLE))
+        self.code().as_deref() == Some(LOCK_NOT_AVAILABLE)
     }
 
-    pub(super) fn is_wrong_password(&self) -> bool {
-        const WRONG_PASSWORD: &str = "28P01";
-        matches!(self, Self::Other(error) if code_of(error).as_deref() == Some(WRONG_PASSWORD))
+    /// Postgres's SQLSTATE, or SQLite's result code.
+    pub(super) fn code(&self) -> Option<String> {
+        if let Self::Other(error) = self { code_of(error) } else { None }
     }
 
     /// Whether a failure to connect may be over in a moment.
@@ -66,9 +65,11 @@ impl StoreError {
         const STARTING_UP: &str = "57P03";
         match self {
             Self::Timeout | Self::TooManyConnections(_) => true,
-            Self::Other(error) => {
-                matches!(**error, sqlx::Error::Io(_)) || code_of(error).as_deref() == Some(STARTING_UP)
-            }
+            Self::Other(error) => match &**error {
+                // That is how a refused certificate is reported.
+                sqlx::Error::Io(error) => error.kind() != io::ErrorKind::InvalidData,
+                error => code_of(error).as_deref() == Some(STARTING_UP),
+            },
             _ => false,
         }
     }
@@ -100,38 +101,4 @@ impl From<sqlx::Error> for StoreError {
 
 fn code_of(error: &sqlx::Error) -> Option<String> {
     Some(error.as_database_error()?.code()?.into_owned())
-}
-
-/// Why a database cannot be used at all.
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("cannot use {}: {source}. Set NOUGHTS_DATA_DIR to a folder that this user can write", path.display())]
-    File { path: PathBuf, source: std::io::Error },
-    #[error("there is no database at {}. Run this where the server runs, with the same NOUGHTS_DATA_DIR or DATABASE_URL", .0.display())]
-    Missing(PathBuf),
-    #[error("another server is using {}. Stop it first, or use Postgres, which several servers can share", .0.display())]
-    InUse(PathBuf),
-    #[error(
-        "Postgres refused the password from DATABASE_URL or PGPASSWORD. With Compose, the volume keeps the \
-         password of its first start, whatever .env says now. To change it, run \
-         `docker compose exec db psql -U noughts -c '\\password'`, type the new one, and start again"
-    )]
-    Password,
-    #[error("cannot connect to {database}: {source}. Check DATABASE_URL")]
-    Connect { database: String, source: StoreError },
-    #[error(
-        "the database holds another program's tables ({0}), and was left untouched. Point DATABASE_URL at an empty database or schema"
-    )]
-    Foreign(String),
-    #[error("the database was upgraded by a newer Noughts. Run that version, or restore a backup")]
-    Newer,
-    #[error(
-        "the database is from an older Noughts, and was left untouched. Take a backup, with `noughts db backup FILE` \
-         or pg_dump, then start this version's server, which upgrades it. Until then, use the older version's commands"
-    )]
-    Older,
-    #[error("cannot migrate the database: {0}")]
-    Migrate(#[from] MigrateError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
 }

@@ -4,7 +4,7 @@ use sqlx::FromRow;
 use super::sql::ToParam;
 use super::{AccountId, PairingColumns, Store, StoreResult};
 use crate::server::clock::Timestamp;
-use crate::server::input::Code;
+use crate::server::input::{Code, Name};
 use crate::server::token::Hash;
 
 /// A finished round. Each player has an account's id or a guest cookie's hash. A deleted account
@@ -109,6 +109,17 @@ impl Store {
                            UNION ALL SELECT winner, 'o' FROM games WHERE guest_{column} = $1) AS played"
         );
         Ok(self.db().await?.optional(sql!(query, key)).await?.unwrap_or_default())
+    }
+
+    /// Puts `name` on the account's games, but for a tournament's, which have the name that it has.
+    pub async fn rename_in_games(&self, id: &AccountId, name: &Name) -> StoreResult<()> {
+        for side in ["host", "guest"] {
+            let theirs = format!("{side}_id = $1 AND tournament IS NULL AND {side}_name <> $2");
+            let some = self.among(&format!("SELECT id FROM games WHERE {theirs} LIMIT $3"));
+            let rename = &format!("UPDATE games SET {side}_name = $2 WHERE id {some} AND {theirs}");
+            self.in_batches(async |limit| self.execute(sql!(rename.clone(), id, name, limit)).await).await?;
+        }
+        Ok(())
     }
 
     pub async fn delete_game(&self, id: &str) -> StoreResult<bool> {

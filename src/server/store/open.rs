@@ -24,40 +24,55 @@ impl Store {
     ///
     /// It will never have more than `connections` open to Postgres.
     pub async fn open_to_serve(database: &Database, connections: u32) -> Result<Self, OpenError> {
-        let (primary, mut db) = connect(database, STARTUP_TIMEOUT).await?;
-        match db.schema().await.map_err(|error| error.naming(database))? {
-            Schema::Newer => return Err(OpenError::Newer),
-            Schema::Older(_) => {
-                tracing::info!("upgrading the database, which can take minutes if it is large");
-                db.migrate().await?;
+        Self::open_with(database, STARTUP_TIMEOUT, async |db| {
+            db.check_encoding().await?;
+            match db.schema().await? {
+                Schema::Newer => return Err(OpenError::Newer),
+                Schema::Older(_) => {
+                    tracing::info!("upgrading the database, which can take minutes if it is large");
+                    db.migrate().await?;
+                }
+                Schema::Empty => db.migrate().await?,
+                Schema::Current => {}
             }
-            Schema::Empty => db.migrate().await?,
-            Schema::Current => {}
-        }
-        db.tune().await?;
-        Ok(Self::new(database, primary, shared_connections(&mut db, connections).await?))
+            db.tune().await?;
+            Ok(shared_connections(db, connections).await?)
+        })
+        .await
     }
 
     /// Opens this release's database for a command, or makes one where there is nothing.
     pub async fn open(database: &Database) -> Result<Self, OpenError> {
-        let (primary, mut db) = connect(database, Duration::ZERO).await?;
-        match db.schema().await.map_err(|error| error.naming(database))? {
-            Schema::Newer => return Err(OpenError::Newer),
-            Schema::Older(_) => return Err(OpenError::Older),
-            Schema::Empty => {
-                db.migrate().await?;
-                db.tune().await?;
+        Self::open_with(database, Duration::ZERO, async |db| {
+            db.check_encoding().await?;
+            match db.schema().await? {
+                Schema::Newer => return Err(OpenError::Newer),
+                Schema::Older(_) => return Err(OpenError::Older),
+                Schema::Empty => {
+                    db.migrate().await?;
+                    db.tune().await?;
+                }
+                Schema::Current => {}
             }
-            Schema::Current => {}
-        }
-        Ok(Self::new(database, primary, 1))
+            Ok(1)
+        })
+        .await
     }
 
     /// Opens any release's database and changes nothing, for a backup or a copy.
     pub async fn open_unchanged(database: &Database) -> Result<Self, OpenError> {
-        let (primary, mut db) = connect(database, Duration::ZERO).await?;
-        db.schema().await.map_err(|error| error.naming(database))?;
-        Ok(Self::new(database, primary, 1))
+        Self::open_with(database, Duration::ZERO, async |db| db.schema().await.map(|_| 1)).await
+    }
+
+    /// `prepare` is given the first connection, and says how many shared ones to open.
+    async fn open_with(
+        database: &Database,
+        retry_for: Duration,
+        prepare: impl AsyncFnOnce(&mut Db) -> Result<u32, OpenError>,
+    ) -> Result<Self, OpenError> {
+        let explained = |error: OpenError| error.explained(database);
+        let (primary, mut db) = connect(database, retry_for).await.map_err(explained)?;
+        Ok(Self::new(database, primary, prepare(&mut db).await.map_err(explained)?))
     }
 
     fn new(database: &Database, primary: Pool, shared_connections: u32) -> Self {
@@ -84,12 +99,11 @@ async fn connect(database: &Database, retry_for: Duration) -> Result<(Pool, Db),
     loop {
         match pool.acquire().await {
             Ok(db) => return Ok((pool, db)),
-            Err(error) if error.is_wrong_password() => return Err(OpenError::Password),
             Err(error) if error.is_transient() && Instant::now() < give_up_at => {
                 tracing::warn!("waiting for {database}: {error}");
                 sleep(Duration::from_secs(1)).await;
             }
-            Err(error) => return Err(OpenError::Store(error).naming(database)),
+            Err(error) => return Err(error.into()),
         }
     }
 }
@@ -112,13 +126,4 @@ async fn shared_connections(db: &mut Db, wanted: u32) -> StoreResult<u32> {
         );
     }
     Ok(wanted.min(allowed).saturating_sub(DEDICATED_CONNECTIONS).max(1))
-}
-
-impl OpenError {
-    fn naming(self, database: &Database) -> Self {
-        match self {
-            Self::Store(source) => Self::Connect { database: database.to_string(), source },
-            error => error,
-        }
-    }
 }

@@ -7,7 +7,7 @@ use sqlx::migrate::{MigrateError, Migrator};
 use super::OpenError;
 use super::db::{Connection, Db};
 
-const MIGRATIONS_TABLE: &str = "noughts_migrations";
+pub const MIGRATIONS_TABLE: &str = "noughts_migrations";
 
 /// Room in each page lets a move rewrite its row there. And look-ups by key need only rough statistics:
 /// gathering the usual ones for the busy tables can hold moves up for 200 ms. What is set already stays.
@@ -42,6 +42,15 @@ fn migrator() -> Migrator {
 }
 
 impl Db {
+    /// `SQL_ASCII` stores whatever bytes it is given, so it holds any name too.
+    pub async fn check_encoding(&mut self) -> Result<(), OpenError> {
+        if let Connection::Sqlite(_) = self.connection() {
+            return Ok(());
+        }
+        let encoding = self.texts(sql!("SHOW server_encoding")).await?.concat();
+        if matches!(&*encoding, "UTF8" | "SQL_ASCII") { Ok(()) } else { Err(OpenError::Encoding(encoding)) }
+    }
+
     /// Only reads. Another program's tables are an error.
     pub async fn schema(&mut self) -> Result<Schema, OpenError> {
         let list_tables = match self.connection() {

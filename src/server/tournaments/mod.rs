@@ -3,6 +3,7 @@
 //! Each game is a [room](super::rooms), which knows nothing of its tournament's state.
 
 mod attendance;
+pub mod moderation;
 mod names;
 mod pairing;
 mod player;
@@ -20,7 +21,7 @@ mod view;
 
 pub use attendance::Seat;
 pub use protocol::{Command, Refusal, TournamentMessage};
-pub use service::{CodeKind, CreateError, Tournaments, forget_account};
+pub use service::{CodeKind, CreateError, Tournaments};
 pub use settings::{Minutes, Names, Settings, move_allowance};
 pub use spreadsheet::to_csv;
 pub use state::{Action, Tournament};

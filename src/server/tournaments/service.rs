@@ -9,22 +9,21 @@ use strum::EnumString;
 use utoipa::ToSchema;
 
 use super::attendance::Attendance;
+use super::moderation::TOURNAMENTS_PER_READ;
 use super::standings::Standings;
-use super::storage::{TournamentStorage, save};
+use super::storage::TournamentStorage;
 use super::{Rows, Settings, Tournament, YourTournament};
-use crate::server::clock::{Clock, Timestamp};
+use crate::server::clock::Clock;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Registry, Runtime, SharedPresence};
 use crate::server::metrics::Metrics;
 use crate::server::rooms::Rooms;
-use crate::server::store::{AccountId, Audience, Store, StoreError, StoreResult};
+use crate::server::store::{AccountId, Store, StoreError, StoreResult};
 use crate::server::token::Hash;
 
 const MAX_UNFINISHED: i64 = 10;
 const MAX_LISTED: usize = 50;
-/// Each may have 500 players.
-const TOURNAMENTS_PER_EXPORT_READ: usize = 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CreateError {
@@ -109,7 +108,7 @@ impl Tournaments {
         account: &AccountId,
     ) -> StoreResult<impl Stream<Item = StoreResult<Vec<YourTournament>>> + use<>> {
         let codes = self.store.tournaments_of(Some(account.as_str()), None).await?;
-        let pages = stream::iter(codes).chunks(TOURNAMENTS_PER_EXPORT_READ);
+        let pages = stream::iter(codes).chunks(TOURNAMENTS_PER_READ);
         let readers = stream::repeat((self.clone(), Identity::of_account(account)));
         Ok(pages
             .zip(readers)
@@ -136,28 +135,4 @@ impl Tournaments {
         }
         Ok(codes.iter().filter_map(|code| views.remove(code)).collect())
     }
-}
-
-/// Deletes the tournaments that a deleted account runs, and removes it from those that it plays in.
-/// One that changes meanwhile is left for another call.
-pub async fn forget_account(store: &Store, id: &AccountId, now: Timestamp) -> StoreResult<()> {
-    store.delete_tournaments_of(id).await?;
-    for code in store.tournaments_of(Some(id.as_str()), None).await? {
-        let Some(found) = store.list_tournaments(&[code]).await?.pop() else { continue };
-        let Ok(tournament) = Tournament::restore(&found) else {
-            // Nobody can open it, and there is no other way to get the name out of it.
-            tracing::warn!("deleting an unreadable tournament that a deleted account played in");
-            store.delete_tournament(code).await?;
-            continue;
-        };
-        let mut next = tournament.clone();
-        if let Some(number) = tournament.seat_of(&Identity::of_account(id)) {
-            next.remove(number);
-            next.player_mut(number).identity = Identity::default();
-        }
-        if let Some(next) = tournament.followed_by(next, now) {
-            save(store, &tournament, &next, Audience::Everyone).await?;
-        }
-    }
-    store.purge_tournaments().await
 }

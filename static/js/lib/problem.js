@@ -1,4 +1,8 @@
-import { isKey, t } from "./i18n.js";
+import { isKey, isolated, t } from "./i18n.js";
+
+/** Those whose words say to ask whoever runs the site. */
+const FOR_THE_OPERATOR = ["disabled", "foreign_origin", "signup_closed", "unreadable"];
+const { contact } = document.documentElement.dataset;
 
 /** A refusal, or a failure that the player should hear of. Its words are chosen by its code. */
 export class Problem extends Error {
@@ -9,7 +13,8 @@ export class Problem extends Error {
    */
   constructor(code, values = {}, fields = {}) {
     const key = code.includes(".") ? code : `error.${code}`;
-    super(isKey(key) ? t(key, values) : t("error.unknown", { code }));
+    const words = isKey(key) ? t(key, values) : t("error.unknown", { code });
+    super(contact && FOR_THE_OPERATOR.includes(code) ? `${words} ${t("site.contact")} ${isolated(contact)}` : words);
     this.code = code;
     this.values = values;
     this.fields = fields;

@@ -22,7 +22,8 @@ const page = mount(/** @type {State} */ ({}), ({ sent }) => {
 });
 
 onSubmit("sign-up", async ({ email, name, password }) => {
-  await api("POST", "/accounts", { email, name, password });
+  const otherDomain = new Problem("domain_not_allowed").at("email");
+  await api("POST", "/accounts", { email, name, password }).catch(replacing("domain_not_allowed", otherDomain));
   rememberDestination();
   page.update({ sent: { email, password } });
 });

@@ -73,7 +73,7 @@ pub struct LinkToken {
 /// The answer is the same whether or not the address has an account.
 #[utoipa::path(post, path = "/accounts", tag = "accounts", request_body = SignUpForm, responses(
     (status = 202, description = "A mail is on its way"),
-    (status = 403, description = "`signup_closed`"),
+    (status = 403, description = "`signup_closed` or `domain_not_allowed`"),
 ))]
 pub async fn sign_up(
     app: App,
@@ -88,6 +88,7 @@ pub async fn sign_up(
     let name = errors.check("name", Name::parse(&form.name));
     let password = errors.check("password", Password::choose(&form.password));
     let ((email, name), password) = errors.finish(email.zip(name).zip(password))?;
+    app.accounts.check_domain(&email)?;
     app.limits.mail_requests.take(visitor.address)?;
     app.accounts.sign_up(email, name, &password, language).await?;
     Ok(StatusCode::ACCEPTED)
@@ -98,7 +99,7 @@ pub async fn sign_up(
     (status = 200, description = "The new account", body = AccountView),
     (status = 400, description = "`bad_token`"),
     (status = 401, description = "`bad_credentials`; the token stays good"),
-    (status = 403, description = "`signup_closed`"),
+    (status = 403, description = "`signup_closed` or `domain_not_allowed`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
 pub async fn confirm(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> WebResult<Json<AccountView>> {

@@ -136,6 +136,7 @@ impl From<AccountError> for Problem {
             AccountError::Unconfirmed => (StatusCode::FORBIDDEN, "unconfirmed"),
             AccountError::Disabled => (StatusCode::FORBIDDEN, "disabled"),
             AccountError::SignUpClosed => (StatusCode::FORBIDDEN, "signup_closed"),
+            AccountError::DomainNotAllowed(_) => (StatusCode::FORBIDDEN, "domain_not_allowed"),
             AccountError::TooManyAttempts(wait) => return Self::rate_limited("wrong passwords", wait),
             AccountError::Busy => return Self::unavailable(error.to_string()),
             AccountError::Store(error) => return error.into(),

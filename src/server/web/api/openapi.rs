@@ -25,7 +25,18 @@ pub fn finish(description: &utoipa::openapi::OpenApi, config: &Config) -> String
     for (path, item) in entries(&mut json["paths"]) {
         entries(item).for_each(|(_, operation)| add_refusals(path, operation));
     }
+    entries(&mut json["components"]["schemas"]).for_each(|(_, schema)| drop_defaults(schema));
     json.to_string()
+}
+
+/// A form takes a missing field for an empty one so that it can name every fault at once. That is no default.
+fn drop_defaults(schema: &mut Value) {
+    let required = schema["required"].as_array().cloned().unwrap_or_default();
+    for (name, property) in schema.get_mut("properties").into_iter().flat_map(entries) {
+        if required.iter().any(|each| each == name) || property["default"].is_null() {
+            property.as_object_mut().map(|property| property.remove("default"));
+        }
+    }
 }
 
 fn add_refusals(path: &str, operation: &mut Value) {
@@ -35,6 +46,7 @@ fn add_refusals(path: &str, operation: &mut Value) {
         (true, "403", "`foreign_origin`"),
         (is_of_room, "404", "`room_not_found`"),
         (path.starts_with("/tournaments/{code}"), "404", "`tournament_not_found`"),
+        (true, "408", "`too_slow`"),
         (is_of_room, "410", "`room_closed`"),
         (true, "413", "`too_large`"),
         (operation.get("requestBody").is_some(), "422", "`invalid`"),

@@ -8,6 +8,10 @@ use crate::server::web::plumbing::App;
 #[derive(Serialize, ToSchema)]
 pub struct Site {
     version: &'static str,
+    name: String,
+    /// An email address or a link, for reaching whoever runs the site. Null when it is not set.
+    #[schema(required)]
+    contact: Option<String>,
     /// Changes whenever the pages or their scripts do.
     build: &'static str,
     /// Null when it is not set.
@@ -15,6 +19,8 @@ pub struct Site {
     public_url: Option<String>,
     /// `open` or `closed`.
     signup: &'static str,
+    /// The mail domains that may sign up. With none, any may.
+    signup_domains: Vec<String>,
     /// `smtp`, or `log` when mail is only printed in the server's log.
     mail: &'static str,
 }
@@ -24,6 +30,9 @@ pub struct Site {
 pub async fn site(app: App) -> Json<Site> {
     Json(Site {
         version: env!("CARGO_PKG_VERSION"),
+        name: app.config.site_name.as_str().to_owned(),
+        contact: app.config.contact.as_ref().map(|contact| contact.text.clone()),
+        signup_domains: app.config.signup_domains.clone(),
         build: &BUILD,
         public_url: app.config.public_url.as_ref().map(ToString::to_string),
         signup: if app.config.signup_open { "open" } else { "closed" },

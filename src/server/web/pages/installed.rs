@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::page::SITE_NAME;
 use super::scripts::all_modules;
 use super::translated::Translated;
 use super::{BUILD, PAGES};
+use crate::server::config::Config;
 use crate::server::files::{text_of, texts_in};
+use crate::server::token::Hash;
 
 /// Those that play on the device, and the one that stands in for the rest.
 const KEPT_PAGES: [&str; 7] = ["home", "alden", "play", "learn", "puzzles", "analysis", "offline"];
@@ -17,7 +18,7 @@ const KEPT_ASSETS: [&str; 4] = ["site.css", "icon.svg", "js/engine/worker.js", "
 /// The light theme's `--paper`.
 const PAPER: &str = "#faf5ea";
 
-pub fn manifest(base: &str) -> Translated {
+pub fn manifest(config: &Config) -> Translated {
     // Their marks keep clear of the corners, which a launcher may cut off.
     let icon = |size, purpose| {
         let src = format!("assets/{}/icon-{size}.png", *BUILD);
@@ -25,8 +26,8 @@ pub fn manifest(base: &str) -> Translated {
     };
     Translated::new("manifest.webmanifest", |language| {
         let manifest = json!({
-            "id": format!("{base}/"),
-            "name": SITE_NAME,
+            "id": format!("{}/", config.site_url().prefix()),
+            "name": config.site_name,
             "description": language.text("site.description", &[]),
             "lang": language.tag,
             "dir": language.text("language.direction", &[]),
@@ -41,8 +42,8 @@ pub fn manifest(base: &str) -> Translated {
     })
 }
 
-/// It names the build and the language, so a browser replaces it, and all that it keeps, when either changes.
-pub fn service_worker() -> Translated {
+/// It names the build, the language and the settings that show, so a browser replaces it and all that it keeps when any changes.
+pub fn service_worker(config: &Config) -> Translated {
     let pages =
         PAGES.iter().filter(|(_, name)| KEPT_PAGES.contains(name)).map(|(route, _)| format!(".{route}"));
     let mut assets = BTreeSet::from(KEPT_ASSETS.map(str::to_owned));
@@ -50,8 +51,9 @@ pub fn service_worker() -> Translated {
     assets.extend(KEPT_PAGES.into_iter().flat_map(all_modules));
     let paths = Vec::from_iter(pages.chain(assets.iter().map(|path| format!("./assets/{}/{path}", *BUILD))))
         .join(" ");
+    let settings = Hash::of(&format!("{:?}", (&config.site_name, &config.contact, &config.public_url)));
     Translated::new("service-worker.js", |language| {
-        let version = format!("{} {}", *BUILD, language.tag);
+        let version = format!("{} {} {}", *BUILD, language.tag, settings.as_str());
         text_of("pages/service-worker.js").replace("{{version}}", &version).replace("{{paths}}", &paths)
     })
 }

@@ -47,6 +47,7 @@ const PAGES: &[(&str, &str)] = &[
     ("/learn", "learn"),
     ("/puzzles", "puzzles"),
     ("/analysis", "analysis"),
+    ("/about", "about"),
     ("/offline", "offline"),
 ];
 
@@ -63,8 +64,8 @@ pub fn router(config: &Config) -> Router<App> {
         .route("/assets/{build}/{*path}", get(assets::asset))
         .route("/r/{code}/qr.svg", get(|app, code, query, request| qr_code("r", app, code, query, request)))
         .route("/t/{code}/qr.svg", get(|app, code, query, request| qr_code("t", app, code, query, request)))
-        .route("/manifest.webmanifest", installed::manifest(&base).route())
-        .route("/service-worker.js", installed::service_worker().route())
+        .route("/manifest.webmanifest", installed::manifest(config).route())
+        .route("/service-worker.js", installed::service_worker(config).route())
         .route("/favicon.ico", get(Redirect::temporary(&icon)))
         .fallback(async move |uri: Uri, chosen, accepted, request: HeaderMap| {
             match page_meant_by(uri.path()) {

@@ -10,8 +10,6 @@ use crate::server::config::Config;
 use crate::server::files::{text_of, texts_in};
 use crate::server::language::Language;
 
-pub const SITE_NAME: &str = "Noughts";
-
 /// Every template, with the values that all pages share.
 pub fn templates(config: &Config) -> Environment<'static> {
     let mut templates = Environment::new();
@@ -25,7 +23,11 @@ pub fn templates(config: &Config) -> Environment<'static> {
     // These two are safe as they are: a public URL's characters are checked.
     templates.add_global("assets", Value::from_safe_string(format!("{base}/assets/{}", *BUILD)));
     templates.add_global("base", Value::from_safe_string(base));
-    templates.add_global("site_name", SITE_NAME);
+    templates.add_global("site_name", config.site_name.as_str());
+    templates.add_global("contact", Value::from(Serde(config.contact.clone())));
+    templates.add_global("notice", config.notice.trim());
+    templates.add_global("signup_domains", config.signup_domains.join(", "));
+    templates.add_global("version", env!("CARGO_PKG_VERSION"));
     templates.add_global("build", BUILD.as_str());
     templates
         .add_global("public_url", config.public_url.as_ref().map(ToString::to_string).unwrap_or_default());

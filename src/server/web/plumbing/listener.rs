@@ -7,8 +7,10 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request};
 use axum::response::Response;
+use futures_util::TryFutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -27,6 +29,8 @@ const MAX_HEADER_BYTES: usize = 32 * 1024;
 const SEND_BUFFER: u32 = 64 * 1024;
 /// How long a connection may stay with a reply unread, or serve one request after another.
 const MAX_CONNECTION_AGE: Duration = Duration::from_mins(5);
+/// From this age a reply says that it is the last, so that the connection does not close just as a proxy reuses it.
+const RETIREMENT_AGE: Duration = Duration::from_mins(4);
 
 /// Where a request came from. Every request has one among its extensions.
 #[derive(Clone)]
@@ -83,11 +87,17 @@ where
     // Nagle's algorithm would hold a move back until the last one was acknowledged.
     _ = stream.set_nodelay(true);
     let proxies = &app.config.trusted_proxies;
+    let (clock, retires_at) = (&app.clock, app.clock.instant() + RETIREMENT_AGE);
     let service = service_fn(move |mut request: Request<Incoming>| {
         let forwarded = request.headers().get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
         let client = Client { address: client_of(peer, forwarded, proxies), slot: slot.clone() };
         request.extensions_mut().insert(client);
-        site.clone().oneshot(request)
+        site.clone().oneshot(request).map_ok(move |mut response| {
+            if clock.instant() >= retires_at {
+                response.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
+            }
+            response
+        })
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(READ_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);

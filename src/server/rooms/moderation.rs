@@ -1,0 +1,59 @@
+//! What the operator does to rooms, from outside their tasks.
+
+use serde::Serialize;
+
+use super::offer_storage::{lock, release_partner, saves};
+use super::{Room, Status};
+use crate::Mark;
+use crate::server::clock::Timestamp;
+use crate::server::identity::Identity;
+use crate::server::input::{Code, Name, Search};
+use crate::server::store::{AccountId, FoundRoom, Save, Store, StoreResult};
+
+#[derive(Serialize)]
+pub struct RoomSummary {
+    code: Code,
+    status: Status,
+    changed_at: String,
+    host: Option<Name>,
+    guest: Option<Name>,
+}
+
+/// The open rooms with a player whose name matches, last changed last.
+pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<RoomSummary>> {
+    let pick = |found: FoundRoom| {
+        let room = Room::restore(&found).ok()?;
+        let [host, guest] =
+            [Mark::X, Mark::O].map(|mark| Some(room.seating.players[mark].as_ref()?.name.clone()));
+        let is_wanted = [&host, &guest].into_iter().flatten().any(|name| search.matches(name.as_str()));
+        let changed_at = room.changed_at.rfc3339_millis();
+        is_wanted.then(|| RoomSummary { code: room.code, status: room.status(), changed_at, host, guest })
+    };
+    let mut rooms = store.scan_open_rooms(pick).await?;
+    rooms.sort_by(|one, other| one.changed_at.cmp(&other.changed_at));
+    Ok(rooms)
+}
+
+/// Drops any round in play. Gives false unless it is an open room, and not a tournament's.
+pub async fn close(store: &Store, code: Code, now: Timestamp) -> StoreResult<bool> {
+    let mut tx = store.transaction().await?;
+    let Some(room) = lock(&mut tx, code).await?.filter(|room| room.tournament().is_none()) else {
+        return Ok(false);
+    };
+    tx.commit(&saves([(&room, Room { closed: true, ..room.clone() })], now)).await?;
+    release_partner(store, &room, now).await;
+    Ok(true)
+}
+
+/// The save that leaves nobody waiting for a disabled account: it closes a room that it owns, and leaves any other.
+/// A tournament's game is left to its clock.
+pub fn withdraw_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Option<Save> {
+    let room = Room::restore(found).ok().filter(|room| room.tournament().is_none())?;
+    let (mut next, account) = (room.clone(), Identity::of_account(id));
+    if room.seating.is_owner(&account) {
+        next.closed = true;
+    } else {
+        next.vacate(room.mark_of(&account)?);
+    }
+    room.change_to(next, now)
+}

@@ -1,0 +1,116 @@
+//! Reading a Postgres URL as libpq does, where sqlx alone would be less safe, or would fail late.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use sqlx::ConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use url::Url;
+
+const MALFORMED: &str = "is not a valid Postgres URL. A password in it must be percent-encoded, or can be given as PGPASSWORD instead";
+/// What sqlx acts on, besides the TLS parameters.
+const HONOURED: [&str; 8] =
+    ["host", "hostaddr", "port", "dbname", "user", "password", "options", "statement-cache-capacity"];
+/// libpq's variable for each TLS parameter, and the parameter's spellings.
+const TLS: [(&str, &[&str]); 4] = [
+    ("PGSSLMODE", &["sslmode", "ssl-mode"]),
+    ("PGSSLROOTCERT", &["sslrootcert", "ssl-root-cert", "ssl-ca"]),
+    ("PGSSLCERT", &["sslcert", "ssl-cert"]),
+    ("PGSSLKEY", &["sslkey", "ssl-key"]),
+];
+
+/// The options, and what the operator should know of them. Each message follows the URL's name, and quotes no secret.
+pub fn parse(text: &str, password: Option<&str>) -> Result<(PgConnectOptions, Vec<String>), String> {
+    let mut url = Url::parse(text).or(Err(MALFORMED))?;
+    // A raw `/`, `?` or `#` in a password pushes the rest of it into parts that we print.
+    if url.path().contains('@')
+        || url.fragment().is_some()
+        || url.query_pairs().any(|(key, _)| key.contains('@'))
+    {
+        return Err(MALFORMED.into());
+    }
+    let mut parameters: Vec<_> = url.query_pairs().into_owned().collect();
+    let mut take = |is_wanted: &dyn Fn(&str) -> bool| {
+        Vec::from_iter(parameters.extract_if(.., |(key, _)| is_wanted(key)))
+    };
+    let honoured = take(&|key| HONOURED.contains(&key) || key.starts_with("options["));
+    let [mode, root, certificate, key] = TLS.map(|(variable, spellings)| {
+        let value = take(&|key| spellings.contains(&key)).pop().map(|(_, value)| value);
+        // sqlx itself takes a variable that holds a whole certificate.
+        value
+            .or_else(|| env::var(variable).ok())
+            .filter(|value| !value.is_empty() && !value.contains("-----BEGIN"))
+    });
+    let mut caveats = Vec::from_iter(BTreeMap::from_iter(parameters).keys().map(|key| ignored(key)));
+
+    let has_password = url.password().is_some() || honoured.iter().any(|(key, _)| key == "password");
+    url.query_pairs_mut().clear().extend_pairs(honoured);
+    let mut options = PgConnectOptions::from_url(&url).or(Err(MALFORMED))?;
+    if let Some(password) = password.filter(|_| !has_password) {
+        options = options.password(password);
+    }
+    if let Some(certificate) = certificate {
+        options = options.ssl_client_cert(readable("sslcert", certificate)?);
+    }
+    if let Some(key) = key {
+        options = options.ssl_client_key(readable("sslkey", key)?);
+    }
+    Ok((verifying(options, mode, root, &mut caveats)?, caveats))
+}
+
+fn ignored(parameter: &str) -> String {
+    let advice = match parameter {
+        "channel_binding" | "require_auth" | "gssencmode" => {
+            ". To be sure which server answers, use sslmode=verify-full"
+        }
+        _ => "",
+    };
+    format!("has the parameter {parameter:?}, which is ignored{advice}")
+}
+
+fn verifying(
+    options: PgConnectOptions,
+    mode: Option<String>,
+    root: Option<String>,
+    caveats: &mut Vec<String>,
+) -> Result<PgConnectOptions, String> {
+    use PgSslMode::{Prefer, Require, VerifyCa, VerifyFull};
+
+    let choices = "disable, allow, prefer, require, verify-ca or verify-full";
+    let mode =
+        mode.map(|mode| mode.parse().or(Err(format!("has sslmode={mode:?}, which must be {choices}"))));
+    let mode = mode.transpose()?;
+    if root.as_deref() == Some("system") {
+        if !matches!(mode, None | Some(VerifyFull)) {
+            return Err("has sslrootcert=system, which goes only with sslmode=verify-full".into());
+        }
+        // The public authorities are built in. OpenSSL's variable adds the system's own.
+        let options = options.ssl_mode(VerifyFull);
+        return Ok(match env::var("SSL_CERT_FILE").ok().filter(|file| !file.is_empty()) {
+            Some(file) => options.ssl_root_cert(readable("sslrootcert=system, so SSL_CERT_FILE", file)?),
+            None => options.ssl_root_cert_from_pem(Vec::new()),
+        });
+    }
+
+    let mode = mode.unwrap_or(Prefer);
+    if !matches!(mode, Require | VerifyCa | VerifyFull) {
+        caveats.extend(root.map(|_| ignored("sslrootcert") + " unless sslmode is require or stricter"));
+        return Ok(options.ssl_mode(mode));
+    }
+    let usual_root =
+        env::home_dir().map(|home| home.join(".postgresql/root.crt")).filter(|file| file.exists());
+    let root = root.map(|root| readable("sslrootcert", root)).transpose()?.or(usual_root);
+    let mode = if matches!(mode, Require) && root.is_some() { VerifyCa } else { mode };
+    if matches!(mode, VerifyCa) {
+        let cause = "Unlike psql, Noughts trusts the public authorities besides sslrootcert";
+        caveats.push(format!("has no check of the host's name. {cause}, so use sslmode=verify-full"));
+    }
+    Ok(root.into_iter().fold(options.ssl_mode(mode), PgConnectOptions::ssl_root_cert))
+}
+
+/// sqlx reads a file only as it connects, when a missing one looks like a server that is not up yet.
+fn readable(parameter: &str, path: String) -> Result<PathBuf, String> {
+    fs::read(&path).map_err(|error| format!("has {parameter}={path:?}, which cannot be read: {error}"))?;
+    Ok(path.into())
+}
