@@ -39,7 +39,7 @@ pub enum TournamentCommand {
         #[arg(value_parser = code)]
         code: Code,
         /// The player's whole name now
-        #[arg(value_parser = Name::parse)]
+        #[arg(value_parser = Name::parse, allow_hyphen_values = true)]
         player: Name,
         /// Their new name
         #[arg(long, value_parser = Name::parse)]

@@ -18,6 +18,7 @@ use crate::server::mail::{Letterhead, Message};
 pub enum MailCommand {
     /// Send one mail now, or name the setting that is wrong
     Test {
+        /// Where to send it
         #[arg(value_parser = Email::parse)]
         address: Email,
     },

@@ -19,6 +19,7 @@ use crate::server::{Clock, Config};
 pub enum Command {
     /// Make a confirmed account, with no mail. It works when sign-up is closed
     Create {
+        /// The account's address
         #[arg(value_parser = Email::parse)]
         email: Email,
         /// The name that other players see
@@ -31,6 +32,7 @@ pub enum Command {
     List(Listing),
     /// Give an account a new name, in its rooms, its recorded games and its tournaments too
     Rename {
+        /// The account's address
         #[arg(value_parser = Email::parse)]
         email: Email,
         /// The name that other players see
@@ -43,6 +45,7 @@ pub enum Command {
     Confirm(Address),
     /// Give an account a new password, and end its sign-ins
     ResetPassword {
+        /// The account's address
         #[arg(value_parser = Email::parse)]
         email: Email,
         #[command(flatten)]
@@ -58,6 +61,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Address {
+    /// The account's address
     #[arg(value_parser = Email::parse)]
     email: Email,
 }
@@ -142,7 +146,9 @@ async fn execute(command: Command, store: &Store, config: &Config) -> CliResult 
 }
 
 async fn find(email: &Email, store: &Store) -> CliResult<Account> {
-    let missing = || format!("{email} has no account. `noughts user list` shows them all").into();
+    let advice =
+        "`noughts user list` shows them all. One that is unconfirmed can only be confirmed or deleted";
+    let missing = || format!("{email} has no account. {advice}").into();
     store.account(email).await?.ok_or_else(missing)
 }
 

@@ -98,8 +98,13 @@ async fn a_url_is_as_safe_as_for_libpq_or_the_server_says_why_not() {
     refused("localhost", "sslmode=require&sslcert=missing.pem", "sslcert=").await;
     refused("127.0.0.1", "sslmode=verify-full&sslrootcert=ours.pem", "must be a subjectAltName").await;
     refused("localhost", "sslmode=required", "which must be disable, allow").await;
-    let from_variables = program.set("PGSSLMODE", "require").set("PGSSLROOTCERT", "other.pem");
-    assert_says(&start(&from_variables, "localhost", "").await.unwrap_err(), "No trusted authority");
+    for root in ["other.pem".to_owned(), authority("inline").pem()] {
+        let from_variables = program.set("PGSSLMODE", "require").set("PGSSLROOTCERT", root);
+        assert_says(
+            &start(&from_variables, "localhost", "sslmode=").await.unwrap_err(),
+            "No trusted authority",
+        );
+    }
     warned("sslmode=require&sslrootcert=ours.pem", "no check of the host's name").await;
     warned("sslrootcert=other.pem", "ignored unless sslmode").await;
     for parameter in ["channel_binding", "connect_timeout", "sslpassword"] {

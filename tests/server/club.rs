@@ -10,11 +10,12 @@ fn utf16(text: &str) -> Vec<u8> {
 
 #[tokio::test]
 async fn with_nothing_set_it_is_noughts_and_has_no_contact() {
-    let visitor = Site::start().await.visitor();
+    let site = Site::with(&["--signup-domains=Any"]).await;
+    let visitor = site.visitor();
 
-    let site = visitor.get("/site").await.unwrap();
+    let described = visitor.get("/site").await.unwrap();
 
-    assert_keeps(&site, &json!({"name": "Noughts", "contact": null, "signup_domains": []}));
+    assert_keeps(&described, &json!({"name": "Noughts", "contact": null, "signup_domains": []}));
     let about = visitor.text("/about").await.unwrap();
     assert!(about.contains("What is stored") && !about.contains("<p>Contact"), "{about}");
 }

@@ -116,6 +116,17 @@ async fn a_mail_to_nobody_is_dropped_but_one_that_is_refused_waits_longer_each_t
 }
 
 #[tokio::test]
+async fn a_mail_is_kept_when_it_is_the_sender_that_is_unknown() {
+    let site = Site::with(&["--mail-from=missing@example.org"]).await;
+    site.clock.hold();
+
+    sign_up(&site, "good@example.org").await;
+
+    let due = site.clock.now() + MINUTE;
+    eventually("the next try to be set", async || due_times(&site).await == [due.0]).await;
+}
+
+#[tokio::test]
 async fn a_wrong_password_is_tried_once_for_the_whole_queue() {
     let (database, mail) = (Database::new().await, MailServer::start(Tls::None).await);
     let program = Program::on(&database).mailing(&mail, "none");

@@ -76,6 +76,7 @@ async fn a_guests_name_goes_with_their_room_and_games_and_others_stay() {
     assert_eq!(socket.close_code().await, 4410);
     assert_eq!(verdict(site.visitor().get(&game).await), "404 game_not_found");
     assert_nothing_is_found(&program).await;
+    assert!(!site.database.holds(RUDE).await);
     assert_eq!(site.database.count("games").await, 1);
     assert_eq!(verdict(site.visitor().get(&other_game).await), "ok");
     assert_eq!(other.state().await["status"], "finished");
@@ -88,7 +89,7 @@ async fn a_tournaments_guest_is_renamed_in_mid_game_and_a_rude_title_is_deleted(
     let program = Program::on(&site.database);
     let tournament = site.tournament_with(json!({"size": 3, "move_seconds": 120, "title": "Cup"})).await;
     let rude = Tournament::create(&tournament.organiser, json!({"size": 3, "title": RUDE})).await;
-    let [x, o] = tournament.guests(["Rudest", "Ada"]).await;
+    let [x, o] = tournament.guests(["-Rudest", "Ada"]).await;
     tournament.order("start").await;
     let table = tournament.table(&x, &o).await;
     let rename =
@@ -96,16 +97,16 @@ async fn a_tournaments_guest_is_renamed_in_mid_game_and_a_rude_title_is_deleted(
 
     let list = program.run("tournament list rude").await.unwrap();
     assert!(
-        list.lines().any(|line| line.starts_with(&tournament.code) && line.ends_with("Rudest")),
+        list.lines().any(|line| line.starts_with(&tournament.code) && line.ends_with("-Rudest")),
         "{list}"
     );
     assert_says(&rename("rude --name Bo").await.unwrap_err(), "whole name");
-    assert_says(&rename("rudest --name ada").await.unwrap_err(), "name");
+    assert_says(&rename("-rudest --name ada").await.unwrap_err(), "name");
     assert_says(
         &program.run(&format!("room close {}", table.room.0)).await.unwrap_err(),
         "outside a tournament",
     );
-    rename("rudest --name Bo").await.unwrap();
+    rename("-rudest --name Bo").await.unwrap();
     program.run(&format!("tournament delete {}", rude.code)).await.unwrap();
 
     assert_eq!(table.play(X_WINS).await["host"]["name"], "Bo");

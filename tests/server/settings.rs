@@ -22,6 +22,8 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("NOUGHTS_SIGNUP_DOMAINS", "*.example.org"),
         ("NOUGHTS_SIGNUP_DOMAINS", "someone@example.org"),
         ("NOUGHTS_SIGNUP_DOMAINS", ","),
+        ("NOUGHTS_SIGNUP_DOMAINS", "none"),
+        ("NOUGHTS_CONTACT", "https://example.org/help or room 12"),
         ("NOUGHTS_TRUSTED_PROXIES", "10.0.0.0/33"),
         ("NOUGHTS_SHARED_NETWORKS", "school"),
         ("NOUGHTS_DATABASE_CONNECTIONS", "3"),

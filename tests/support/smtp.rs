@@ -147,7 +147,7 @@ async fn converse(
         let is_for = |user| mail.to.iter().any(|to: &String| to.starts_with(user));
         let reply = match verb {
             "AUTH" if state.lock().unwrap().refuses_logins => "535 5.7.8 wrong password",
-            "RCPT" if line.contains("<missing@") => "550 5.1.1 no such user",
+            "MAIL" | "RCPT" if line.contains("<missing@") => "550 5.1.1 no such user",
             "RCPT" if line.contains("<refused@") => "550 5.7.1 relaying denied",
             "RCPT" if line.contains("<hangs@") => std::future::pending().await,
             "QUIT" if is_for("mute@") => std::future::pending().await,

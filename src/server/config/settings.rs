@@ -114,9 +114,9 @@ pub struct Settings {
     #[arg(value_parser = Setting(EnumValueParser::<SignUp>::new()), default_value = "open")]
     pub signup: Checked<SignUp>,
 
-    /// The mail domains that may sign up, separated by commas [default: any]
+    /// The mail domains that may sign up, separated by commas
     #[arg(long, env = "NOUGHTS_SIGNUP_DOMAINS", value_name = "DOMAINS")]
-    #[arg(value_parser = Setting(domains), default_value = "", hide_default_value = true)]
+    #[arg(value_parser = Setting(domains), default_value = "any")]
     pub signup_domains: Checked<Vec<String>>,
 
     /// Addresses or ranges whose X-Forwarded-For is believed, separated by commas

@@ -104,6 +104,9 @@ pub fn path(text: &str) -> Result<PathBuf, &'static str> {
 pub fn sender(text: &str) -> Result<Mailbox, &'static str> {
     const MALFORMED: &str = "must be an address at a host name, such as Noughts <noughts@example.org>";
     let Mailbox { name, email } = text.parse().or(Err(MALFORMED))?;
+    if !email.user().is_ascii() {
+        return Err("must have only unaccented Latin letters before the @");
+    }
     let Ok(Host::Domain(domain)) = Host::parse(email.domain()) else { return Err(MALFORMED) };
     Ok(Mailbox::new(name, Address::new(email.user(), domain).or(Err(MALFORMED))?))
 }
@@ -114,16 +117,20 @@ pub fn site_name(text: &str) -> Result<Name, &'static str> {
 
 /// As [`Email::domain`] gives them.
 pub fn domains(text: &str) -> Result<Vec<String>, String> {
+    if text.eq_ignore_ascii_case("any") {
+        return Ok(Vec::new());
+    }
     let domain = |part: &str| {
         let email = Email::parse(&format!("someone@{}", part.trim_start_matches('@')));
         let email = email.ok().filter(|_| !part.trim_start_matches('@').contains(['@', '*']));
         email
             .map(|email| email.domain())
+            .filter(|domain| domain.contains('.'))
             .ok_or(format!("must list whole domains such as example.org, not {part:?}"))
     };
     let domains: Vec<_> =
         text.split([',', ';', ' ']).filter(|part| !part.is_empty()).map(domain).collect::<Result<_, _>>()?;
-    if domains.is_empty() && !text.is_empty() { Err("names no domain".to_owned()) } else { Ok(domains) }
+    if domains.is_empty() { Err("names no domain".to_owned()) } else { Ok(domains) }
 }
 
 pub fn ranges(text: &str) -> Result<Vec<IpNet>, String> {

@@ -11,7 +11,10 @@ pub struct Contact {
 
 impl Contact {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        if let Some(url) = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+        if let Some(url) = Url::parse(text)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https") && !text.contains(char::is_whitespace))
+        {
             return Ok(Self { text: url.to_string(), link: url.into() });
         }
         let email =

@@ -1,7 +1,7 @@
 //! Delivery over SMTP, with errors that name the setting to change.
 //!
-//! It drives lettre's connection itself. Its transport would not tell a fault of the server from one of
-//! a mail, nor that a mail was accepted before the server has answered `QUIT`.
+//! It drives lettre's connection itself. Its transport would not tell a refusal of the sender from one of
+//! the recipient, nor that a mail was accepted before the server has answered `QUIT`.
 
 use std::error::Error;
 use std::fmt;
@@ -13,6 +13,7 @@ use lettre::message::{Body, Mailbox, SinglePart};
 use lettre::transport::smtp::Error as SmtpError;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
+use lettre::transport::smtp::commands;
 use lettre::transport::smtp::extension::ClientId;
 use tokio::time::timeout;
 
@@ -123,11 +124,35 @@ impl Smtp {
     pub async fn send(&self, mut connection: AsyncSmtpConnection, mail: &Mail) -> Result<(), SendError> {
         let message =
             self.compose(mail).map_err(|error| self.error(error, "Check the address", Outlook::Hopeless))?;
-        let sent = timeout(SEND_TIMEOUT, connection.send(message.envelope(), &message.formatted())).await;
-        let sent = sent.map_err(|_| self.error("no answer", "Check the mail server", Outlook::MaySucceed))?;
-        sent.map_err(|error| self.explain(&error))?;
+        let sent = timeout(SEND_TIMEOUT, self.transact(&mut connection, &message)).await;
         _ = timeout(QUIT_TIMEOUT, connection.abort()).await;
-        Ok(())
+        sent.unwrap_or_else(|_| Err(self.error("no answer", "Check the mail server", Outlook::MaySucceed)))
+    }
+
+    async fn transact(
+        &self,
+        connection: &mut AsyncSmtpConnection,
+        message: &Message,
+    ) -> Result<(), SendError> {
+        let explain = |error| self.explain(&error);
+        connection
+            .command(commands::Mail::new(Some(self.from.email.clone()), Vec::new()))
+            .await
+            .map_err(explain)?;
+        for to in message.envelope().to() {
+            connection.command(commands::Rcpt::new(to.clone(), Vec::new())).await.map_err(|error| {
+                let reply = error.source().map(ToString::to_string).unwrap_or_default();
+                let is_unknown =
+                    reply.split_whitespace().next().is_some_and(|code| NO_SUCH_RECIPIENT.contains(&code));
+                if is_unknown {
+                    self.error(error, "Check the address", Outlook::Hopeless)
+                } else {
+                    explain(error)
+                }
+            })?;
+        }
+        connection.command(commands::Data).await.map_err(explain)?;
+        connection.message(&message.formatted()).await.map(drop).map_err(explain)
     }
 
     fn compose(&self, mail: &Mail) -> Result<Message, Box<dyn Error>> {
@@ -153,14 +178,8 @@ impl Smtp {
     }
 
     fn explain(&self, error: &SmtpError) -> SendError {
-        let reply = error.source().map(ToString::to_string).unwrap_or_default();
-        match reply.split_whitespace().next() {
-            _ if !error.is_permanent() => self.error(error, self.advice(error), Outlook::MaySucceed),
-            Some(code) if NO_SUCH_RECIPIENT.contains(&code) => {
-                self.error(error, "Check the address", Outlook::Hopeless)
-            }
-            _ => self.error(error, self.advice(error), Outlook::NeedsChange),
-        }
+        let outlook = if error.is_permanent() { Outlook::NeedsChange } else { Outlook::MaySucceed };
+        self.error(error, self.advice(error), outlook)
     }
 
     fn advice(&self, error: &SmtpError) -> &'static str {

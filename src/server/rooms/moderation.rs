@@ -34,13 +34,15 @@ pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<RoomSummary
     Ok(rooms)
 }
 
-/// Drops any round in play. Gives false unless it is an open room, and not a tournament's.
+/// Drops any round in play, and the guest's name. Gives false unless it is an open room, and not a tournament's.
 pub async fn close(store: &Store, code: Code, now: Timestamp) -> StoreResult<bool> {
     let mut tx = store.transaction().await?;
     let Some(room) = lock(&mut tx, code).await?.filter(|room| room.tournament().is_none()) else {
         return Ok(false);
     };
-    tx.commit(&saves([(&room, Room { closed: true, ..room.clone() })], now)).await?;
+    let mut next = Room { closed: true, ..room.clone() };
+    next.vacate(Mark::O);
+    tx.commit(&saves([(&room, next)], now)).await?;
     release_partner(store, &room, now).await;
     Ok(true)
 }

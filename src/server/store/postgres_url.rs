@@ -1,7 +1,6 @@
 //! Reading a Postgres URL as libpq does, where sqlx alone would be less safe, or would fail late.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::{env, fs};
 
 use sqlx::ConnectOptions;
@@ -37,10 +36,7 @@ pub fn parse(text: &str, password: Option<&str>) -> Result<(PgConnectOptions, Ve
     let honoured = take(&|key| HONOURED.contains(&key) || key.starts_with("options["));
     let [mode, root, certificate, key] = TLS.map(|(variable, spellings)| {
         let value = take(&|key| spellings.contains(&key)).pop().map(|(_, value)| value);
-        // sqlx itself takes a variable that holds a whole certificate.
-        value
-            .or_else(|| env::var(variable).ok())
-            .filter(|value| !value.is_empty() && !value.contains("-----BEGIN"))
+        [value, env::var(variable).ok()].into_iter().flatten().find(|value| !value.is_empty())
     });
     let mut caveats = Vec::from_iter(BTreeMap::from_iter(parameters).keys().map(|key| ignored(key)));
 
@@ -51,10 +47,10 @@ pub fn parse(text: &str, password: Option<&str>) -> Result<(PgConnectOptions, Ve
         options = options.password(password);
     }
     if let Some(certificate) = certificate {
-        options = options.ssl_client_cert(readable("sslcert", certificate)?);
+        options = options.ssl_client_cert_from_pem(pem("sslcert", certificate)?);
     }
     if let Some(key) = key {
-        options = options.ssl_client_key(readable("sslkey", key)?);
+        options = options.ssl_client_key_from_pem(pem("sslkey", key)?);
     }
     Ok((verifying(options, mode, root, &mut caveats)?, caveats))
 }
@@ -88,7 +84,7 @@ fn verifying(
         // The public authorities are built in. OpenSSL's variable adds the system's own.
         let options = options.ssl_mode(VerifyFull);
         return Ok(match env::var("SSL_CERT_FILE").ok().filter(|file| !file.is_empty()) {
-            Some(file) => options.ssl_root_cert(readable("sslrootcert=system, so SSL_CERT_FILE", file)?),
+            Some(file) => options.ssl_root_cert_from_pem(pem("sslrootcert=system, so SSL_CERT_FILE", file)?),
             None => options.ssl_root_cert_from_pem(Vec::new()),
         });
     }
@@ -98,19 +94,21 @@ fn verifying(
         caveats.extend(root.map(|_| ignored("sslrootcert") + " unless sslmode is require or stricter"));
         return Ok(options.ssl_mode(mode));
     }
-    let usual_root =
-        env::home_dir().map(|home| home.join(".postgresql/root.crt")).filter(|file| file.exists());
-    let root = root.map(|root| readable("sslrootcert", root)).transpose()?.or(usual_root);
+    let usual_root = || fs::read(env::home_dir()?.join(".postgresql/root.crt")).ok();
+    let root = root.map(|root| pem("sslrootcert", root)).transpose()?.or_else(usual_root);
     let mode = if matches!(mode, Require) && root.is_some() { VerifyCa } else { mode };
     if matches!(mode, VerifyCa) {
         let cause = "Unlike psql, Noughts trusts the public authorities besides sslrootcert";
         caveats.push(format!("has no check of the host's name. {cause}, so use sslmode=verify-full"));
     }
-    Ok(root.into_iter().fold(options.ssl_mode(mode), PgConnectOptions::ssl_root_cert))
+    Ok(root.into_iter().fold(options.ssl_mode(mode), PgConnectOptions::ssl_root_cert_from_pem))
 }
 
-/// sqlx reads a file only as it connects, when a missing one looks like a server that is not up yet.
-fn readable(parameter: &str, path: String) -> Result<PathBuf, String> {
-    fs::read(&path).map_err(|error| format!("has {parameter}={path:?}, which cannot be read: {error}"))?;
-    Ok(path.into())
+/// The value itself, or the file that it names. sqlx would read that only as it connects, when a missing one looks
+/// like a server that is not up yet.
+fn pem(parameter: &str, value: String) -> Result<Vec<u8>, String> {
+    if value.contains("-----BEGIN") {
+        return Ok(value.into());
+    }
+    fs::read(&value).map_err(|error| format!("has {parameter}={value:?}, which cannot be read: {error}"))
 }
