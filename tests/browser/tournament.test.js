@@ -148,7 +148,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   });
 
   await press(link(host, "Open the report"));
-  await expect(host.locator("#summary")).toHaveText(/^4 games/);
+  await expect(host.locator("#summary")).toHaveText(/^4\sgames/);
   expect(await rowsOf(host, "standings")).toEqual([
     ["1", "Ada", "6", "2", "0", "0", "6"],
     ["2", "Ben", "3", "1", "0", "1", "6"],

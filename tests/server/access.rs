@@ -70,7 +70,7 @@ impl Cast {
             (site.confirmed_host().await, site.member("Other").await, site.member("Disabled").await);
         other.create_room(3).await;
         let disabled_room = Table::new(&disabled, 3).await.room;
-        Program::on(&site.database).run("user disable disabled@example.org").await.unwrap();
+        site.database.disable("disabled@example.org").await;
         Self {
             roles: [site.visitor(), site.visitor(), site.visitor(), host, other, disabled],
             site,

@@ -87,6 +87,12 @@ impl Database {
         }
     }
 
+    /// As `user disable` does if it is cut short, so that the account's rooms and tournaments are still open.
+    pub async fn disable(&self, email: &str) {
+        self.texts(&format!("UPDATE accounts SET disabled = TRUE WHERE email = '{email}'")).await;
+        self.texts("DELETE FROM sign_ins WHERE account_id IN (SELECT id FROM accounts WHERE disabled)").await;
+    }
+
     /// Keeps every room from being saved until the result is dropped.
     pub async fn block_saves(&self) -> Box<dyn Send> {
         if self.is_postgres() {

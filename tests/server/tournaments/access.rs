@@ -58,7 +58,7 @@ async fn cast(site: &Site) -> Vec<(Visitor, Tournament, String)> {
         let target = cup.add("Target").await;
         cast.push((visitor.clone(), cup, target));
     }
-    Program::on(&site.database).run("user disable disabled@example.org").await.unwrap();
+    site.database.disable("disabled@example.org").await;
     cast
 }
 
