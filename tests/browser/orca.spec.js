@@ -75,8 +75,7 @@ test("a player joins a tournament, is paired, and hears the result and their ran
   expectSpoken(await orca.speech(), [
     "Friday cup heading",
     "Your name entry",
-    "You’re Bo",
-    "Waiting for the organiser to start.",
+    "You’re in, as Bo.",
     "The tournament has started.",
     "New game, against Heron. You play X. Your turn.",
     "You played a1. Heron (O) to move.",
