@@ -1,7 +1,21 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const MARKUP = "/^(inner|outer|insertAdjacent)HTML$/";
+const NO_MARKUP = {
+  selector: "Identifier[name=/^(inner|outer|insertAdjacent)HTML$/]",
+  message: "Users' text must stay text.",
+};
+const PLAIN_MODULES = {
+  selector: [
+    "ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportExpression",
+    "ExportDefaultDeclaration, ExportAllDeclaration, ExportSpecifier",
+    "ExportNamedDeclaration > FunctionDeclaration[generator=true]",
+    "ExportNamedDeclaration > VariableDeclaration:matches([kind='let'], [declarations.length>1])",
+    "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
+    "VariableDeclarator[id.name='modules']",
+  ].join(),
+  message: "The server cannot join this into a page's script: see src/server/web/pages/scripts.rs.",
+};
 
 export default [
   { ignores: ["**/node_modules", "**/test-results"] },
@@ -12,11 +26,9 @@ export default [
       eqeqeq: "error",
       "prefer-const": "error",
       "no-var": "error",
-      "no-restricted-syntax": [
-        "error",
-        { selector: `Identifier[name=${MARKUP}]`, message: "Users' text must stay text." },
-      ],
+      "no-restricted-syntax": ["error", NO_MARKUP],
     },
   },
+  { files: ["static/**"], rules: { "no-restricted-syntax": ["error", NO_MARKUP, PLAIN_MODULES] } },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,4 @@
-// What a guest downloads, on the wire and with its headers.
+// What a guest downloads, on the wire and with its headers, and how many requests it takes.
 
 import { onScreen, submit } from "./by-id.js";
 import { CATALOGUES } from "./catalogues.js";
@@ -31,5 +31,24 @@ for (const [name, path, create, screen, presence] of [
       expect(sent).toEqual([locale]);
       await guest.close();
     }
+  });
+
+  test(`a ${name} needs no more files than a browser fetches at once, and one request to join`, async ({
+    host,
+    site,
+    visitor,
+  }) => {
+    const [code, guest, requests] = [await create(host), await visitor(PHONE), []];
+    guest.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
+
+    await guest.goto(`${site.url}/${path}/${code}`);
+    await onScreen(guest, "door");
+    expect(requests.filter((request) => /\.(js|css)$/.test(request)).length).toBeLessThanOrEqual(6);
+    requests.length = 0;
+    await submit(guest, "join", { name: "Ada" });
+    await onScreen(guest, screen);
+
+    const calls = requests.filter((request) => request.includes("/api/") && !request.endsWith("/site"));
+    expect(calls).toEqual([`POST ${site.url}/api/v1/${name}s/${code}/join`]);
   });
 }

@@ -55,7 +55,7 @@ export class Site {
 
   createAccount(name) {
     const email = `${name.toLowerCase()}@example.org`;
-    execFileSync(BINARY, ["user", "create", email, "--name", name, "--password-stdin"], {
+    execFileSync(this.binary, ["user", "create", email, "--name", name, "--password-stdin"], {
       cwd: this.folder,
       env: {},
       input: PASSWORD,

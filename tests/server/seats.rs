@@ -21,6 +21,26 @@ async fn twenty_guests_racing_for_one_seat_seat_exactly_one() {
 }
 
 #[tokio::test]
+async fn a_join_that_needs_the_cookie_takes_no_seat_until_it_comes_back() {
+    let site = Site::start().await;
+    let tournament = site.tournament().await;
+    let room = tournament.organiser.create_room(3).await;
+    for path in [format!("/rooms/{room}/join"), tournament.path("/join")] {
+        let form = |name| json!({"name": name, "needs_cookie": true});
+        let guest = site.visitor();
+
+        assert_eq!(verdict(site.visitor().post(&path, form("Kim")).await), "400 cookies_blocked");
+        assert_eq!(verdict(guest.post(&path, form("Kim")).await), "400 cookies_blocked");
+
+        assert_eq!(
+            verdict(guest.post(&path, form("Kim")).await),
+            "ok",
+            "the seat and the name are still free"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_seat_belongs_to_a_cookie_and_never_to_a_name() {
     let site = Site::start().await;
     let (host, guest) = (site.confirmed_host().await, site.visitor());

@@ -1,7 +1,7 @@
 // Who is there. It is asked as a page opens, when Back brings the page out again, and when another tab changes it.
 
 import { api } from "./api.js";
-import { Problem, asProblem } from "./problem.js";
+import { asProblem, isProblem } from "./problem.js";
 
 /** @typedef {import("./api.js").Account | null | undefined} Who Null when signed out, and undefined until known. */
 
@@ -21,7 +21,7 @@ export function followSession(listener) {
   listener(who);
 }
 
-/** @returns {Promise<{ account: Who, guest_cookie: boolean }>} */
+/** @returns {Promise<{ account: Who }>} */
 export async function checkSession() {
   const asked = ++lastAsked;
   const session = await api("GET", "/session");
@@ -53,11 +53,10 @@ export function reloadEveryTab() {
  * @param {string} path Its path in the API.
  * @param {{ name?: string, seat_token?: string }} proof
  */
-export async function takeSeat(path, proof) {
-  // Looking sets the cookie, even if cookies were blocked when the page opened.
-  await api("GET", path);
-  if (!(await checkSession()).guest_cookie) throw new Problem("cookies_blocked");
-  return api("POST", `${path}/join`, proof);
+export function takeSeat(path, proof) {
+  const join = () => api("POST", `${path}/join`, { ...proof, needs_cookie: true });
+  // The refusal sets the cookie too, which is enough if cookies have been allowed since the page opened.
+  return join().catch((error) => (isProblem(error, "cookies_blocked") ? join() : Promise.reject(error)));
 }
 
 /** @param {() => void} act Called when someone signs in or out, or another account takes over, once the page knows. */

@@ -12,6 +12,7 @@ import { save } from "../lib/storage.js";
 import { headline } from "../lib/words.js";
 import { standingOf } from "../room/seats.js";
 import { showCountdown } from "../tournament/countdown.js";
+import { Desk } from "../tournament/desk.js";
 import { Feed } from "../tournament/feed.js";
 import { Games } from "../tournament/game.js";
 import { drawDoor, drawEnd, drawGone, drawLobby } from "../tournament/screens.js";
@@ -38,7 +39,7 @@ const feed = new Feed(
     },
   },
 );
-/** @type {import("../tournament/desk.js").Desk | undefined} The organiser's alone, so no player downloads it. */
+/** @type {Desk | undefined} The organiser's alone. */
 let desk;
 const page = mount(/** @type {TournamentState} */ ({ seatToken: seatTokenInAddress() }), draw);
 
@@ -67,7 +68,7 @@ function draw(state) {
   const [{ seen, game, wantsBreak }, screen] = [state, screenOf(state)];
   const isLive = ["lobby", "table", "desk"].includes(screen);
   const sending = `sending.${game?.waiting[0]?.type}`;
-  showScreen(screen === "desk" && !desk ? "loading" : screen);
+  showScreen(screen);
   showWaiting(isKey(sending) ? t(sending) : "");
   if (screen !== "loading") showTrouble((isLive && troubleOf(state)?.message) || "");
   // After the end, a name can still change and the tournament can be deleted.
@@ -125,6 +126,7 @@ function receive(seen) {
   const [{ you }, old] = [seen, page.state];
   const words = newsOf(old.seen, seen);
   if (words) announce(words);
+  if (you.organiser) desk ??= new Desk(feed, { join, pause });
   const isBack = ownRow(seen)?.state === "ready" && old.seen && ownRow(old.seen)?.state === "paused";
   update({
     seen,
@@ -134,13 +136,6 @@ function receive(seen) {
   if (you.player !== old.seen?.you.player) games.reset();
   if (you.room) games.follow(you.room);
   if (you.player && old.seatToken) forgetSeatLink();
-  if (you.organiser && !desk) void openDesk();
-}
-
-async function openDesk() {
-  const { Desk } = await import("../tournament/desk.js");
-  desk ??= new Desk(feed, { join, pause });
-  update({});
 }
 
 /** @param {string} name With none, a member plays under their account's. */

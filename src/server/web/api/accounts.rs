@@ -174,7 +174,7 @@ pub async fn link(app: App, Form(form): Form<LinkToken>) -> WebResult<Json<Addre
 #[utoipa::path(get, path = "/session", tag = "accounts", responses((status = 200, description = "The sign-in", body = Session)))]
 pub async fn session(visitor: Visitor) -> Json<Session> {
     let account = visitor.sign_in.as_ref().map(|sign_in| AccountView::new(&sign_in.account));
-    Json(Session { account, guest_cookie: visitor.has_guest_cookie() })
+    Json(Session { account, guest_cookie: visitor.came_with_guest_cookie })
 }
 
 /// Sign in.

@@ -18,6 +18,8 @@ mod tournaments;
 mod upgrade;
 mod visitor;
 
+use std::sync::Arc;
+
 use axum::Router;
 use axum::extract::{Extension, Request};
 use axum::http::HeaderMap;
@@ -69,7 +71,8 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(accounts::forget_guest))
         .routes(routes!(games::game))
         .split_for_parts();
-    let description = Resource::new("openapi.json", openapi::finish(&description, &app.config).into());
+    let description =
+        Arc::new(Resource::new("openapi.json", openapi::finish(&description, &app.config).into()));
     let describe = async move |request: HeaderMap| description.respond(&request, "no-cache");
     router
         .route("/openapi.json", get(describe))

@@ -16,7 +16,7 @@ use crate::server::token::Token;
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
 use crate::server::web::plumbing::qr::qr_svg;
-use crate::server::web::plumbing::{App, WebResult};
+use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -41,6 +41,18 @@ pub struct JoinForm {
     pub name: Option<String>,
     /// What follows `#seat=` in a seat link.
     pub seat_token: Option<String>,
+    /// If true, a request without the guest cookie is refused. A browser that keeps no cookies could never use its seat.
+    needs_cookie: Option<bool>,
+}
+
+impl JoinForm {
+    pub fn check_cookie(&self, visitor: &Visitor) -> WebResult<()> {
+        if self.needs_cookie == Some(true) && !visitor.came_with_guest_cookie {
+            let detail = "Allow cookies for this site, and try again. One of them holds your seat.";
+            return Err(Problem::new(StatusCode::BAD_REQUEST, "cookies_blocked", detail));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -136,11 +148,12 @@ pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
 /// A seat that is kept for you needs no name, and taking it closes the room that this one follows.
 #[utoipa::path(post, path = "/rooms/{code}/join", tag = "rooms", params(("code" = String, Path)), request_body = JoinForm, responses(
     (status = 200, description = "The room", body = SeatedRoom),
-    (status = 400, description = "`bad_token`"),
+    (status = 400, description = "`bad_token` or `cookies_blocked`"),
     (status = 403, description = "`removed`"),
     (status = 409, description = "`room_full`"),
 ))]
 pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
+    form.check_cookie(&room.visitor)?;
     let action = match (form.seat_token, form.name) {
         (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),

@@ -134,7 +134,7 @@ pub async fn delete_tournament(app: App, tournament: OpenTournament) -> WebResul
 /// Join, or return to your place. If the tournament's names are generated, any name that you send is ignored.
 #[utoipa::path(post, path = "/tournaments/{code}/join", tag = "tournaments", params(("code" = String, Path)), request_body = JoinForm, responses(
     (status = 200, description = "The tournament", body = YourTournament),
-    (status = 400, description = "`bad_token`"),
+    (status = 400, description = "`bad_token` or `cookies_blocked`"),
     (status = 403, description = "`removed`"),
     (status = 409, description = "`name_taken`, `tournament_full`, `tournament_locked` or `tournament_over`"),
 ))]
@@ -142,6 +142,7 @@ pub async fn join_tournament(
     mut tournament: OpenTournament,
     Form(form): Form<JoinForm>,
 ) -> WebResult<Json<YourTournament>> {
+    form.check_cookie(&tournament.visitor)?;
     if let Some(token) = form.seat_token {
         let token = Token::parse(&token).ok_or(Refusal::BadSeatLink)?;
         return tournament.act(Action::ClaimSeat(token.hash())).await.map(Json);

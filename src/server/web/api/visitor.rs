@@ -18,6 +18,7 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
 pub struct Visitor {
     pub address: IpAddr,
     pub sign_in: Option<SignIn>,
+    pub came_with_guest_cookie: bool,
     cookies: Cookies,
 }
 
@@ -37,10 +38,6 @@ impl Visitor {
 
     pub fn forget_guest_cookie(&self) {
         self.cookies.set(GUEST, "", Duration::ZERO);
-    }
-
-    pub fn has_guest_cookie(&self) -> bool {
-        self.cookies.token(GUEST).is_some()
     }
 
     pub fn identity(&self, guest_cookie: Hash) -> Identity {
@@ -85,7 +82,7 @@ impl FromRequestParts<App> for Visitor {
                 cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);
             }
         }
-        Ok(Self { address, sign_in, cookies })
+        Ok(Self { address, sign_in, came_with_guest_cookie: cookies.token(GUEST).is_some(), cookies })
     }
 }
 

@@ -12,12 +12,10 @@ use axum::http::HeaderMap;
 use axum::response::Response;
 use sha2::{Digest, Sha256};
 
-use crate::server::files::{FILES, text_of, texts_in};
+use super::scripts::{bundle, code_lines};
+use crate::server::files::{FILES, bytes_of, text_of, texts_in};
 use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::resource::Resource;
-
-/// Folders whose files are not served as they are.
-const SOURCES: [&str; 3] = ["pages/", "css/site/", "locales/"];
 
 /// Changes whenever any file does.
 pub static BUILD: LazyLock<String> = LazyLock::new(|| {
@@ -27,29 +25,20 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
 });
 
 static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
-    let files = FILES.iter().filter(|(path, _)| !SOURCES.iter().any(|folder| path.starts_with(folder)));
-    let files = files.map(|&(path, bytes)| match path.ends_with(".js") || path.ends_with(".css") {
-        true => (path, without_comments(text_of(path)).into()),
-        false => (path, Bytes::from_static(bytes)),
-    });
-    let styles = (
-        "site.css",
-        without_comments(&String::from_iter(texts_in("css/site/").map(|(_, text)| text))).into(),
-    );
-    files.chain([styles]).map(|(path, bytes)| (path, Resource::new(path, bytes))).collect()
+    let paths = FILES.iter().map(|&(path, _)| path).chain(["site.css"]);
+    paths.filter_map(|path| Some((path, Resource::new(path, contents(path)?)))).collect()
 });
 
-/// Blanks the lines that are only a comment, which are a quarter of a first visit. Line numbers stay as they are.
-/// It would spoil a string of several lines, and our scripts have none.
-fn without_comments(source: &str) -> String {
-    let mut in_block = false;
-    let lines = source.lines().map(str::trim_start).map(|line| {
-        let opens = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
-        let is_comment = in_block || opens || line.starts_with("//");
-        in_block = (in_block || opens) && !line.ends_with("*/");
-        if is_comment { "" } else { line }
-    });
-    lines.collect::<Vec<_>>().join("\n")
+/// `None` for a file that is served only as a part of another.
+fn contents(path: &str) -> Option<Bytes> {
+    let code = |source: &str| Bytes::from(Vec::from_iter(code_lines(source)).join("\n"));
+    match path.rsplit_once('/').unwrap_or(("", path)) {
+        ("", "site.css") => Some(code(&String::from_iter(texts_in("css/site/").map(|(_, text)| text)))),
+        ("", _) => Some(Bytes::from_static(bytes_of(path))),
+        ("js/pages", _) => Some(bundle(path).into()),
+        ("css" | "js/boot", _) | ("js/engine", "worker.js") => Some(code(text_of(path))),
+        _ => None,
+    }
 }
 
 pub async fn asset(

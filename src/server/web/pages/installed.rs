@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::scripts::all_modules;
 use super::translated::Translated;
 use super::{BUILD, PAGES};
 use crate::server::config::Config;
@@ -24,10 +23,11 @@ pub fn manifest(config: &Config) -> Translated {
         let src = format!("assets/{}/icon-{size}.png", *BUILD);
         json!({ "src": src, "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": purpose })
     };
-    Translated::new("manifest.webmanifest", |language| {
+    let (id, name) = (format!("{}/", config.site_url().prefix()), config.site_name.clone());
+    Translated::new("manifest.webmanifest", move |language| {
         let manifest = json!({
-            "id": format!("{}/", config.site_url().prefix()),
-            "name": config.site_name,
+            "id": id,
+            "name": name,
             "description": language.text("site.description", &[]),
             "lang": language.tag,
             "dir": language.text("language.direction", &[]),
@@ -48,11 +48,11 @@ pub fn service_worker(config: &Config) -> Translated {
         PAGES.iter().filter(|(_, name)| KEPT_PAGES.contains(name)).map(|(route, _)| format!(".{route}"));
     let mut assets = BTreeSet::from(KEPT_ASSETS.map(str::to_owned));
     assets.extend(texts_in("js/boot/").map(|(name, _)| format!("js/boot/{name}")));
-    assets.extend(KEPT_PAGES.into_iter().flat_map(all_modules));
+    assets.extend(KEPT_PAGES.map(|name| format!("js/pages/{name}.js")));
     let paths = Vec::from_iter(pages.chain(assets.iter().map(|path| format!("./assets/{}/{path}", *BUILD))))
         .join(" ");
     let settings = Hash::of(&format!("{:?}", (&config.site_name, &config.contact, &config.public_url)));
-    Translated::new("service-worker.js", |language| {
+    Translated::new("service-worker.js", move |language| {
         let version = format!("{} {} {}", *BUILD, language.tag, settings.as_str());
         text_of("pages/service-worker.js").replace("{{version}}", &version).replace("{{paths}}", &paths)
     })

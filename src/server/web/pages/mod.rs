@@ -8,6 +8,7 @@ mod scripts;
 mod translated;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
@@ -52,12 +53,12 @@ const PAGES: &[(&str, &str)] = &[
 ];
 
 pub fn router(config: &Config) -> Router<App> {
-    let templates = page::templates(config);
+    let templates = Arc::new(page::templates(config));
     let mut router = Router::new();
     for &(route, name) in PAGES {
-        router = router.route(route, page::render(&templates, name).route());
+        router = router.route(route, page::render(templates.clone(), name).route());
     }
-    let missing = page::render(&templates, "missing");
+    let missing = page::render(templates.clone(), "missing");
     let base = config.site_url().prefix().to_owned();
     let icon = format!("{base}/assets/{}/icon-192.png", *BUILD);
     router

@@ -1,10 +1,12 @@
-//! A page, put together once at start-up in each language. It holds nothing about the user or the room.
+//! A page, put together once in each language. It holds nothing about the user or the room.
+
+use std::sync::Arc;
 
 use minijinja::value::{Kwargs, Serde};
 use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
 
 use super::BUILD;
-use super::scripts::{all_modules, catalogue_for, eager_modules};
+use super::scripts::{bundle, catalogue_for};
 use super::translated::Translated;
 use crate::server::config::Config;
 use crate::server::files::{text_of, texts_in};
@@ -39,17 +41,14 @@ pub fn templates(config: &Config) -> Environment<'static> {
     templates
 }
 
-pub fn render(templates: &Environment, name: &str) -> Translated {
-    let file = format!("{name}.html");
-    let source: String = all_modules(name).iter().map(|script| text_of(script)).collect();
-    let scripts: Vec<_> = eager_modules(name).into_iter().map(Value::from_safe_string).collect();
-    Translated::new(&file, |language| {
+pub fn render(templates: Arc<Environment<'static>>, name: &'static str) -> Translated {
+    Translated::new("page.html", move |language| {
         let t = Value::from_function(move |key: &str, values: Kwargs| translate(language, key, &values));
-        let catalogue = Value::from_safe_string(catalogue_for(&source, language));
-        let values =
-            context! { t, catalogue, language => language.tag, page => name, scripts => scripts.clone() };
+        let script = bundle(&format!("js/pages/{name}.js"));
+        let catalogue = Value::from_safe_string(catalogue_for(&script, language));
+        let values = context! { t, catalogue, language => language.tag, page => name };
         templates
-            .get_template(&file)
+            .get_template(&format!("{name}.html"))
             .and_then(|template| template.render(values))
             .expect("our templates render")
     })

@@ -1,19 +1,93 @@
-//! What a page's scripts need: the modules that they import, and the messages that they name.
+//! A page's modules as one script, and the messages that it names.
+//!
+//! Over HTTP/1.1 a browser fetches six files a round trip, and a room has fifty modules. Joining them
+//! halves the wait on a slow network. The linter keeps modules to the forms that are understood here:
+//! imports under their own names, and `export` before a `function`, `class` or `const`.
 
 use std::collections::{BTreeMap, HashSet};
 
 use crate::server::files::text_of;
 use crate::server::language::Language;
 
-/// The page's own module, then all that it needs before it can run. A page names them all, so that a slow network
-/// pays for one round trip, and not for one at each level.
-pub fn eager_modules(page: &str) -> Vec<String> {
-    modules(page, is_static_import)
+/// The module at `path` with all that it imports, each in a block of its own, in the order that they run.
+pub fn bundle(path: &str) -> String {
+    let mut bundle = Bundle { script: "const modules = {};\n".to_owned(), ..Bundle::default() };
+    bundle.add(path);
+    bundle.script
 }
 
-/// Those that it may load later too.
-pub fn all_modules(page: &str) -> Vec<String> {
-    modules(page, |line| is_static_import(line) || line.contains("await import("))
+#[derive(Default)]
+struct Bundle {
+    script: String,
+    started: HashSet<String>,
+    finished: HashSet<String>,
+}
+
+impl Bundle {
+    fn add(&mut self, path: &str) {
+        if self.finished.contains(path) {
+            return;
+        }
+        assert!(self.started.insert(path.to_owned()), "static/{path} imports itself, through other modules");
+        let mut body = String::new();
+        let mut exports = Vec::new();
+        for line in code_lines(text_of(path)) {
+            if let Some((names, imported)) = import_in(line) {
+                let imported = resolve(path, imported);
+                self.add(&imported);
+                body += &names.map_or_else(String::new, |names| format!("{names} = modules[{imported:?}];"));
+            } else if let Some(declaration) = line.strip_prefix("export ") {
+                exports.push(name_in(declaration));
+                body += declaration;
+            } else {
+                body += if line == "import {" { "const {" } else { line };
+            }
+            body.push('\n');
+        }
+        self.script += &format!("{{\n{body}modules[{path:?}] = {{ {} }};\n}}\n", exports.join(", "));
+        self.finished.insert(path.to_owned());
+    }
+}
+
+/// If an import ends on this line: the start of a declaration of its names, if it has any, and the path that it gives.
+fn import_in(line: &str) -> Option<(Option<String>, &str)> {
+    let (start, path) = line.strip_suffix("\";")?.split_once('"')?;
+    match start.strip_suffix(" from ") {
+        Some(names) if names == "}" || names.starts_with("import {") => {
+            Some((Some(names.replacen("import", "const", 1)), path))
+        }
+        _ => (start == "import ").then_some((None, path)),
+    }
+}
+
+fn name_in(declaration: &str) -> &str {
+    let mut words = declaration.trim_start_matches("async ").split([' ', '(']);
+    words.nth(1).expect("a declaration has a name after its keyword")
+}
+
+fn resolve(importer: &str, relative: &str) -> String {
+    let mut parts: Vec<_> = importer.split('/').collect();
+    parts.pop();
+    for part in relative.split('/') {
+        match part {
+            "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
+/// The lines of a script or a style sheet that are not only a comment, without their indentation.
+/// That would spoil a string of several lines, and our scripts have none.
+pub fn code_lines(source: &str) -> impl Iterator<Item = &str> {
+    let mut in_block = false;
+    source.lines().map(str::trim_start).filter(move |line| {
+        let opens = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
+        let is_comment = in_block || opens || line.starts_with("//");
+        in_block = (in_block || opens) && !line.ends_with("*/");
+        !is_comment && !line.is_empty()
+    })
 }
 
 /// JSON, safe inside a `script` element, with the messages that `source` names. `"room.watching"` brings in that one,
@@ -29,35 +103,4 @@ pub fn catalogue_for(source: &str, language: &Language) -> String {
     };
     let messages: BTreeMap<_, _> = language.messages.iter().filter(|(key, _)| is_used(key)).collect();
     serde_json::to_string(&messages).expect("plain values serialise").replace('<', "\\u003c")
-}
-
-fn is_static_import(line: &str) -> bool {
-    line.starts_with("import ") || line.starts_with("} from ")
-}
-
-fn modules(page: &str, follows: fn(&str) -> bool) -> Vec<String> {
-    let mut scripts = Vec::new();
-    collect_imports(format!("js/pages/{page}.js"), follows, &mut scripts);
-    scripts
-}
-
-/// Adds `script`, and all that it imports on the lines that `follows` takes.
-fn collect_imports(script: String, follows: fn(&str) -> bool, scripts: &mut Vec<String>) {
-    if scripts.contains(&script) {
-        return;
-    }
-    scripts.push(script.clone());
-    let statements = text_of(&script).lines().filter(|line| follows(line));
-    for relative in statements.filter_map(|line| line.split('"').nth(1)) {
-        let mut parts: Vec<_> = script.split('/').collect();
-        parts.pop();
-        for part in relative.split('/') {
-            match part {
-                "." => {}
-                ".." => drop(parts.pop()),
-                name => parts.push(name),
-            }
-        }
-        collect_imports(parts.join("/"), follows, scripts);
-    }
 }

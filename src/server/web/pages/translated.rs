@@ -1,7 +1,7 @@
-//! A file that is made at start-up in each language, and served in the visitor's.
+//! A file that is served in the visitor's language, and made in each when that is first asked for.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::http::header::VARY;
 use axum::http::{HeaderMap, HeaderValue};
@@ -14,14 +14,21 @@ use crate::server::web::plumbing::language::{Accepted, Chosen};
 use crate::server::web::plumbing::resource::Resource;
 
 #[derive(Clone)]
-pub struct Translated(Arc<HashMap<&'static str, Resource>>);
+pub struct Translated {
+    make: Arc<dyn Fn(&'static Language) -> Resource + Send + Sync>,
+    made: Arc<HashMap<&'static str, OnceLock<Resource>>>,
+}
 
 impl Translated {
     /// The end of `file` gives the media type.
-    pub fn new(file: &str, text: impl Fn(&'static Language) -> String) -> Self {
-        let resource =
-            |language: &'static Language| (language.tag, Resource::new(file, text(language).into()));
-        Self(Arc::new(LANGUAGES.iter().map(resource).collect()))
+    pub fn new(
+        file: &'static str,
+        text: impl Fn(&'static Language) -> String + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            make: Arc::new(move |language| Resource::new(file, text(language).into())),
+            made: Arc::new(LANGUAGES.iter().map(|language| (language.tag, OnceLock::new())).collect()),
+        }
     }
 
     pub fn respond(
@@ -30,7 +37,9 @@ impl Translated {
         Accepted(accepted): Accepted,
         request: &HeaderMap,
     ) -> Response {
-        let mut response = self.0[chosen.unwrap_or(accepted).tag].respond(request, "no-cache");
+        let language = chosen.unwrap_or(accepted);
+        let resource = self.made[language.tag].get_or_init(|| (self.make)(language));
+        let mut response = resource.respond(request, "no-cache");
         response.headers_mut().append(VARY, HeaderValue::from_static("accept-language, cookie"));
         response
     }

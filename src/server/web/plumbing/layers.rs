@@ -6,7 +6,7 @@ use axum::Router;
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Extension, MatchedPath, Request};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
-use axum::middleware::{Next, from_fn_with_state, map_request_with_state, map_response};
+use axum::middleware::{Next, from_fn_with_state, map_request_with_state};
 use axum::response::{IntoResponse, Response};
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -37,7 +37,6 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         .on_eos(())
         .on_failure(());
     let layers = ServiceBuilder::new()
-        .layer(map_response(trim_script_headers))
         // `SetRequestIdLayer` would keep a client's own id, and so let it write in our log.
         .layer(SetRequestHeaderLayer::overriding(REQUEST_ID, |_: &Request| new_id().parse().ok()))
         .layer(PropagateHeaderLayer::new(REQUEST_ID))
@@ -54,18 +53,6 @@ pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
         .layer(from_fn_with_state(app.clone(), cookies::middleware))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()));
     routes.layer(layers)
-}
-
-/// A page's own policies govern its scripts, and a browser keeps a script long after its request. Sent with each of
-/// them too, these headers would be a sixth of a first visit.
-async fn trim_script_headers<B>(mut response: Response<B>) -> Response<B> {
-    let headers = response.headers_mut();
-    if headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind == "text/javascript") {
-        for name in [header::CONTENT_SECURITY_POLICY, header::REFERRER_POLICY, REQUEST_ID] {
-            headers.remove(name);
-        }
-    }
-    response
 }
 
 /// It has the level of an error, so that no filter takes the request's id from one.

@@ -1,4 +1,5 @@
 use std::io::Write;
+use std::sync::OnceLock;
 
 use axum::body::Bytes;
 use axum::http::HeaderMap;
@@ -7,12 +8,11 @@ use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-/// Bytes to serve, compressed once.
-#[derive(Clone)]
+/// Bytes to serve, compressed when they are first wanted so.
 pub struct Resource {
     media_type: &'static str,
     plain: Bytes,
-    gzipped: Bytes,
+    gzipped: OnceLock<Bytes>,
 }
 
 impl Resource {
@@ -29,17 +29,22 @@ impl Resource {
             Some("wasm") => "application/wasm",
             _ => "application/octet-stream",
         };
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        let gzipped =
-            encoder.write_all(&plain).and_then(|()| encoder.finish()).expect("memory takes any write");
-        Self { media_type, plain, gzipped: gzipped.into_boxed_slice().into() }
+        Self { media_type, plain, gzipped: OnceLock::new() }
+    }
+
+    fn gzipped(&self) -> &Bytes {
+        self.gzipped.get_or_init(|| {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+            let gzipped = encoder.write_all(&self.plain).and_then(|()| encoder.finish());
+            gzipped.expect("memory takes any write").into_boxed_slice().into()
+        })
     }
 
     pub fn respond(&self, request: &HeaderMap, cache_control: &'static str) -> Response {
         let headers =
             [(CONTENT_TYPE, self.media_type), (CACHE_CONTROL, cache_control), (VARY, "accept-encoding")];
-        if accepts_gzip(request) && self.gzipped.len() < self.plain.len() {
-            (headers, [(CONTENT_ENCODING, "gzip")], self.gzipped.clone()).into_response()
+        if accepts_gzip(request) && self.gzipped().len() < self.plain.len() {
+            (headers, [(CONTENT_ENCODING, "gzip")], self.gzipped().clone()).into_response()
         } else {
             (headers, self.plain.clone()).into_response()
         }
