@@ -16,6 +16,8 @@ use ipnet::IpNet;
 pub use settings::Settings;
 use settings::{LogFormat, SignUp, Switch};
 use tracing_subscriber::EnvFilter;
+#[cfg(any(test, fuzzing))]
+pub use values::domains;
 
 use super::input::{Contact, Name, PublicUrl};
 use super::mail::{LOG_TARGET, Smtp};
