@@ -1,16 +1,17 @@
 //! Every contestant, several times over.
 
-use crate::contestant::{Contestant, Noughts, Peer, store_games};
+use crate::contestant::{Contestant, Noughts, Peer, released_binary, store_games};
 use crate::measure::{self, MEMORY_COLUMNS, PACED_COLUMNS, SATURATED_COLUMNS};
-use crate::plot;
 use crate::summary::Summary;
-use crate::support::{Database, Program};
+use crate::support::Database;
+use crate::{meter, plot};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Entry {
     Postgres {
         servers: usize,
     },
+    BothCores,
     MillionGames,
     Sqlite,
     /// The binary that `RELEASED_NOUGHTS` names, on Postgres.
@@ -18,7 +19,7 @@ enum Entry {
     Peer(Peer),
 }
 
-const ENTRIES: [(&str, Entry); 8] = [
+const ENTRIES: [(&str, Entry); 9] = [
     ("Noughts, Postgres", Entry::Postgres { servers: 1 }),
     ("Noughts, SQLite", Entry::Sqlite),
     ("Colyseus", Entry::Peer(Peer::Colyseus)),
@@ -26,12 +27,13 @@ const ENTRIES: [(&str, Entry); 8] = [
     ("Bare relay", Entry::Peer(Peer::Relay)),
     ("Noughts, a million games stored", Entry::MillionGames),
     ("Noughts, two servers", Entry::Postgres { servers: 2 }),
+    ("Noughts, both cores", Entry::BothCores),
     ("The last release", Entry::Released),
 ];
 
 impl Entry {
     async fn fresh_database(self) -> Database {
-        if let Self::Postgres { .. } | Self::Released = self {
+        if let Self::Postgres { .. } | Self::BothCores | Self::Released = self {
             Database::postgres().await
         } else {
             Database::sqlite()
@@ -46,21 +48,60 @@ impl Entry {
             Self::Postgres { servers } => Noughts::start(fresh, servers).await,
             Self::MillionGames => Noughts::start(million, 1).await,
             Self::Sqlite => Noughts::start(fresh, 1).await,
-            Self::Released => {
-                let program = Program::on(fresh).with_binary(std::env::var("RELEASED_NOUGHTS").unwrap());
-                Noughts::start_as(&program, fresh, 1).await
+            Self::Released => Noughts::released(fresh).await,
+            Self::BothCores => {
+                let mut noughts = Noughts::start(fresh, 1).await;
+                noughts.cores = meter::BOTH_CORES;
+                noughts.restart().await;
+                noughts
             }
         };
         Contestant::Noughts(noughts.into())
     }
 }
 
-pub async fn run() {
-    let runs = std::env::var("RUNS").map_or(5, |runs| runs.parse().unwrap());
+pub async fn saturated() {
+    let (names, entries, million) = prepare().await;
+    let mut runs = Vec::new();
+    let mut commits = Vec::new();
+    for _ in 0..run_count() {
+        runs.push(run_together(&entries, &million).await);
+        commits.push(measure::single_row_commit(&million).await);
+        eprintln!("{:.1?}", runs[runs.len() - 1]);
+    }
+    let rows = print_table(&names, SATURATED_COLUMNS, &runs);
+    println!("\nA single-row commit: {} ms", Summary::of(commits.into_iter()));
+    let bars = names.iter().zip(&rows).take(5).map(|(name, row)| (*name, row[0].median, row[2].median));
+    std::fs::write("target/performance.svg", plot::bars(&bars.collect::<Vec<_>>())).unwrap();
+}
+
+pub async fn paced() {
+    let (names, entries, million) = prepare().await;
+    let mut runs = Vec::new();
+    for _ in 0..run_count() {
+        let mut run = Vec::new();
+        for entry in &entries {
+            let fresh = entry.fresh_database().await;
+            run.push(measure::paced_and_memory(entry.start(&fresh, &million).await).await);
+        }
+        eprintln!("{run:.1?}");
+        runs.push(run.into_iter().unzip());
+    }
+    let (paced, memory): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+    print_table(&names, PACED_COLUMNS, &paced);
+    print_table(&names, MEMORY_COLUMNS, &memory);
+}
+
+pub fn run_count() -> usize {
+    std::env::var("RUNS").map_or(5, |runs| runs.parse().unwrap())
+}
+
+/// The entries that are asked for, with their names, and the database of the one that has a million games.
+async fn prepare() -> (Vec<&'static str>, Vec<Entry>, Database) {
     let only = std::env::var("ONLY").unwrap_or_default();
     let (names, entries): (Vec<_>, Vec<_>) = ENTRIES
         .into_iter()
-        .filter(|&(_, entry)| entry != Entry::Released || std::env::var("RELEASED_NOUGHTS").is_ok())
+        .filter(|&(_, entry)| entry != Entry::Released || released_binary().is_some())
         .filter(|(name, _)| only.split(',').any(|part| name.contains(part)))
         .unzip();
     let million = Database::postgres().await;
@@ -69,34 +110,10 @@ pub async fn run() {
         store_games(&million, 1_000_000, "md5((n % 10000)::text)").await;
         million.texts("VACUUM").await;
     }
-
-    let (mut saturated, mut paced, mut memory, mut commits) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for run in 1..=runs {
-        let together = run_together(&entries, &million).await;
-        commits.push(measure::single_row_commit(&million).await);
-        let mut alone = Vec::new();
-        for entry in &entries {
-            let fresh = entry.fresh_database().await;
-            alone.push(measure::paced_and_memory(entry.start(&fresh, &million).await).await);
-        }
-        for ((name, together), alone) in names.iter().zip(&together).zip(&alone) {
-            eprintln!("run {run}, {name}: {together:.2?} {alone:.2?}");
-        }
-        saturated.push(together);
-        paced.push(alone.iter().map(|figures| figures.0).collect());
-        memory.push(alone.iter().map(|figures| figures.1).collect());
-    }
-
-    let saturated = print_table(&names, SATURATED_COLUMNS, &saturated);
-    print_table(&names, PACED_COLUMNS, &paced);
-    print_table(&names, MEMORY_COLUMNS, &memory);
-    println!("\nA single-row commit: {} ms", Summary::of(commits.into_iter()));
-    let bars = names.iter().zip(&saturated).take(5).map(|(name, row)| (*name, row[0].median, row[2].median));
-    std::fs::write("target/performance.svg", plot::bars(&bars.collect::<Vec<_>>())).unwrap();
+    (names, entries, million)
 }
 
-async fn run_together(entries: &[Entry], million: &Database) -> Vec<[f64; 4]> {
+async fn run_together(entries: &[Entry], million: &Database) -> Vec<[f64; 5]> {
     let mut databases = Vec::new();
     for entry in entries {
         databases.push(entry.fresh_database().await);

@@ -34,6 +34,8 @@ pub struct Noughts<'a> {
     pub database: &'a Database,
     /// How many servers to start, since a caller may have killed them.
     count: usize,
+    /// Those that the next server to start may use.
+    pub cores: &'static str,
 }
 
 impl<'a> Noughts<'a> {
@@ -41,24 +43,31 @@ impl<'a> Noughts<'a> {
         Self::start_as(&Program::on(database), database, count).await
     }
 
+    /// The binary that `RELEASED_NOUGHTS` names.
+    pub async fn released(database: &'a Database) -> Self {
+        let binary = released_binary().expect("RELEASED_NOUGHTS is set");
+        Self::start_as(&Program::on(database).with_binary(binary), database, 1).await
+    }
+
     pub async fn start_as(program: &Program, database: &'a Database, count: usize) -> Self {
         let program = program.set("NOUGHTS_RATE_LIMITS", "off");
-        let servers = Self::serve(&program, count).await;
+        let servers = Self::serve(&program, count, SERVER_CORE).await;
         let name = format!("Host{}", database.count("accounts").await);
-        Self { host: program.member(&servers[0], &name).await, program, servers, database, count }
+        let host = program.member(&servers[0], &name).await;
+        Self { host, program, servers, database, count, cores: SERVER_CORE }
     }
 
     /// Kills the servers, and starts as many again.
     pub async fn restart(&mut self) {
         self.servers.clear();
-        self.servers = Self::serve(&self.program, self.count).await;
+        self.servers = Self::serve(&self.program, self.count, self.cores).await;
         self.host = self.host.at(&self.servers[0].url);
     }
 
-    async fn serve(program: &Program, count: usize) -> Vec<Process> {
-        meter::move_to_core(SERVER_CORE);
+    async fn serve(program: &Program, count: usize, cores: &str) -> Vec<Process> {
+        meter::move_to(cores);
         let servers = join_all((0..count).map(|_| program.serve())).await;
-        meter::move_to_core(GENERATOR_CORE);
+        meter::move_to(GENERATOR_CORE);
         servers
     }
 
@@ -115,10 +124,7 @@ impl Contestant<'_> {
             Peer::Relay => (std::env::current_exe().unwrap(), "relay"),
         };
         let mut command = Command::new("taskset");
-        command
-            .args(["-c", &SERVER_CORE.to_string()])
-            .arg(program)
-            .args([first, &address.port().to_string()]);
+        command.args(["-c", SERVER_CORE]).arg(program).args([first, &address.port().to_string()]);
         let process = command.env("NODE_ENV", "production").stdout(Stdio::null()).spawn().unwrap();
         let contestant = Self::Peer { peer, url: format!("http://{address}"), process };
         eventually("a peer to listen", async || TcpStream::connect(address).await.is_ok()).await;
@@ -164,6 +170,10 @@ impl Drop for Contestant<'_> {
             process.kill().and_then(|()| process.wait()).unwrap();
         }
     }
+}
+
+pub fn released_binary() -> Option<String> {
+    std::env::var("RELEASED_NOUGHTS").ok()
 }
 
 async fn open_on(peer: Peer, url: &str, number: usize) -> [Player; 2] {

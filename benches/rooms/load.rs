@@ -64,6 +64,11 @@ pub async fn saturate(games: &mut Vec<Game>, rooms: usize, span: Duration) -> us
 
 /// Each room moves once a second, on schedule. Gives each move's delay from its schedule in milliseconds, sorted.
 pub async fn pace(games: &mut Vec<Game>, seconds: u32) -> Vec<f64> {
+    pace_at(games.len() as u32, games, seconds).await
+}
+
+/// As [`pace`], with so many moves a second among all the rooms.
+pub async fn pace_at(rate: u32, games: &mut Vec<Game>, seconds: u32) -> Vec<f64> {
     let play = |mut game: Game, mut schedule: mpsc::UnboundedReceiver<Instant>| async move {
         let mut delays = Vec::new();
         while let Some(due) = schedule.recv().await {
@@ -80,9 +85,9 @@ pub async fn pace(games: &mut Vec<Game>, seconds: u32) -> Vec<f64> {
 
     // A thread keeps the time, because tokio's timers are rounded to a millisecond.
     std::thread::spawn(move || {
-        let (start, rooms) = (Instant::now() + Duration::from_millis(100), cues.len() as u32);
-        for (number, cue) in (0..seconds * rooms).zip(cues.iter().cycle()) {
-            let due = start + Duration::from_secs(number.into()) / rooms;
+        let start = Instant::now() + Duration::from_millis(100);
+        for (number, cue) in (0..seconds * rate).zip(cues.iter().cycle()) {
+            let due = start + Duration::from_secs(number.into()) / rate;
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             _ = cue.send(due);
         }

@@ -13,6 +13,7 @@ mod measure;
 mod meter;
 mod plot;
 mod relay;
+mod restart;
 mod scale;
 mod summary;
 mod sweep;
@@ -29,11 +30,17 @@ fn main() {
         return relay::serve(port);
     }
 
-    meter::move_to_core(meter::GENERATOR_CORE);
+    meter::move_to(meter::GENERATOR_CORE);
     let wants = |part: &str| arguments.is_empty() || arguments.iter().any(|argument| argument == part);
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-        if wants("compare") {
-            compare::run().await;
+        if wants("saturated") {
+            compare::saturated().await;
+        }
+        if wants("paced") {
+            compare::paced().await;
+        }
+        if wants("restart") {
+            restart::run().await;
         }
         if wants("scale") {
             scale::run().await;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use sqlx::{Connection, PgConnection};
 
 use crate::contestant::Contestant;
-use crate::load::{Game, pace, percentile, saturate};
+use crate::load::{Game, pace, pace_at, percentile, saturate};
 use crate::meter;
 use crate::summary::Summary;
 use crate::support::Database;
@@ -15,14 +15,19 @@ const PACED_ROOMS: usize = 1_000;
 const SATURATED_ROOMS: usize = 200;
 /// Long enough for Node's compiler to settle.
 const WARM_UP: Duration = Duration::from_secs(3);
-/// A shared machine can halve its speed for seconds at a time. Short turns put that on everyone.
-const TURN: Duration = Duration::from_millis(300);
-const TURNS: usize = 15;
+/// Taking turns puts a shared machine's slow spells on everyone. Shorter ones would be hard on Node.
+const TURN_SECONDS: u32 = 4;
+const TURNS: usize = 2;
 /// One whole round.
 const PACED_SECONDS: u32 = 9;
 
-pub const SATURATED_COLUMNS: [&str; 4] =
-    ["CPU µs a move", "of which server", "of which Postgres", "Moves a second"];
+pub const SATURATED_COLUMNS: [&str; 5] = [
+    "CPU µs a move",
+    "of which server",
+    "of which Postgres",
+    "Moves a second",
+    "CPU µs a move at half that rate",
+];
 pub const PACED_COLUMNS: [&str; 4] =
     ["Paced CPU µs a move", "of which Postgres", "Paced p50, ms", "Paced p99, ms"];
 pub const MEMORY_COLUMNS: [&str; 4] =
@@ -38,6 +43,10 @@ struct Spent {
 }
 
 impl Spent {
+    fn cpu_a_move(&self) -> f64 {
+        (self.server + self.postgres) / self.moves
+    }
+
     /// Adds the cost of `play`, which gives its number of moves.
     async fn add(&mut self, contestant: &Contestant<'_>, play: impl Future<Output = usize>) {
         let cpu = || (meter::cpu(&contestant.ids()), meter::cpu(&contestant.postgres_ids()));
@@ -50,36 +59,60 @@ impl Spent {
     }
 }
 
-/// Saturates each contestant in turn, round and round.
-pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 4]> {
-    let mut fields: Vec<(&Contestant, Vec<Game>, Spent)> = Vec::new();
+type Field<'a> = (&'a Contestant<'a>, Vec<Game>);
+
+/// Saturates each contestant in turn, and then gives each half as many moves a second as it managed.
+pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 5]> {
+    let mut fields = Vec::new();
     for contestant in contestants {
-        fields.push((contestant, contestant.open(SATURATED_ROOMS).await, Spent::default()));
+        fields.push((contestant, contestant.open(SATURATED_ROOMS).await));
     }
-    for (_, games, _) in &mut fields {
+    for (_, games) in &mut fields {
         saturate(games, SATURATED_ROOMS, WARM_UP).await;
     }
+    let turn = Duration::from_secs(TURN_SECONDS.into());
+    let full =
+        take_turns(&mut fields, TURNS, async |_, games| saturate(games, SATURATED_ROOMS, turn).await).await;
+    let rate = |place: usize| full[place].moves / full[place].seconds;
+    let at_half =
+        async |place, games: &mut _| pace_at(rate(place) as u32 / 2, games, TURN_SECONDS).await.len();
+    let half = take_turns(&mut fields, 1, at_half).await;
 
+    for (contestant, games) in &fields {
+        contestant.check_totals(games).await;
+    }
+    let figures = full.iter().zip(&half).enumerate().map(|(place, (full, half))| {
+        [
+            full.cpu_a_move(),
+            full.server / full.moves,
+            full.postgres / full.moves,
+            rate(place),
+            half.cpu_a_move(),
+        ]
+    });
+    figures.collect()
+}
+
+/// `play` is given a contestant's place and games, and gives its number of moves.
+async fn take_turns(
+    fields: &mut [Field<'_>],
+    turns: usize,
+    play: impl AsyncFn(usize, &mut Vec<Game>) -> usize,
+) -> Vec<Spent> {
+    let mut spent = vec![Spent::default(); fields.len()];
     let postgres_before = meter::cpu(&meter::postgres());
-    for _ in 0..TURNS {
-        for (contestant, games, spent) in &mut fields {
-            spent.add(contestant, saturate(games, SATURATED_ROOMS, TURN)).await;
+    for _ in 0..turns {
+        for (place, (contestant, games)) in fields.iter_mut().enumerate() {
+            spent[place].add(contestant, play(place, games)).await;
         }
     }
     // Postgres goes on tidying up in the others' turns. Every move that it stored pays a share of that.
-    let users = || fields.iter().map(|(.., spent)| spent).filter(|spent| spent.postgres > 0.0);
-    let counted: f64 = users().map(|spent| spent.postgres).sum();
+    let mut users: Vec<_> = spent.iter_mut().filter(|spent| spent.postgres > 0.0).collect();
+    let counted: f64 = users.iter().map(|spent| spent.postgres).sum();
     let uncounted = meter::cpu(&meter::postgres()) - postgres_before - counted;
-    let share = uncounted / users().map(|spent| spent.moves).sum::<f64>();
-
-    let mut figures = Vec::new();
-    for (contestant, games, spent) in &fields {
-        contestant.check_totals(games).await;
-        let server = spent.server / spent.moves;
-        let postgres = if spent.postgres > 0.0 { spent.postgres / spent.moves + share } else { 0.0 };
-        figures.push([server + postgres, server, postgres, spent.moves / spent.seconds]);
-    }
-    figures
+    let share = uncounted / users.iter().map(|spent| spent.moves).sum::<f64>();
+    users.iter_mut().for_each(|spent| spent.postgres += share * spent.moves);
+    spent
 }
 
 /// The paced figures and the memory of a contestant that has just started, and runs alone.
@@ -107,8 +140,10 @@ pub async fn paced_and_memory(mut contestant: Contestant<'_>) -> ([f64; 4], [f64
     games.extend(idle);
     contestant.check_totals(&games).await;
 
-    let (total, postgres) = ((spent.server + spent.postgres) / spent.moves, spent.postgres / spent.moves);
-    ([total, postgres, percentile(&delays, 50), percentile(&delays, 99)], memory)
+    (
+        [spent.cpu_a_move(), spent.postgres / spent.moves, percentile(&delays, 50), percentile(&delays, 99)],
+        memory,
+    )
 }
 
 async fn settled_kib(processes: &[u32]) -> f64 {

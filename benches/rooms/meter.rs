@@ -3,13 +3,14 @@
 use std::fs::read_to_string;
 use std::process::{Command, Stdio};
 
-pub const SERVER_CORE: u8 = 0;
-pub const GENERATOR_CORE: u8 = 1;
+pub const SERVER_CORE: &str = "0";
+pub const GENERATOR_CORE: &str = "1";
+pub const BOTH_CORES: &str = "0,1";
 const MICROSECONDS_A_TICK: f64 = 10_000.0;
 
 /// Moves this thread, and whatever it starts from now on.
-pub fn move_to_core(core: u8) {
-    let arguments = ["-pc".into(), core.to_string(), std::process::id().to_string()];
+pub fn move_to(cores: &str) {
+    let arguments = ["-pc", cores, &std::process::id().to_string()];
     assert!(Command::new("taskset").args(arguments).stdout(Stdio::null()).status().unwrap().success());
 }
 

@@ -1,15 +1,13 @@
-//! Nine thousand rooms on Postgres: memory, a minute of play, and coming back from a kill.
-
-use std::time::Instant;
+//! Nine thousand rooms on Postgres: memory, and a minute of play.
 
 use futures_util::stream::{self, StreamExt};
 
 use crate::contestant::Noughts;
-use crate::load::{Game, pace, percentile};
+use crate::load::{pace, percentile};
 use crate::meter;
 use crate::support::Database;
 
-const ROOMS: usize = 9_000;
+pub const ROOMS: usize = 9_000;
 
 pub async fn run() {
     let database = Database::postgres().await;
@@ -38,18 +36,4 @@ pub async fn run() {
         "{} paced moves, all checked: p50 {p50:.1} ms, p99 {p99:.1} ms, slowest {most:.1} ms",
         delays.len()
     );
-
-    let killed = Instant::now();
-    noughts.restart().await;
-    let resume = async |Game { table, players }| {
-        let seen = players[0].seen.clone();
-        drop(players);
-        let mut game = noughts.connect(table.unwrap()).await;
-        assert_eq!(game.players[0].seen, seen);
-        game.step().await;
-        game
-    };
-    let games: Vec<_> = stream::iter(games).map(resume).buffer_unordered(256).collect().await;
-    println!("from a kill until every room has moved again: {:.1?}", killed.elapsed());
-    noughts.check_totals(&games).await;
 }
