@@ -80,9 +80,13 @@ impl NewPassword {
             let made_up = new_id();
             return Ok((Password::choose(&made_up)?, format!("\nPassword: {made_up}")));
         }
-        let line = io::stdin().lines().next().transpose();
-        let line = line.ok().map(Option::unwrap_or_default).filter(|line| !line.contains('\0'));
-        let line = line.ok_or("standard input is not UTF-8 text. Save the file as UTF-8")?;
+        const NOT_UTF_8: &str = "standard input is not UTF-8 text. Save the file as UTF-8";
+        let line = match io::stdin().lines().next().unwrap_or(Ok(String::new())) {
+            // UTF-16 with no byte-order mark passes for UTF-8 with a NUL after each letter.
+            Ok(line) if line.contains('\0') => Err(NOT_UTF_8)?,
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(NOT_UTF_8)?,
+            line => line.map_err(|error| format!("cannot read standard input: {error}"))?,
+        };
         Ok((Password::choose(line.trim_start_matches('\u{feff}'))?, String::new()))
     }
 }

@@ -129,6 +129,9 @@ async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
     for notice in notices {
         match notice {
             Notice::Changed(code) => changed.push(code),
+            Notice::Played(row) => {
+                rooms.registry.advance(row.code, row.version, move |room| room.with_row(&row))
+            }
             Notice::SignInEnded(token) => revocations.revoke(&token),
             Notice::Anything => {
                 let refreshed =

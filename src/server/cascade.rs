@@ -8,9 +8,9 @@ use tracing::Instrument;
 use super::clock::Clock;
 use super::identity::Identity;
 use super::input::{Code, Name};
-use super::rooms::moderation::withdraw_account;
-use super::rooms::{Refusal, adopt_seat, forget_account, rename_account};
-use super::store::{Account, AccountId, Store, StoreResult};
+use super::rooms::Refusal;
+use super::rooms::account_changes::{adopt_seat, forget_account, rename_account, withdraw_account};
+use super::store::{Account, AccountId, FoundRoom, Save, Store, StoreResult, Transaction};
 use super::tournaments::moderation as tournaments;
 
 /// A room that is skipped for its lock is usually free again in a moment, as after a move.
@@ -32,9 +32,7 @@ impl Cascade {
     pub async fn rename(&self, id: &AccountId, name: &Name) -> StoreResult<()> {
         let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(()) };
         tx.set_name(id, name).await?;
-        let rooms = tx.lock_open_rooms_of(id).await?;
-        let saves: Vec<_> = rooms.iter().filter_map(|room| rename_account(room, id, name)).collect();
-        tx.commit(&saves).await?;
+        change_open_rooms(tx, id, |room| rename_account(room, id, name)).await?;
         self.store.touch_tournaments_of(id).await.map(drop)
     }
 
@@ -50,11 +48,8 @@ impl Cascade {
     pub async fn disable(&self, id: &AccountId) -> StoreResult<usize> {
         self.store.set_disabled(id, true).await?;
         tournaments::end_unstarted(&self.store, id).await?;
-        let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
-        let rooms = tx.lock_open_rooms_of(id).await?;
-        let saves: Vec<_> =
-            rooms.iter().filter_map(|room| withdraw_account(room, id, self.clock.now())).collect();
-        tx.commit(&saves).await
+        let Some((tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
+        change_open_rooms(tx, id, |room| withdraw_account(room, id, self.clock.now())).await
     }
 
     /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.
@@ -125,4 +120,14 @@ impl Cascade {
         }
         Ok((tx.commit(&saves).await? + unreadable.len()) as u64)
     }
+}
+
+/// Commits `tx` with the change to each of the account's open rooms. Gives how many changed.
+async fn change_open_rooms(
+    mut tx: Transaction<'_>,
+    id: &AccountId,
+    change: impl Fn(&FoundRoom) -> Option<Save>,
+) -> StoreResult<usize> {
+    let saves: Vec<_> = tx.lock_open_rooms_of(id).await?.iter().filter_map(change).collect();
+    tx.commit(&saves).await
 }

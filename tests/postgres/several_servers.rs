@@ -13,8 +13,13 @@ struct Pair {
 
 impl Pair {
     async fn start() -> Self {
+        Self::with_rate_limits("on").await
+    }
+
+    async fn with_rate_limits(switch: &str) -> Self {
         let (database, mail) = (Database::postgres().await, MailServer::start(Tls::None).await);
         let (relay, program) = (Relay::to(&database).await, Program::on(&database).mailing(&mail, "none"));
+        let program = program.set("NOUGHTS_RATE_LIMITS", switch);
         let relayed = program.set("DATABASE_URL", &relay.url);
         let servers = <[_; 2]>::from(tokio::join!(program.serve(), relayed.serve()));
         Self { host: program.member(&servers[0], "Host").await, servers, relay, mail, database }
@@ -23,6 +28,15 @@ impl Pair {
     /// The host is on the first server, and the guest on the second.
     async fn table(&self) -> Table {
         Table::seat(&self.host, self.host.create_room(3).await, self.servers[1].visitor()).await
+    }
+
+    /// A table's sockets, once each server knows of the other's.
+    async fn sockets(&self) -> (Socket, Socket) {
+        let table = self.table().await;
+        let (mut host, mut guest) = (self.host.socket(&table.room).await, table.guest_socket().await);
+        host.until(|room| room["guest"]["online"] == true).await;
+        guest.until(|room| room["host"]["online"] == true).await;
+        (host, guest)
     }
 }
 
@@ -46,6 +60,37 @@ async fn joins_presence_moves_and_sign_outs_cross_between_servers() {
     pair.host.at(&pair.servers[1].url).call("DELETE /session", Value::Null).await.unwrap();
     assert_eq!(host.close_code().await, 4403);
     guest.until(|room| room["host"]["online"] == false).await;
+}
+
+#[tokio::test]
+async fn moves_reach_the_other_server_with_no_read_even_when_their_notices_fill_several_payloads() {
+    let pair = Pair::with_rate_limits("off").await;
+    let mut tables = join_all((0..120).map(|_| pair.sockets())).await;
+    for (host, guest) in &mut tables {
+        assert_eq!(host.play("b2").await, "ok");
+        guest.until(|room| room["turn"] == "o").await;
+    }
+    let _no_room_can_be_read = pair.database.hold("LOCK seats").await;
+    // While the first move is on its way to the database, the others gather into one batch.
+    pair.relay.set_latency(SECOND / 4);
+
+    join_all(tables.iter_mut().map(async |(host, guest)| {
+        assert_eq!(guest.play("a1").await, "ok");
+        assert_eq!(host.until(|room| room["turn"] == "x").await, &guest.room);
+    }))
+    .await;
+}
+
+#[tokio::test]
+async fn a_server_that_has_missed_a_version_reads_the_room_and_so_gets_its_seats_right() {
+    let pair = Pair::start().await;
+    let (mut host, mut guest) = pair.sockets().await;
+    pair.database.texts("UPDATE seats SET seating = replace(seating, 'Host', 'Renamed')").await;
+    pair.database.texts("UPDATE rooms SET version = version + 1").await;
+
+    assert_eq!(host.play("b2").await, "ok");
+
+    assert_eq!(guest.until(|room| room["turn"] == "o").await["host"]["name"], "Renamed");
 }
 
 #[tokio::test]

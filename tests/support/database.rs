@@ -75,7 +75,7 @@ impl Database {
 
     /// Makes the schema as it was at migration `version`, and runs each line of `rows`.
     pub async fn fill(&self, version: i64, rows: &str) {
-        let mut migrator = sqlx::migrate!();
+        let mut migrator = sqlx_macros::migrate!("./migrations");
         migrator.dangerous_set_table_name("noughts_migrations");
         if self.is_postgres() {
             migrator.run_to(version, &mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap();

@@ -2,17 +2,19 @@ use std::fmt;
 
 /// No vowels, so no words; and nothing that looks like 0 or 1.
 const ALPHABET: &str = "23456789BCDFGHJKMNPQRSTVWXYZ";
-const LENGTH: usize = 6;
 
 /// A room's code, or a tournament's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub struct Code([u8; LENGTH]);
+pub struct Code([u8; Code::LENGTH]);
 
 impl Code {
+    pub const LENGTH: usize = 6;
+
     pub fn generate() -> Self {
         let alphabet: Vec<char> = ALPHABET.chars().collect();
-        Self::parse(&nanoid::nanoid!(LENGTH, &alphabet)).expect("made from the alphabet")
+        Self::parse(&nanoid::format(nanoid::rngs::default, &alphabet, Self::LENGTH))
+            .expect("made from the alphabet")
     }
 
     /// Ignores letter case, white space and hyphens, including the dashes that phones put for them.
@@ -21,7 +23,7 @@ impl Code {
             .chars()
             .filter(|letter| !letter.is_whitespace() && !matches!(letter, '-' | '\u{2010}'..='\u{2015}'))
             .map(|letter| letter.to_ascii_uppercase());
-        let mut code = [0; LENGTH];
+        let mut code = [0; Self::LENGTH];
         for place in &mut code {
             *place = letters.next().filter(|&letter| ALPHABET.contains(letter))? as u8;
         }

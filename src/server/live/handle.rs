@@ -31,12 +31,17 @@ pub(super) fn answer<T, R>(reply: oneshot::Sender<Result<T, Error<R>>>, result: 
     }
 }
 
+/// Makes a version from the one before it.
+pub(super) type Step<M> = Box<dyn FnOnce(&M) -> Option<M> + Send + Sync>;
+
 pub(super) enum Request<M: StateMachine> {
     Get(Reply<Arc<Snapshot<M>>, M>),
     Apply(Event<M::Action>, Reply<Arc<Snapshot<M>>, M>),
     Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
     Unsubscribe(M::Seat),
     Refresh(Box<Loaded<M>>),
+    /// This version has been committed elsewhere.
+    Advance(i64, Step<M>),
     /// A read did not find the state, which may have been deleted.
     Missed,
     /// Has the task look at its deadline again.
@@ -50,7 +55,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Missed | Self::Wake | Self::Delayed => false,
+            _ => false,
         }
     }
 
@@ -58,7 +63,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
-            Self::Unsubscribe(_) | Self::Refresh(_) | Self::Missed | Self::Wake | Self::Delayed => {}
+            _ => {}
         }
     }
 }

@@ -84,8 +84,14 @@ pub enum Event<A> {
 pub trait Storage<M: StateMachine>: Send + Sync + 'static {
     /// Those of `codes` that exist. One that is damaged fails no other.
     fn read(&self, codes: &[Code]) -> impl Future<Output = StoreResult<Found<M>>> + Send;
-    /// Replaces `previous` if the database still holds that version, and notifies the other servers.
-    fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
+    /// Replaces `previous` if the database still holds that version, and notifies the other servers,
+    /// through which `elsewhere` are connected.
+    fn save(
+        &self,
+        previous: &M,
+        next: &M,
+        elsewhere: &M::Presence,
+    ) -> impl Future<Output = StoreResult<Saved>> + Send;
     /// The codes of the states that [run unattended](StateMachine::runs_unattended), and last changed by `changed_by`.
     fn unattended(&self, changed_by: Timestamp) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
     /// Whether a save would get through just now. Only a state whose deadline can cost someone a game need ask.

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use super::deadline::Timing;
-use super::handle::{Handle, Message, Request, Snapshot, Subscription, answer};
+use super::handle::{Handle, Message, Request, Snapshot, Step, Subscription, answer};
 use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
@@ -137,6 +137,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
                 Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
                 Request::Refresh(loaded) => self.refresh(*loaded),
+                Request::Advance(version, step) => self.advance(version, step).await,
                 Request::Missed => drop(self.reload().await),
                 Request::Wake => {}
                 Request::Delayed => self.note_trouble(),
@@ -175,7 +176,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             Err(refusal) => return Err(Error::Refused(refusal)),
         };
         // Save first: a player must never see a move that a crash could take back.
-        let saved = self.registry.storage.save(&self.current.state, &next).await;
+        let saved = self.registry.storage.save(&self.current.state, &next, &self.elsewhere).await;
         match saved.inspect_err(|_| self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD))? {
             Saved::Committed => self.publish(next),
             Saved::Conflict => return Ok(Attempt::Conflict),
@@ -229,6 +230,19 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         }
         let is_newer = loaded.state.version() > self.current.state.version();
         self.publish(if is_newer { loaded.state } else { self.current.state.clone() });
+    }
+
+    /// Takes a version that was committed elsewhere. If one before it has been missed, it reads until it can.
+    async fn advance(&mut self, version: i64, step: Step<M>) {
+        let own = &self.current.state;
+        if version <= own.version() {
+            return;
+        }
+        if let Some(next) = (version == own.version() + 1).then(|| step(own)).flatten() {
+            return self.publish(next);
+        }
+        self.in_doubt_until = self.in_doubt_until.max(Some(Instant::now()));
+        _ = self.reload().await;
     }
 
     /// Tells the subscribers, unless they would see no difference.

@@ -1,5 +1,6 @@
 //! Rooms: their rules ([`state`]), how they are stored and shown, and the games played in them.
 
+pub mod account_changes;
 mod by_mark;
 mod expiry;
 mod history;
@@ -28,7 +29,6 @@ pub use protocol::{Command, Refusal, RoomMessage};
 pub use seats::Starter;
 pub use service::{CreateError, NewRoom, Rooms};
 pub use state::{Action, Room, Status};
-pub use stored::{adopt_seat, forget_account, rename_account};
 pub use view::{Place, SeatedRoom};
 
 #[cfg(test)]

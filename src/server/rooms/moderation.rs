@@ -6,9 +6,8 @@ use super::offer_storage::{lock, release_partner, saves};
 use super::{Room, Status};
 use crate::Mark;
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
 use crate::server::input::{Code, Name, Search};
-use crate::server::store::{AccountId, FoundRoom, Save, Store, StoreResult};
+use crate::server::store::{FoundRoom, Store, StoreResult};
 
 #[derive(Serialize)]
 pub struct RoomSummary {
@@ -45,17 +44,4 @@ pub async fn close(store: &Store, code: Code, now: Timestamp) -> StoreResult<boo
     tx.commit(&saves([(&room, next)], now)).await?;
     release_partner(store, &room, now).await;
     Ok(true)
-}
-
-/// The save that leaves nobody waiting for a disabled account: it closes a room that it owns, and leaves any other.
-/// A tournament's game is left to its clock.
-pub fn withdraw_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Option<Save> {
-    let room = Room::restore(found).ok().filter(|room| room.tournament().is_none())?;
-    let (mut next, account) = (room.clone(), Identity::of_account(id));
-    if room.seating.is_owner(&account) {
-        next.closed = true;
-    } else {
-        next.vacate(room.mark_of(&account)?);
-    }
-    room.change_to(next, now)
 }

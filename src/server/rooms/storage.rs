@@ -14,7 +14,7 @@ use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Event, Found, Loaded, SharedPresence, StateMachine, Storage};
 use crate::server::readiness::Readiness;
-use crate::server::store::{Presence, PresenceRow, Saved, Store, StoreResult, Writer};
+use crate::server::store::{Presence, PresenceRow, Save, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
 
 const MAX_SPECTATORS: i64 = 500;
@@ -84,8 +84,8 @@ impl Storage<Room> for RoomStorage {
         Ok(loaded.collect())
     }
 
-    async fn save(&self, previous: &Room, next: &Room) -> StoreResult<Saved> {
-        let save = next.save_after(previous);
+    async fn save(&self, previous: &Room, next: &Room, elsewhere: &Presence) -> StoreResult<Saved> {
+        let save = Save { is_open_elsewhere: *elsewhere != Presence::default(), ..next.save_after(previous) };
         let ends_a_game = save.game.is_some();
         let saved = self.writer.save(save).await?;
         if saved == Saved::Committed && ends_a_game {

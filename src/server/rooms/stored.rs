@@ -5,19 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
 use super::by_mark::ByMark;
 use super::move_clock::Deadline;
-use super::pairing::{Entrant, Pairing};
+use super::pairing::Pairing;
 use super::reaction::Reaction;
 use super::round::{Cause, RoundResult, ending_of};
 use super::seats::Seating;
 use super::state::{Departure, Room};
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
-use crate::server::input::Name;
 use crate::server::store::{
-    AccountId, FoundRoom, GameRow, PairingColumns, RoomRow, Save, SeatsRow, StoreError, StoreResult,
+    FoundRoom, GameRow, PairingColumns, RoomRow, Save, SeatsRow, StoreError, StoreResult,
 };
 use crate::{Game, Mark};
 
@@ -61,6 +58,15 @@ impl Room {
     }
 
     pub(super) fn parse(row: &RoomRow, seating: &str) -> Result<Self, Box<dyn Error>> {
+        Self::from_row(row, Arc::new(serde_json::from_str(seating)?))
+    }
+
+    /// This room's seats with a later version's row. `None` if that cannot be read.
+    pub fn with_row(&self, row: &RoomRow) -> Option<Self> {
+        Self::from_row(row, self.seating.clone()).ok()
+    }
+
+    fn from_row(row: &RoomRow, seating: Arc<Seating>) -> Result<Self, Box<dyn Error>> {
         let play: Play = serde_json::from_str(&row.play)?;
         let game: Game = play.game.parse()?;
         let ending = match (play.result, play.resigned.and_then(Mark::from_letter)) {
@@ -74,7 +80,7 @@ impl Room {
             version: row.version,
             closed: row.closed,
             changed_at: row.changed_at,
-            seating: Arc::new(serde_json::from_str(seating)?),
+            seating,
             round: play.round,
             game,
             result: play.game_id.zip(ending).map(result),
@@ -165,6 +171,7 @@ impl Room {
             room: self.room_row(),
             seats: (self.seating != previous.seating).then(|| Box::new(self.seats_row())),
             game: finished.or(forfeited).map(Box::new),
+            is_open_elsewhere: false,
         }
     }
 }
@@ -179,39 +186,4 @@ impl Seating {
     fn pairing_columns(&self) -> PairingColumns {
         self.pairing.as_deref().map(Pairing::columns).unwrap_or_default()
     }
-}
-
-/// The save that puts the account's seat under a new name. `None` if that changes nothing, or the room cannot be read.
-///
-/// A tournament's rooms keep the name that the tournament has.
-pub fn rename_account(found: &FoundRoom, id: &AccountId, name: &Name) -> Option<Save> {
-    let room = Room::restore(found).ok().filter(|room| room.tournament().is_none())?;
-    let mut next = room.clone();
-    next.seating_mut().players[room.mark_of(&Identity::of_account(id))?].as_mut()?.name = name.clone();
-    // A new name is no sign of life, so it does not put off the room's expiry.
-    room.change_to(next, room.changed_at)
-}
-
-/// The save that gives the visitor's seat as a guest to their account. `None` if it is the account's already.
-pub fn adopt_seat(found: &FoundRoom, visitor: &Identity) -> StoreResult<Result<Option<Save>, Refusal>> {
-    let room = Room::restore(found)?;
-    let mut next = room.clone();
-    let adopted = next.seating_mut().adopt(visitor);
-    Ok(adopted.map(|()| room.change_to(next, room.changed_at)))
-}
-
-/// The save that takes the account out: it closes a room that it owns, and leaves any other. `None` likewise.
-pub fn forget_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Option<Save> {
-    let room = Room::restore(found).ok()?;
-    let mut next = room.clone();
-    let mark = room.mark_of(&Identity::of_account(id));
-    if next.seating_mut().owner.take_if(|owner| owner == id).is_some() {
-        next.closed = true;
-        mark.inspect(|&mark| next.seating_mut().players[mark] = None);
-    } else if room.tournament().is_some() {
-        next.seat(mark?, Entrant::default());
-    } else {
-        next.vacate(mark?);
-    }
-    room.change_to(next, if room.closed { room.changed_at } else { now })
 }

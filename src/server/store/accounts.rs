@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::{Link, Mail, Store, StoreResult};
 use crate::server::clock::Timestamp;
@@ -29,15 +29,11 @@ impl From<String> for AccountId {
 
 #[derive(Clone, FromRow)]
 pub struct Account {
-    #[sqlx(try_from = "String")]
     pub id: AccountId,
-    #[sqlx(try_from = "String")]
     pub email: Email,
-    #[sqlx(try_from = "String")]
     pub name: Name,
     pub password_hash: String,
     pub disabled: bool,
-    #[sqlx(try_from = "i64")]
     pub created_at: Timestamp,
 }
 

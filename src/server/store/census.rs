@@ -1,7 +1,7 @@
 //! What an operator asks of the whole database. These read whole tables.
 
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::Row;
 use super::rooms::codes_of;

@@ -1,7 +1,6 @@
 //! How a server hears of changes that it did not make: NOTIFY on Postgres, a polled table on SQLite.
 //!
-//! A notice is only a hint to read the database again. A payload is its origin, then a word
-//! for each notice.
+//! A payload is its origin, then a word for each notice. Most are only a hint to read the database again.
 
 use std::fmt::Write;
 use std::sync::{Arc, Mutex};
@@ -16,9 +15,8 @@ use super::db::{Connection, Db};
 use super::pool::{Pool, pool_of};
 use super::rooms::change_notices;
 use super::sql::{Sql, ToParam};
-use super::{Store, StoreResult};
-use crate::server::input::Code;
-use crate::server::token::{Hash, new_id};
+use super::{Notice, Store, StoreResult};
+use crate::server::token::new_id;
 
 pub(super) const CHANNEL: &str = "noughts";
 /// The origin of changes that every server must hear of, the one that made them included.
@@ -29,15 +27,6 @@ const NOTICES_PER_PAYLOAD: usize = 150;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How many of SQLite's notices are kept for the server to poll.
 const BACKLOG: i64 = 1_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
-    /// What has this code, or who is connected to it, has changed.
-    Changed(Code),
-    SignInEnded(Hash),
-    /// Notices may have been lost, so anything may have changed.
-    Anything,
-}
 
 pub(super) struct FeedState {
     /// The origin of the notices of changes that this server's rooms already know of.
@@ -65,11 +54,7 @@ impl FeedState {
     fn read(&self, payload: &str, notices: &mut Vec<Notice>) {
         let mut words = payload.split(' ');
         if words.next() != Some(&self.origin()) {
-            notices.extend(words.map(|word| match word.strip_prefix("s:") {
-                Some(token) => Notice::SignInEnded(token.to_owned().into()),
-                // A word from a newer version is safest taken to mean anything.
-                None => Code::parse(word).map_or(Notice::Anything, Notice::Changed),
-            }));
+            notices.extend(words.map(Notice::parse));
         }
     }
 }
@@ -99,12 +84,7 @@ impl Db {
 fn payload(origin: &str, notices: &[Notice]) -> String {
     let mut payload = origin.to_owned();
     for notice in notices {
-        let written = match notice {
-            Notice::Changed(code) => write!(payload, " {code}"),
-            Notice::SignInEnded(token) => write!(payload, " s:{}", token.as_str()),
-            Notice::Anything => write!(payload, " *"),
-        };
-        written.expect("a string takes any write");
+        write!(payload, " {notice}").expect("a string takes any write");
     }
     payload
 }

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::sql::ToParam;
 use super::{AccountId, PairingColumns, Store, StoreResult};
@@ -25,7 +25,6 @@ pub struct GameRow {
     pub notation: String,
     pub winner: Option<String>,
     pub cause: String,
-    #[sqlx(try_from = "i64")]
     pub finished_at: Timestamp,
     /// 0 for no clock.
     pub move_seconds: i64,

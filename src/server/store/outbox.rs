@@ -1,6 +1,6 @@
 //! Mail that waits to be sent. It is written with the change that causes it.
 
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::Db;
 use super::{Store, StoreResult};
@@ -10,12 +10,10 @@ use crate::server::input::Email;
 #[derive(FromRow)]
 pub struct Mail {
     pub id: String,
-    #[sqlx(try_from = "String")]
     pub email: Email,
     pub subject: String,
     pub body: String,
     /// When it is no longer worth sending.
-    #[sqlx(try_from = "i64")]
     pub expires_at: Timestamp,
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::sql::{Param, Sql, ToParam};
 use super::{Notice, Store, StoreResult};

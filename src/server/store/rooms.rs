@@ -1,7 +1,7 @@
 //! A room's rows, and reading them.
 
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::Decoded;
 use super::sql::{Sql, ToParam};
@@ -12,13 +12,11 @@ use crate::server::input::Code;
 const NEWEST_FIRST: &str = "ORDER BY changed_at DESC, code";
 
 /// A row of `rooms`: what play changes.
-#[derive(FromRow, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, FromRow, Serialize)]
 pub struct RoomRow {
-    #[sqlx(try_from = "String")]
     pub code: Code,
     pub closed: bool,
     pub version: i64,
-    #[sqlx(try_from = "i64")]
     pub changed_at: Timestamp,
     pub play: String,
     pub clock_runs: bool,
@@ -57,7 +55,6 @@ pub struct StoredRoom {
 /// A room that exists, though it may be damaged.
 #[derive(FromRow)]
 pub struct FoundRoom {
-    #[sqlx(try_from = "String")]
     pub code: Code,
     #[sqlx(flatten)]
     pub stored: Decoded<StoredRoom>,

@@ -36,7 +36,7 @@ pub enum Schema {
 }
 
 fn migrator() -> Migrator {
-    let mut migrator = sqlx::migrate!();
+    let mut migrator = sqlx_macros::migrate!("./migrations");
     migrator.dangerous_set_table_name(MIGRATIONS_TABLE);
     migrator
 }

@@ -1,4 +1,4 @@
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::{Db, Decoded};
 use super::sql::ToParam;
@@ -8,11 +8,9 @@ use crate::server::token::Hash;
 
 #[derive(Clone, FromRow)]
 pub struct SignInRow {
-    #[sqlx(try_from = "String")]
     pub token_hash: Hash,
     #[sqlx(flatten)]
     pub account: Account,
-    #[sqlx(try_from = "i64")]
     pub used_at: Timestamp,
 }
 

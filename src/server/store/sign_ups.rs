@@ -1,4 +1,4 @@
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::Db;
 use super::{Mail, Store, StoreResult};
@@ -9,12 +9,9 @@ use crate::server::token::Hash;
 #[derive(Clone, FromRow)]
 pub struct SignUp {
     pub id: String,
-    #[sqlx(try_from = "String")]
     pub email: Email,
-    #[sqlx(try_from = "String")]
     pub name: Name,
     pub password_hash: String,
-    #[sqlx(try_from = "i64")]
     pub created_at: Timestamp,
 }
 

@@ -1,7 +1,7 @@
 //! A tournament's rows, and reading them.
 
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx_macros::FromRow;
 
 use super::db::Decoded;
 use super::rooms::codes_of;
@@ -13,17 +13,13 @@ use crate::server::input::Code;
 /// A row of `tournaments`.
 #[derive(FromRow)]
 pub struct TournamentRow {
-    #[sqlx(try_from = "String")]
     pub code: Code,
     pub organiser_id: String,
     pub version: i64,
     pub status: String,
     pub settings: String,
-    #[sqlx(try_from = "i64")]
     pub created_at: Timestamp,
-    #[sqlx(try_from = "i64")]
     pub changed_at: Timestamp,
-    #[sqlx(try_from = "i64")]
     pub expires_at: Timestamp,
 }
 
@@ -53,7 +49,6 @@ pub struct StoredTournament {
 /// A tournament that exists, though it may be damaged.
 #[derive(FromRow)]
 pub struct FoundTournament {
-    #[sqlx(try_from = "String")]
     pub code: Code,
     #[sqlx(flatten)]
     pub stored: Decoded<StoredTournament>,
@@ -65,9 +60,7 @@ pub struct FoundTournament {
 /// A game that its tournament takes to be in play, but that has ended, or that has stood still.
 #[derive(FromRow)]
 pub struct StoppedGame {
-    #[sqlx(try_from = "String")]
     pub tournament: Code,
-    #[sqlx(try_from = "String")]
     pub room: Code,
     pub clock_runs: bool,
     /// The id of the recorded game. A room that was closed in mid-play has none.

@@ -29,6 +29,8 @@ pub struct Save {
     pub seats: Option<Box<SeatsRow>>,
     /// The game that this version finishes.
     pub game: Option<Box<GameRow>>,
+    /// Whether another server has sockets open to the room.
+    pub is_open_elsewhere: bool,
 }
 
 impl Save {

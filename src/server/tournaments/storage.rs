@@ -82,7 +82,7 @@ impl Storage<Tournament> for TournamentStorage {
         Ok(loaded.collect())
     }
 
-    async fn save(&self, previous: &Tournament, next: &Tournament) -> StoreResult<Saved> {
+    async fn save(&self, previous: &Tournament, next: &Tournament, _: &Attendance) -> StoreResult<Saved> {
         save(&self.store, previous, next, Audience::OtherServers).await
     }
 

@@ -9,13 +9,12 @@ use super::db::{Connection, Db};
 use super::{Save, StoreResult};
 use crate::server::input::Code;
 
-/// Keeps the batch's one notice under Postgres's 8,000 bytes.
 pub const MAX_SAVES: usize = 1_000;
 
 /// Writes the saves whose swap succeeds, and gives their codes. It waits for no row's lock, and
 /// gives no seat to an account that has been deleted: such a save is left out too.
 ///
-/// On Postgres it is one statement, which also sends a notice from `origin`. On SQLite it needs a transaction.
+/// On Postgres it is one statement, which also sends their notices from `origin`. On SQLite it needs a transaction.
 pub async fn write(db: &mut Db, saves: &[Save], origin: &str) -> StoreResult<HashSet<Code>> {
     if let Connection::Sqlite(_) = db.connection() {
         return sqlite::write(db, saves).await;

@@ -1,4 +1,4 @@
-//! One statement, so one round trip, writes a batch and sends its notice.
+//! One statement, so one round trip, writes a batch and sends its notices.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,10 @@ use sqlx::{AssertSqlSafe, PgConnection};
 use crate::server::input::Code;
 use crate::server::store::feed::CHANNEL;
 use crate::server::store::sql::json_array;
-use crate::server::store::{RoomRow, Save};
+use crate::server::store::{Notice, RoomRow, Save};
+
+/// With its origin and its last notice, a payload stays under Postgres's 8,000 bytes.
+const PAYLOAD_BYTES: usize = 6_000;
 
 // What someone else has locked is skipped. Taking a lock adds half to the cost of the update, so it is
 // tried only if `xmax`, a row's last locker, is someone other than the transaction that wrote the row.
@@ -15,7 +18,8 @@ const SWAP_ROOMS: &str = "
     WITH saved AS (
         UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play,
             clock_runs = new.clock_runs
-        FROM unnest($1, $2, $3, $4, $5, $10) AS new (code, closed, version, changed_at, play, clock_runs)
+        FROM unnest($1, $2, $3, $4, $5, $10, $11, $12)
+            AS new (code, closed, version, changed_at, play, clock_runs, notice, payload)
         WHERE rooms.code = new.code AND rooms.version = new.version - 1 AND (rooms.xmax IN ('0', rooms.xmin)
             OR EXISTS (SELECT FROM rooms WHERE code = new.code FOR NO KEY UPDATE SKIP LOCKED))";
 
@@ -28,7 +32,7 @@ const LOCK_SEATS: &str = "
                         SELECT FROM accounts WHERE id = new_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED))
                 FOR NO KEY UPDATE SKIP LOCKED))";
 
-const RETURN_CODES: &str = " RETURNING rooms.code)";
+const RETURN_CODES: &str = " RETURNING rooms.code, notice, payload)";
 
 // Here and below, `IS TRUE` has Postgres hash the saved codes once, instead of joining to them.
 const SET_SEATS: &str = ",
@@ -46,8 +50,8 @@ const RECORD_GAMES: &str = ",
     )";
 
 const ANNOUNCE: &str = "
-    SELECT codes, pg_notify($8, $9 || ' ' || codes)::text
-    FROM (SELECT string_agg(code, ' ') AS codes FROM saved) AS batch WHERE codes IS NOT NULL";
+    SELECT string_agg(code, ' '), pg_notify($8, $9 || ' ' || string_agg(COALESCE(notice, code), ' '))::text
+    FROM saved GROUP BY payload";
 
 pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx::Result<HashSet<Code>> {
     let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
@@ -61,6 +65,13 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let record_games = if is_check || !games.is_empty() { RECORD_GAMES } else { "" };
     let statement = [SWAP_ROOMS, lock_seats, RETURN_CODES, set_seats, record_games, ANNOUNCE].concat();
 
+    let notices: Vec<_> = saves.iter().map(carried_notice).collect();
+    let payloads = notices.iter().scan(0, |bytes, notice| {
+        let payload = *bytes / PAYLOAD_BYTES;
+        *bytes += 1 + notice.as_ref().map_or(Code::LENGTH, String::len);
+        Some(payload as i32)
+    });
+
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
         .bind(column(saves, |room| room.code.as_str()))
         .bind(column(saves, |room| room.closed))
@@ -72,10 +83,17 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
         .bind(CHANNEL)
         .bind(origin)
         .bind(column(saves, |room| room.clock_runs))
+        .bind(&notices)
+        .bind(Vec::from_iter(payloads))
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(db)
         .await?;
     Ok(written.iter().flat_map(|codes| codes.split(' ')).filter_map(Code::parse).collect())
+}
+
+/// `None` where the room's code is notice enough.
+fn carried_notice(save: &Save) -> Option<String> {
+    (save.is_open_elsewhere && save.seats.is_none()).then(|| Notice::Played(save.room.clone()).to_string())
 }
 
 fn column<'a, T>(saves: &'a [Save], field: impl Fn(&'a RoomRow) -> T) -> Vec<T> {
