@@ -2,7 +2,7 @@
 
 use super::bit_set::{LineSet, SquareSet};
 use super::geometry::{Counts, Geometry};
-use super::{Mark, Position, Square};
+use super::{Mark, Position, Square, Squares};
 
 /// The lines that one side can still make: all of them, and those within so many marks of complete.
 #[derive(Clone, Copy, Default)]
@@ -92,9 +92,18 @@ impl Node {
         self.empty_in(self.them.within_1)
     }
 
+    /// The squares that win at once, or else those that must be blocked, if there are any.
+    pub fn urgent(&self) -> Option<Squares> {
+        [self.wins(), self.threats()].into_iter().find(|squares| !squares.is_empty()).map(SquareSet::iter)
+    }
+
     /// Whether playing `square` makes two threats at once.
     pub fn is_fork(&self, square: Square) -> bool {
         self.after(square).threats().len() > 1
+    }
+
+    pub fn has_fork(&self) -> bool {
+        self.empty_in(self.us.within_2).iter().any(|square| self.is_fork(square))
     }
 
     pub fn empty_in(&self, lines: LineSet) -> SquareSet {

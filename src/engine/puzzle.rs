@@ -73,7 +73,7 @@ fn careless_game(size: Size, random: &mut Random, solver: &mut Solver) -> Option
 fn is_puzzle(position: Position, goal: Goal, solver: &mut Solver) -> bool {
     // A move that is plainly forced is no puzzle.
     let node = Node::new(position);
-    if position.outcome().is_some() || !(node.wins() | node.threats()).is_empty() {
+    if position.outcome().is_some() || node.urgent().is_some() {
         return false;
     }
     let values = solver.solve(position);

@@ -3,7 +3,7 @@ use std::hint::black_box;
 use noughts::Opponent::{Alden, Easy, Hard, Medium, Perfect};
 use noughts::{Mark, Opponent, Outcome, Position, Size, Solver, Squares};
 
-use crate::{game, position, sample, square};
+use crate::{game, position, sample, square, squares};
 
 /// Games that X won, O won, and were drawn, when X tries every move and O each of `replies`.
 fn every_game(at: Position, replies: &mut impl FnMut(Position) -> Squares) -> [u32; 3] {
@@ -90,23 +90,41 @@ fn medium_always_wins_and_blocks_but_can_be_forked() {
 }
 
 #[test]
-fn perfect_varies_among_equal_moves_and_repeats_with_its_seed() {
+fn perfect_varies_among_equal_traps_and_repeats_with_its_seed() {
     let (mut solver, empty) = (Solver::new(), Position::new(Size::Three, Mark::X));
     let openings: Squares = (0..100).filter_map(|seed| Perfect.choose(empty, seed, &mut solver)).collect();
-    assert_eq!(openings, Size::Three.squares());
+    // Seven of the eight replies to a corner lose, and only four of those to a side or the centre.
+    assert_eq!(openings, squares("a1 c1 a3 c3"));
     assert_eq!(Perfect.choose(empty, 7, &mut solver), Perfect.choose(empty, 7, &mut Solver::new()));
 }
 
-#[test]
-fn perfect_never_loses_and_the_levels_form_a_ladder() {
+fn check_ladder(size: Size) {
     let mut solver = Solver::new();
-    for size in Size::ALL {
-        for (upper, lower) in
-            [(Medium, Easy), (Hard, Medium), (Perfect, Hard), (Perfect, Medium), (Perfect, Easy)]
-        {
-            let [won, lost, _] = series(size, upper, lower, &mut solver);
-            assert!(if size == Size::Five { won > lost } else { won >= lost }, "{size} {upper:?} {lower:?}");
-            assert!(upper != Perfect || lost == 0);
-        }
+    let mut play = |upper, lower| {
+        let [won, lost, _] = series(size, upper, lower, &mut solver);
+        assert!(if size == Size::Five { won > lost } else { won >= lost }, "{size} {upper:?} {lower:?}");
+        let most_losses = if upper == Perfect { 0 } else { sample(1_000) * 3 / 100 };
+        assert!(upper == Medium || lost <= most_losses, "{size} {upper:?} {lower:?}");
+        won
+    };
+    play(Medium, Easy);
+    play(Perfect, Hard);
+    for weaker in [Easy, Medium] {
+        assert!(play(Perfect, weaker) >= play(Hard, weaker), "{size} {weaker:?}");
     }
+}
+
+#[test]
+fn the_levels_form_a_ladder_on_3x3() {
+    check_ladder(Size::Three);
+}
+
+#[test]
+fn the_levels_form_a_ladder_on_4x4() {
+    check_ladder(Size::Four);
+}
+
+#[test]
+fn the_levels_form_a_ladder_on_5x5() {
+    check_ladder(Size::Five);
 }

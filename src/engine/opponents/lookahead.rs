@@ -1,5 +1,8 @@
 //! Hard's search: alpha-beta, one ply deeper each time, until its positions run out.
 
+use std::cmp::Reverse;
+
+use crate::engine::Square;
 use crate::engine::bit_set::SquareSet;
 use crate::engine::node::Node;
 
@@ -10,8 +13,8 @@ const WIN: i32 = 1_000;
 
 /// The moves that score best in the deepest search that finishes.
 pub fn best_moves(node: &Node) -> SquareSet {
-    if let Some(urgent) = [node.wins(), node.threats()].into_iter().find(|squares| !squares.is_empty()) {
-        return urgent;
+    if let Some(urgent) = node.urgent() {
+        return urgent.0;
     }
     let mut budget = BUDGET;
     let searches = (0..node.empty.len()).map_while(|depth| best_at_depth(node, depth, &mut budget));
@@ -21,7 +24,7 @@ pub fn best_moves(node: &Node) -> SquareSet {
 fn best_at_depth(node: &Node, depth: u32, budget: &mut u32) -> Option<SquareSet> {
     let mut top = -2 * WIN;
     let mut best = SquareSet::EMPTY;
-    for square in node.empty.iter() {
+    for square in likeliest_first(node, node.empty) {
         // The window opens just below the top score, so that a move which equals it is scored exactly.
         let score = -negamax(&node.after(square), depth, -2 * WIN, 1 - top, budget)?;
         if score >= top {
@@ -42,13 +45,21 @@ fn negamax(node: &Node, depth: u32, mut alpha: i32, beta: i32, budget: &mut u32)
         // A forced move costs no depth.
         threats if !threats.is_empty() => (threats, depth),
         _ if depth > 0 && !node.empty.is_empty() => (node.empty, depth - 1),
+        _ if node.has_fork() => return Some(WIN + node.empty.len() as i32 - 2),
         _ => return Some(node.us.weight() as i32 - node.them.weight() as i32),
     };
-    for square in moves.iter() {
+    for square in likeliest_first(node, moves) {
         alpha = alpha.max(-negamax(&node.after(square), depth, -beta, -alpha, budget)?);
         if alpha >= beta {
             break;
         }
     }
     Some(alpha)
+}
+
+/// A good move that comes early cuts the others short, so the budget reaches further.
+fn likeliest_first(node: &Node, squares: SquareSet) -> Vec<Square> {
+    let mut squares: Vec<_> = squares.iter().collect();
+    squares.sort_by_cached_key(|&square| Reverse(node.gain(square)));
+    squares
 }

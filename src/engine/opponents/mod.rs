@@ -1,6 +1,7 @@
 //! The computer's players.
 
 mod lookahead;
+mod traps;
 
 use super::bit_set::SquareSet;
 use super::node::Node;
@@ -29,6 +30,7 @@ pub enum Opponent {
     /// Searches a bounded number of positions. It never loses on 3×3, and can on the larger boards.
     Hard,
     /// Plays a best move: it never loses a game that can be held, and wins by the shortest way.
+    /// Among equal moves, it sets traps.
     Perfect,
 }
 
@@ -47,7 +49,7 @@ impl Opponent {
             Self::Easy => easy(&node, &mut random),
             Self::Medium => medium(&node, &mut random),
             Self::Hard => lookahead::best_moves(&node).iter(),
-            Self::Perfect => solver.solve(position).best_moves(),
+            Self::Perfect => traps::best_traps(position, solver),
         };
         random.pick(choices)
     }

@@ -1,6 +1,8 @@
 //! The exact value of every move.
 
+mod openings;
 mod search;
+mod symmetry;
 mod table;
 
 use std::fmt;
@@ -8,6 +10,7 @@ use std::fmt;
 use super::node::Node;
 use super::{Position, Square, Squares, Value};
 use search::{Search, UNLIMITED};
+use symmetry::mirror_images;
 
 /// Solves positions on all three boards, exactly, in 4 MiB.
 ///
@@ -36,6 +39,10 @@ impl Solver {
 
     /// Values every legal move.
     pub fn solve(&mut self, position: Position) -> Values {
+        openings::look_up(position).unwrap_or_else(|| self.search(position))
+    }
+
+    fn search(&mut self, position: Position) -> Values {
         let mut values = Values([None; 25]);
         let node = Node::new(position);
         for square in position.legal_moves() {
@@ -67,21 +74,6 @@ fn fewest(mut is_enough: impl FnMut(u8) -> bool) -> Option<u8> {
     (1..=SHORT)
         .find(|&moves| is_enough(moves))
         .or_else(|| is_enough(UNLIMITED).then(|| (SHORT + 1..=UNLIMITED).find(|&moves| is_enough(moves)))?)
-}
-
-/// Where `square` goes under each turn or reflection that leaves the position as it is.
-fn mirror_images(position: Position, square: Square) -> impl Iterator<Item = Square> {
-    let last = position.size().width() - 1;
-    let image = move |way: u8, square: Square| {
-        let flip = |bit: u8, place: u8| if way & bit == 0 { place } else { last - place };
-        let column = flip(1, square.column());
-        let row = flip(2, square.row());
-        if way & 4 == 0 { Square::at(column, row) } else { Square::at(row, column) }
-    };
-    let keeps = move |&way: &u8| {
-        position.size().squares().all(|from| position.mark_at(from) == position.mark_at(image(way, from)))
-    };
-    (1..8).filter(keeps).map(move |way| image(way, square))
 }
 
 impl Default for Solver {

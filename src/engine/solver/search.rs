@@ -25,11 +25,18 @@ const DANGEROUS: u32 = 8;
 
 pub struct Search {
     table: Table,
+    /// How many positions have had their moves tried, which chooses the openings to list.
+    #[cfg(test)]
+    pub searched: u32,
 }
 
 impl Search {
     pub fn new() -> Self {
-        Self { table: Table::new() }
+        Self {
+            table: Table::new(),
+            #[cfg(test)]
+            searched: 0,
+        }
     }
 
     /// Whether the side to move can force a line within `moves`.
@@ -45,7 +52,7 @@ impl Search {
             return node.threats().single().is_some_and(|block| self.they_win(&node.after(block), moves - 1));
         }
         if moves == 2 {
-            return node.empty_in(node.us.within_2).iter().any(|square| node.is_fork(square));
+            return node.has_fork();
         }
         if unpaired(node, attacker).weight() < DANGEROUS {
             return false;
@@ -95,6 +102,10 @@ impl Search {
         let known = self.table.get(key);
         if moves <= known.too_few || moves >= known.enough {
             return moves >= known.enough;
+        }
+        #[cfg(test)]
+        {
+            self.searched += 1;
         }
         let wins = decide(self, useful);
         let had_time = 2 * u32::from(moves) > useful.len();
