@@ -9,7 +9,7 @@ COPY tests tests
 # The cache keeps the compiled dependencies from one build to the next. Cargo goes by the files' times,
 # which can go backwards in a roll-back, so our own crate is always built again.
 RUN --mount=type=cache,target=/build/target \
-    touch build.rs src/lib.rs src/main.rs && cargo build --release --locked && cp target/release/noughts .
+    touch build.rs src/lib.rs src/main.rs && cargo build --profile dist --locked && cp target/dist/noughts .
 
 FROM debian:bookworm-slim
 RUN install -d -o 10001 -g 10001 /data

@@ -25,19 +25,18 @@ async fn measure(name: &str, mut noughts: Noughts<'_>) {
     let mut games = noughts.open(ROOMS).await;
     let mut runs = Vec::new();
     for _ in 0..run_count() {
-        let others = || [meter::postgres(), vec![std::process::id()]].map(|ids| meter::cpu(&ids) / 1e6);
-        let (before, killed) = (others(), Instant::now());
+        let (postgres_before, killed) = (meter::cpu(&meter::postgres()), Instant::now());
         noughts.restart().await;
         let resume = |game| resume(&noughts, game);
         games = stream::iter(games).map(resume).buffer_unordered(ROOMS_AT_ONCE).collect().await;
-        let (seconds, after) = (killed.elapsed().as_secs_f64(), others());
-        runs.push([seconds, meter::cpu(&noughts.ids()) / 1e6, after[0] - before[0], after[1] - before[1]]);
+        let postgres = meter::cpu(&meter::postgres()) - postgres_before;
+        runs.push([killed.elapsed().as_secs_f64(), meter::cpu(&noughts.ids()) / 1e6, postgres / 1e6]);
     }
     noughts.check_totals(&games).await;
-    let [seconds, server, postgres, generator] =
+    let [seconds, server, postgres] =
         std::array::from_fn(|column| Summary::of(runs.iter().map(|run| run[column])));
     println!("{name}: {seconds} s until every room has moved again");
-    println!("  CPU seconds: server {server}, Postgres {postgres}, generator {generator}");
+    println!("  CPU seconds: server {server}, Postgres {postgres}");
 }
 
 async fn resume(noughts: &Noughts<'_>, Game { table, players }: Game) -> Game {

@@ -1,12 +1,14 @@
 //! One player's socket, in each server's own protocol.
 
+use std::sync::atomic::{AtomicU8, Ordering};
+
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::ClientRequestBuilder;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::support::json;
 
@@ -27,9 +29,18 @@ pub struct Seen {
 }
 
 pub struct Player {
-    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    socket: WebSocketStream<TcpStream>,
     dialect: Dialect,
     pub seen: Seen,
+}
+
+/// Players come from many loopback addresses. From one, finding a free port would be most of the generator's work.
+async fn dial(url: &str) -> TcpStream {
+    static NEXT: AtomicU8 = AtomicU8::new(0);
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, NEXT.fetch_add(1, Ordering::Relaxed), 1], 0).into()).unwrap();
+    socket.set_nodelay(true).unwrap();
+    socket.connect(url.split('/').nth(2).unwrap().parse().unwrap()).await.unwrap()
 }
 
 impl Player {
@@ -38,7 +49,7 @@ impl Player {
         let request =
             headers.into_iter().fold(request, |request, (name, value)| request.with_header(name, value));
         let config = WebSocketConfig::default().read_buffer_size(2048);
-        let (socket, _) = connect_async_with_config(request, Some(config), true).await.unwrap();
+        let (socket, _) = client_async_with_config(request, dial(url).await, Some(config)).await.unwrap();
         let round = matches!(dialect, Dialect::Relay).into();
         let mut player = Self { socket, dialect, seen: Seen { round, ..Seen::default() } };
         player.until(|seen| seen.round > 0).await;
