@@ -2,7 +2,7 @@
 
 use super::bit_set::{LineSet, SquareSet};
 use super::geometry::{Counts, Geometry};
-use super::{Mark, Position, Square, Squares};
+use super::{Mark, Position, Square};
 
 /// The lines that one side can still make: all of them, and those within so many marks of complete.
 #[derive(Clone, Copy, Default)]
@@ -93,8 +93,8 @@ impl Node {
     }
 
     /// The squares that win at once, or else those that must be blocked, if there are any.
-    pub fn urgent(&self) -> Option<Squares> {
-        [self.wins(), self.threats()].into_iter().find(|squares| !squares.is_empty()).map(SquareSet::iter)
+    pub fn urgent(&self) -> Option<SquareSet> {
+        [self.wins(), self.threats()].into_iter().find(|squares| !squares.is_empty())
     }
 
     /// Whether playing `square` makes two threats at once.

@@ -129,7 +129,7 @@ async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
     for notice in notices {
         match notice {
             Notice::Changed(code) => changed.push(code),
-            Notice::Played(row) => {
+            Notice::NextRow(row) => {
                 rooms.registry.advance(row.code, row.version, move |room| room.with_row(&row))
             }
             Notice::SignInEnded(token) => revocations.revoke(&token),

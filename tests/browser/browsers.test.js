@@ -1,5 +1,7 @@
 // Older browsers, and what a page does before its engine has come.
 
+import { readFileSync, readdirSync } from "node:fs";
+import { HOST } from "./chromium.js";
 import {
   PHONE,
   banner,
@@ -30,16 +32,8 @@ test("live play works without what came after Safari 15.4 and Chrome 100", async
     for (const [owner, names] of newer) for (const name of names.split(" ")) delete owner[name];
   });
   // With the unit renamed, this browser knows it no better than an old one does.
-  let styles;
   await guest.route("**/site.css", async (route) => {
-    styles = await (
-      await fetch(
-        route
-          .request()
-          .url()
-          .replace(/\/\/[^:]+/, "//127.0.0.1"),
-      )
-    ).text();
+    const styles = await (await route.fetch({ url: route.request().url().replace(HOST, "127.0.0.1") })).text();
     await route.fulfill({ contentType: "text/css", body: styles.replaceAll("svh", "unknown") });
   });
 
@@ -48,14 +42,23 @@ test("live play works without what came after Safari 15.4 and Chrome 100", async
 
   await expect(guest.getByRole("grid")).toBeInViewport({ ratio: 1 });
   expect((await square(guest, "a1").boundingBox()).width).toBeGreaterThanOrEqual(44);
-  expect(styles).not.toMatch(/:has\(|color-mix|@container|@layer|[dl]vh|light-dark|&|\(width [<>]/);
+});
+
+test("no style sheet needs more than the oldest browsers have", () => {
+  const folder = new URL("../../static/css/", import.meta.url);
+  const sheets = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".css"));
+  const styles = sheets.map((name) => readFileSync(new URL(name, folder), "utf8")).join("");
+  expect(styles).toContain("svh");
+  expect(styles.replace(/\/\*.*?\*\//gs, "")).not.toMatch(
+    /:has\(|color-mix|@container|@layer|[dl]vh|light-dark|&|\(width [<>]/,
+  );
 });
 
 test("an older browser is told so", async ({ site, page }) => {
   await page.goto(site.url);
   await expect(page.getByText("This browser is too old")).toBeHidden();
   await page.addInitScript(() => delete window.HTMLDialogElement);
-  // Such a browser cannot parse them.
+  // Such a browser cannot parse the page's script.
   await page.route("**/js/pages/*.js", (route) => route.abort());
 
   await page.goto(`${site.url}/signin`);

@@ -13,8 +13,18 @@ const PLAIN_MODULES = {
     "ExportNamedDeclaration > VariableDeclaration:matches([kind='let'], [declarations.length>1])",
     "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
     "VariableDeclarator[id.name='modules']",
+    "TemplateElement[value.raw=/\\n/]",
   ].join(),
   message: "The server cannot join this into a page's script: see src/server/web/pages/scripts.rs.",
+};
+
+/** A selector cannot compare two names. */
+const OWN_NAMES = {
+  create: (context) => ({
+    ImportSpecifier(node) {
+      if (node.imported.name !== node.local.name) context.report({ node, message: PLAIN_MODULES.message });
+    },
+  }),
 };
 
 export default [
@@ -29,6 +39,10 @@ export default [
       "no-restricted-syntax": ["error", NO_MARKUP],
     },
   },
-  { files: ["static/**"], rules: { "no-restricted-syntax": ["error", NO_MARKUP, PLAIN_MODULES] } },
+  {
+    files: ["static/**"],
+    plugins: { modules: { rules: { "own-names": OWN_NAMES } } },
+    rules: { "no-restricted-syntax": ["error", NO_MARKUP, PLAIN_MODULES], "modules/own-names": "error" },
+  },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];

@@ -2,7 +2,7 @@
 
 import { expect, field, square, turn } from "./fixtures.js";
 
-export async function tabTo(page, target) {
+async function tabTo(page, target) {
   await expect(target).toBeVisible();
   for (let presses = 0; presses < 30; presses += 1) {
     if (await target.evaluate((element) => element === document.activeElement)) return;

@@ -210,6 +210,17 @@ test("a host who signs out in another tab is told, and has the seat back on sign
   await play([host, guest], "b2 a1");
 });
 
+test("a guest whose cookie has gone since the page opened joins with one press", async ({ site, host, visitor }) => {
+  const guest = await visitor();
+  await guest.goto(`${site.url}/r/${await createRoom(host)}`);
+  await field(guest, "Your name").fill("Guest");
+  await guest.context().clearCookies();
+
+  await button(guest, "Join").click();
+
+  await expect(host.locator("#note-o")).toHaveText("Online");
+});
+
 test("with cookies blocked, Join takes no seat, and it and Sign in say what to allow", async ({ site, host }, {
   outputDir,
 }) => {

@@ -97,6 +97,18 @@ async fn a_room_follows_a_database_that_is_put_back_under_it() {
 }
 
 #[tokio::test]
+async fn a_room_that_was_put_back_and_has_reached_the_same_version_by_another_way_is_read_again() {
+    let site = Site::start().await;
+    let table = site.table(3).await;
+    let _keep_the_copy = table.host.socket(&table.room).await;
+    table.play("a1").await;
+
+    site.database.texts("UPDATE rooms SET play = replace(play, '3x-a1', '3x-c3')").await;
+
+    assert_eq!(table.state().await["moves"], json!(["c3"]));
+}
+
+#[tokio::test]
 async fn a_room_that_cannot_be_read_says_so_and_troubles_no_other() {
     let site = Site::start().await;
     let broken = site.table(3).await;

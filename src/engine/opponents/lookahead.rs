@@ -14,7 +14,7 @@ const WIN: i32 = 1_000;
 /// The moves that score best in the deepest search that finishes.
 pub fn best_moves(node: &Node) -> SquareSet {
     if let Some(urgent) = node.urgent() {
-        return urgent.0;
+        return urgent;
     }
     let mut budget = BUDGET;
     let searches = (0..node.empty.len()).map_while(|depth| best_at_depth(node, depth, &mut budget));

@@ -1,5 +1,6 @@
 //! Perfect's choice among the best moves: those after which the other side is likeliest to go wrong.
 
+use crate::engine::bit_set::SquareSet;
 use crate::engine::node::Node;
 use crate::engine::{Position, Solver, Square, Squares};
 
@@ -41,7 +42,7 @@ fn trap_in(position: Position, solver: &mut Solver) -> Option<Trap> {
 }
 
 fn natural_replies(node: &Node) -> Squares {
-    node.urgent().unwrap_or_else(|| {
+    node.urgent().map(SquareSet::iter).unwrap_or_else(|| {
         let most = node.empty.iter().map(|square| node.gain(square)).max().unwrap_or_default();
         node.empty.iter().filter(|&square| node.gain(square) + NATURAL_MARGIN >= most).collect()
     })

@@ -43,7 +43,7 @@ pub(super) enum Request<M: StateMachine> {
     /// This version has been committed elsewhere.
     Advance(i64, Step<M>),
     /// A read did not find the state, which may have been deleted.
-    Missed,
+    MaybeDeleted,
     /// Has the task look at its deadline again.
     Wake,
     /// Someone could not get through to the task in good time.

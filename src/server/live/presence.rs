@@ -14,8 +14,8 @@ use crate::server::store::{PresenceRow, Store, StoreResult};
 const LEASE: Duration = Duration::from_secs(15);
 const RENEW_INTERVAL: Duration = Duration::from_secs(4);
 const ROWS_PER_WRITE: usize = 512;
-/// After a write. A crowd that reconnects is then written in few batches, with both seats of a room together.
-const PAUSE: Duration = Duration::from_millis(100);
+/// A crowd that reconnects is thus written in few batches, with both seats of a room together.
+const PAUSE_BETWEEN_WRITES: Duration = Duration::from_millis(100);
 
 pub struct SharedPresence {
     store: Store,
@@ -113,7 +113,7 @@ impl SharedPresence {
         if written.is_err() {
             self.counts().unwritten.extend(rows.iter().map(|(code, _)| code));
         }
-        tokio::time::sleep(PAUSE).await;
+        tokio::time::sleep(PAUSE_BETWEEN_WRITES).await;
         written
     }
 }

@@ -22,7 +22,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
                 match found.remove(&code) {
                     Some(Ok(loaded)) => _ = handle.send(Request::Refresh(Box::new(loaded))),
                     Some(Err(error)) => tracing::error!("{error}"),
-                    None => _ = handle.send(Request::Missed),
+                    None => _ = handle.send(Request::MaybeDeleted),
                 }
             }
         }

@@ -46,8 +46,8 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
             Ok(loaded) => Task::new(registry.clone(), code, loaded).serve(first, &mut inbox).await,
             Err(error) => {
                 // It may have a deadline, which nobody else would now keep.
-                let may_pass = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
-                if may_pass && matches!(first.request, Request::Wake) {
+                let is_temporary = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
+                if is_temporary && matches!(first.request, Request::Wake) {
                     registry.health.note_outage();
                 }
                 first.span.clone().in_scope(|| first.request.fail(error));
@@ -136,9 +136,13 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Request::Apply(event, reply) => answer(reply, self.apply_action(&event, sent_at).await),
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
                 Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
+                // Either that read was overtaken, or the database has been put back. Another tells which.
+                Request::Refresh(loaded) if loaded.state.version() < self.current.state.version() => {
+                    drop(self.reload().await)
+                }
                 Request::Refresh(loaded) => self.refresh(*loaded),
                 Request::Advance(version, step) => self.advance(version, step).await,
-                Request::Missed => drop(self.reload().await),
+                Request::MaybeDeleted => drop(self.reload().await),
                 Request::Wake => {}
                 Request::Delayed => self.note_trouble(),
             }
@@ -216,23 +220,21 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         if loaded.state.version() < self.current.state.version() {
             // No save of ours was in flight, so the database has been put back. It is still the truth.
             tracing::warn!("the database has gone back to an older version, as after a restore");
-            self.publish(loaded.state.clone());
         }
         self.refresh(loaded);
         Ok(())
     }
 
-    /// Takes whatever is newer in `loaded`. Reads can arrive out of order.
+    /// Takes the state, and who is connected unless a later read has told that. Reads can arrive out of order.
     fn refresh(&mut self, loaded: Loaded<M>) {
         if loaded.read_at > self.read_at {
             self.elsewhere = loaded.elsewhere;
             self.read_at = loaded.read_at;
         }
-        let is_newer = loaded.state.version() > self.current.state.version();
-        self.publish(if is_newer { loaded.state } else { self.current.state.clone() });
+        self.publish(loaded.state);
     }
 
-    /// Takes a version that was committed elsewhere. If one before it has been missed, it reads until it can.
+    /// Takes a version that was committed elsewhere. If one before it has been missed, it reads the state.
     async fn advance(&mut self, version: i64, step: Step<M>) {
         let own = &self.current.state;
         if version <= own.version() {
@@ -241,6 +243,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         if let Some(next) = (version == own.version() + 1).then(|| step(own)).flatten() {
             return self.publish(next);
         }
+        // So that `serve` tries again if this read fails.
         self.in_doubt_until = self.in_doubt_until.max(Some(Instant::now()));
         _ = self.reload().await;
     }

@@ -133,6 +133,7 @@ proptest! {
             prop_assert_eq!(save.seats.is_some(), next.seats_row().seating != stored_seating);
             stored_seating = save.seats.map_or(stored_seating, |seats| seats.seating);
             prop_assert_eq!(&Room::parse(&save.room, &stored_seating).unwrap(), &next);
+            prop_assert!(!save.room.play.contains(' '), "a notice carries it as one word");
             let has_moved = next.round == room.round && next.game != room.game;
             if has_moved {
                 prop_assert_eq!(next.game.moves().split_last().unwrap().1, room.game.moves());

@@ -21,7 +21,7 @@ use crate::server::token::new_id;
 pub(super) const CHANNEL: &str = "noughts";
 /// The origin of changes that every server must hear of, the one that made them included.
 pub(super) const NO_ORIGIN: &str = "-";
-/// A payload must stay under 8,000 bytes.
+/// A payload must stay under 8,000 bytes. Only a batch of saves sends notices that carry a row.
 const NOTICES_PER_PAYLOAD: usize = 150;
 /// How long a quiet feed goes unchecked, and how long the check may take.
 const HEARTBEAT: Duration = Duration::from_secs(1);

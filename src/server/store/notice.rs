@@ -11,8 +11,8 @@ use crate::server::token::Hash;
 pub enum Notice {
     /// What has this code, or who is connected to it, has changed.
     Changed(Code),
-    /// A room's next version, with the same seats. Carrying it spares the other servers a read, which is a third of their work.
-    Played(RoomRow),
+    /// A room's next version, with the same seats. Carrying it spares the other servers a read.
+    NextRow(RoomRow),
     SignInEnded(Hash),
     /// Notices may have been lost, so anything may have changed.
     Anything,
@@ -22,7 +22,7 @@ impl Notice {
     /// A word from a newer version is safest taken to mean anything.
     pub fn parse(word: &str) -> Self {
         match word.split_once(':') {
-            Some(("p", row)) => parse_row(row).map_or(Self::Anything, Self::Played),
+            Some(("p", row)) => parse_row(row).map_or(Self::Anything, Self::NextRow),
             Some(("s", token)) => Self::SignInEnded(token.to_owned().into()),
             _ => Code::parse(word).map_or(Self::Anything, Self::Changed),
         }
@@ -45,7 +45,7 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Changed(code) => write!(f, "{code}"),
-            Self::Played(RoomRow { code, version, changed_at, closed, clock_runs, play }) => {
+            Self::NextRow(RoomRow { code, version, changed_at, closed, clock_runs, play }) => {
                 write!(f, "p:{code},{version},{},{closed},{clock_runs},{play}", changed_at.0)
             }
             Self::SignInEnded(token) => write!(f, "s:{}", token.as_str()),

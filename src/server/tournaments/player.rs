@@ -58,7 +58,7 @@ pub enum Score {
 
 impl Player {
     pub fn count(&self, score: Score) -> u32 {
-        self.played.iter().filter(|played| played.2 == score).count() as u32
+        self.played.iter().filter(|&&Played(_, _, scored)| scored == score).count() as u32
     }
 
     pub fn points(&self) -> u32 {
@@ -67,12 +67,12 @@ impl Player {
 
     /// One for each game, oldest first.
     pub fn opponents(&self) -> impl DoubleEndedIterator<Item = Number> {
-        self.played.iter().map(|played| played.0)
+        self.played.iter().map(|&Played(opponent, ..)| opponent)
     }
 
     /// How many more of their games they have opened than not.
     pub fn opening_surplus(&self) -> i32 {
-        self.played.iter().map(|played| if played.1 { 1 } else { -1 }).sum()
+        self.played.iter().map(|&Played(_, opened, _)| if opened { 1 } else { -1 }).sum()
     }
 
     pub fn set_name(&mut self, name: Name) {

@@ -1,4 +1,4 @@
-// Taps and keys can come before a page's modules have loaded, so this plain script watches them from the start.
+// Taps and keys can come before a page's script has loaded, so this plain script watches them from the start.
 {
   const DOUBLE_TAP_MS = 500;
   const FINGER_PX = 40;

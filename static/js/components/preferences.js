@@ -2,11 +2,11 @@
 
 import { api } from "../lib/api.js";
 import { byId, show } from "../lib/dom.js";
-import { notify, tell } from "../lib/feedback.js";
+import { notifyProblem, tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { canNotify } from "../lib/notification.js";
 import { followPreferences, preferences, setPreference } from "../lib/preferences.js";
-import { Problem, asProblem } from "../lib/problem.js";
+import { Problem } from "../lib/problem.js";
 import { TUNES, playCue } from "../lib/sound.js";
 import { load, save } from "../lib/storage.js";
 
@@ -38,7 +38,7 @@ for (const button of document.querySelectorAll(".languages button")) {
   button.addEventListener("click", () =>
     chooseLanguage(button.getAttribute("lang") ?? "").catch((error) => {
       dialog.close();
-      notify(asProblem(error).message);
+      notifyProblem(error);
     }),
   );
 }

@@ -33,8 +33,8 @@ followSession((who) => {
   link.dataset.known = String(who !== undefined);
   link.title = who ? t("nav.signed_in", { name: isolated(who.name) }) : "";
   write(link, who ? isolated(who.name) : t(who === null ? "nav.sign_in" : "nav.account"));
-  for (const door of document.querySelectorAll("[data-door]")) {
-    door.setAttribute("href", base + signInPath(door.getAttribute("data-door") ?? ""));
+  for (const link of document.querySelectorAll("[data-account-page]")) {
+    link.setAttribute("href", base + signInPath(link.getAttribute("data-account-page") ?? ""));
   }
 });
 

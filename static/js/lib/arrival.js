@@ -18,12 +18,12 @@ export function destination() {
 
 /**
  * The path of a page for getting in, which leads back here, or on to where this page was leading.
- * @param {string} door
+ * @param {string} accountPage
  */
-export function signInPath(door) {
+export function signInPath(accountPage) {
   const here = location.pathname.slice(base.length + 1).replace(/\/$/, "");
   const next = RETURNS.test(here) ? here : destination();
-  return next ? `/${door}?next=${next}` : `/${door}`;
+  return next ? `/${accountPage}?next=${next}` : `/${accountPage}`;
 }
 
 /** A mailed link opens in a new tab, so the destination waits for it on the device. */

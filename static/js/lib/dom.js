@@ -84,3 +84,11 @@ export function offerFocus(target, pressed) {
   const isIdle = active === pressed || active.matches("body, h1") || active.getClientRects().length === 0;
   if (isIdle && !document.querySelector("dialog[open], #menu[open]")) target?.focus({ preventScroll: true });
 }
+
+/**
+ * Whether the parent already holds just such elements, so that replacing them would change nothing.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export const hasChildren = (parent, children) =>
+  children.length === parent.childElementCount && children.every((child, at) => child.isEqualNode(parent.children[at]));

@@ -37,6 +37,11 @@ export function notify(message) {
   noticeTimer = setTimeout(clearNotice, NOTICE_MS);
 }
 
+/** @param {unknown} error Why what the player asked for has failed. */
+export function notifyProblem(error) {
+  notify(asProblem(error).message);
+}
+
 export function clearNotice() {
   write("notice", "");
 }

@@ -15,12 +15,12 @@ let shown = "";
 /**
  * Sends away anyone who is not signed in, with a way back.
  * @param {(account: Account | undefined) => void} listener Given nothing while it is not known who is there.
- * @param {"signin" | "signup"} [door]
+ * @param {"signin" | "signup"} [accountPage]
  */
-export function followMember(listener, door = "signin") {
+export function followMember(listener, accountPage = "signin") {
   followSession((who) => {
     listener(who ?? undefined);
-    if (who === null) void goTo(signInPath(door), "replace");
+    if (who === null) void goTo(signInPath(accountPage), "replace");
     if (!who) return;
     if (shown && who.email !== shown) notify(t("session.changed", { email: isolated(who.email) }));
     shown = who.email;

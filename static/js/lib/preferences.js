@@ -31,7 +31,7 @@ export function preferences() {
  */
 export function setPreference(name, value) {
   save("preferences", { [name]: value });
-  tell();
+  broadcast();
 }
 
 /** @param {() => void} apply Called now, and after every change in any tab. */
@@ -40,8 +40,8 @@ export function followPreferences(apply) {
   apply();
 }
 
-function tell() {
+function broadcast() {
   dispatchEvent(new CustomEvent("preferences", { detail: loadAny("preferences") }));
 }
 
-watch("preferences", tell);
+watch("preferences", broadcast);

@@ -37,7 +37,7 @@ export class Socket {
   /** @type {AbortController | undefined} There while a socket is wanted. */
   #wanted;
   #failures = 0;
-  #blocks = 0;
+  #failuresWhileHttpWorks = 0;
   /** The one thing that is due next: a heartbeat, a deadline or a new attempt. */
   #timer = 0;
   #path;
@@ -92,7 +92,7 @@ export class Socket {
     if (message.now) setServerTime(message.now);
     if (!this.#isOpen) {
       this.#isOpen = true;
-      this.#failures = this.#blocks = 0;
+      this.#failures = this.#failuresWhileHttpWorks = 0;
       this.#listener.link(undefined);
       // Its answer has the time.
       if (!message.now) this.send({ type: "ping" });
@@ -140,11 +140,11 @@ export class Socket {
     if (this.#isOpen || !this.#wanted) return;
     if (isProblem(answer, "room_closed", "room_not_found", "tournament_not_found")) return this.#end(answer);
     if (answer instanceof Problem) {
-      this.#blocks = 0;
+      this.#failuresWhileHttpWorks = 0;
       return this.#listener.link(answer.code === "offline" ? new Problem("not_connected") : answer);
     }
     this.#listener.fetched(answer);
-    this.#listener.link(new Problem(++this.#blocks > 1 ? "socket_blocked" : "not_connected"));
+    this.#listener.link(new Problem(++this.#failuresWhileHttpWorks > 1 ? "socket_blocked" : "not_connected"));
   }
 
   /** @param {Problem} problem */

@@ -22,14 +22,14 @@ const list = byId("games");
 const page = mount(/** @type {State} */ ({ games: [] }), draw);
 
 /** @param {Who} who */
-const gamesOf = (who) => (who ? "/games" : "/guest/games");
+const gamesPath = (who) => (who ? "/games" : "/guest/games");
 
 addEventListener("pageshow", () => void keepTrying(checkSession));
 onReturn(recheckSession);
 followSession(async (who) => {
   page.update({ who, totals: undefined, games: [] });
   if (who === undefined) return;
-  const paths = [who ? "/me/totals" : "/guest/totals", gamesOf(who)];
+  const paths = [who ? "/me/totals" : "/guest/totals", gamesPath(who)];
   const [totals, first] = await keepTrying(() => Promise.all(paths.map((path) => api("GET", path))));
   if (who === page.state.who) page.update({ totals, ...first });
 });
@@ -37,7 +37,7 @@ followSession(async (who) => {
 onSubmit("older", async () => {
   const { who, games, next } = page.state;
   await checkSession();
-  const older = await api("GET", `${gamesOf(who)}?before=${encodeURIComponent(next ?? "")}`);
+  const older = await api("GET", `${gamesPath(who)}?before=${encodeURIComponent(next ?? "")}`);
   if (games !== page.state.games) return;
   page.update({ games: [...games, ...older.games], next: older.next });
   list.children[games.length]?.querySelector("a")?.focus();

@@ -5,7 +5,7 @@ import { drawNotYou, guestName } from "../components/not-you.js";
 import { drawHeadline } from "../components/panel.js";
 import { api } from "../lib/api.js";
 import { codeIn } from "../lib/code.js";
-import { base, byId, onClick, show, write } from "../lib/dom.js";
+import { base, byId, hasChildren, onClick, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { goTo, mount, onReturn } from "../lib/page.js";
 import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
@@ -98,7 +98,7 @@ function draw({ game, who, rooms, tournaments, now, hasFailed }) {
 /** @param {HTMLElement[]} cards A card that is replaced hands the focus to its successor. */
 function drawCards(cards) {
   const list = byId("rooms");
-  if (cards.length === list.childElementCount && cards.every((card, at) => card.isEqualNode(list.children[at]))) return;
+  if (hasChildren(list, cards)) return;
   const focused = list.querySelector(":focus")?.getAttribute("href");
   list.replaceChildren(...cards);
   [...list.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
@@ -109,7 +109,7 @@ async function listRooms() {
   /** @type {(path: string) => Promise<Partial<State>>} */
   const list = (path) => api("GET", path).catch((error) => asProblem(error) && {});
   const { rooms, now = page.state.now } = await list("/rooms");
-  // Only now, or each answer would give a newcomer another guest cookie.
+  // One after the other, or each answer would give a newcomer a different guest cookie.
   const { tournaments = page.state.tournaments } = await list("/tournaments");
   if (who !== page.state.who) return;
   const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament);

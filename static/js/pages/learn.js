@@ -9,9 +9,9 @@ import { mount } from "../lib/page.js";
 import { ALDEN } from "../local/alden.js";
 import { Match } from "../local/match.js";
 
-for (const study of document.querySelectorAll("article")) void setUp(study);
+for (const article of document.querySelectorAll("article")) void setUp(article);
 
-/** @param {HTMLElement} study */
+/** @param {HTMLElement} article */
 async function setUp({ id, dataset: { line = "", against = "" } }) {
   const diagram = await engine.view(line);
   const [mark, button] = [other(diagram.turn), byId(`${id}-play`)];

@@ -7,7 +7,7 @@ import { Timer } from "../components/timer.js";
 import { engine } from "../engine/client.js";
 import { byId, onClick, setUsable, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-import { letter } from "../lib/notation.js";
+import { letter, other } from "../lib/notation.js";
 import { mount, showScreen } from "../lib/page.js";
 import { loadAny, save } from "../lib/storage.js";
 import { boardWords, facts } from "../lib/words.js";
@@ -72,21 +72,21 @@ function draw(state) {
     if (mark === choices.mark) return { name: t("score.you"), wins: score[mark] };
     return { name: t("play.computer"), note: t(`level.${choices.level}`), wins: score[mark] };
   };
-  const hasEarnedMore = isSolo && result?.winner === choices.mark && nextLevel(choices);
+  const offeredLevel = isSolo && result?.winner === choices.mark && nextLevel(choices);
   board.show(game?.board ?? { size, marks: {} });
   drawScore({ x: side("x"), o: side("o"), draws: score.draw });
   drawHeadline(game?.headline ?? { text: t("site.loading") });
   drawEnding(game);
   write("facts", facts(game && boardWords(size, game.view.winLength)));
-  write("stronger", hasEarnedMore ? t("play.stronger", { level: t(`level.${hasEarnedMore}`) }) : "");
-  byId("again").classList.toggle("primary", !hasEarnedMore);
+  write("stronger", offeredLevel ? t("play.stronger", { level: t(`level.${offeredLevel}`) }) : "");
+  byId("again").classList.toggle("primary", !offeredLevel);
   if (game?.canClaimDraw) write("detail", t("game.dead"));
   show({
     claim: game?.canClaimDraw,
     again: result,
     restart: !result,
     hint: !result,
-    stronger: hasEarnedMore,
+    stronger: offeredLevel,
   });
   setUsable(byId("undo"), Boolean(game?.canUndo));
   setUsable(byId("hint"), Boolean(game?.board.playable));
@@ -104,7 +104,7 @@ function choose(choices) {
 function startRound(pressed) {
   const { players, size, level, mark } = page.state.choices;
   /** @type {import("../local/match.js").Computer} */
-  const computer = { mark: mark === "x" ? "o" : "x", level, name: t("play.computer") };
+  const computer = { mark: other(mark), level, name: t("play.computer") };
   save("play", page.state.choices);
   page.update({ screen: "round", earlier: scoreOf(page.state), game: undefined });
   timer.restart();

@@ -15,7 +15,7 @@ import { listenToActions } from "../room/actions.js";
 import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
-import { claim, drawDoor, join } from "../room/door.js";
+import { claimSeat, drawDoor, join } from "../room/door.js";
 import { drawEnded, drawGone, nextOf } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
 import { moveOn } from "../room/moves.js";
@@ -55,7 +55,7 @@ listenToReactions((command) => connection.send(command));
 listenToOffers(page);
 suggestName();
 onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
-onSubmit("take-seat", async () => receive(await claim(code, page.state.seatToken).catch(endIfClosed)));
+onSubmit("take-seat", async () => receive(await claimSeat(code, page.state.seatToken).catch(endIfClosed)));
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
   connection.socket.restart();

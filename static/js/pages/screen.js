@@ -9,7 +9,7 @@ import { showCountdown } from "../tournament/countdown.js";
 import { Feed } from "../tournament/feed.js";
 import { LeaderBoards } from "../tournament/leader-boards.js";
 import { drawPodium, winnerWords } from "../tournament/podium.js";
-import { drawNames, drawRows, gamesOf } from "../tournament/standings.js";
+import { drawNames, drawRows, gameCount } from "../tournament/standings.js";
 
 /**
  * @import { Entrant, Tournament } from "../lib/api.js"
@@ -56,7 +56,7 @@ function draw({ tournament, trouble, ended }) {
   } else if (screen === "play") {
     drawRows("leaders", players.slice(0, LEADERS), null, (player) => [formOf(player), player.points]);
   } else {
-    const others = players.filter((player) => player.rank > 3 && gamesOf(player) > 0).slice(0, LEADERS - 1);
+    const others = players.filter((player) => player.rank > 3 && gameCount(player) > 0).slice(0, LEADERS - 1);
     write("winner", winnerWords(tournament));
     drawPodium(tournament);
     drawRows("others", others, null, ({ points }) => [points]);

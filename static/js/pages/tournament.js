@@ -3,10 +3,10 @@ import { clearMessages, onSubmit } from "../components/form.js";
 import { suggestName } from "../components/not-you.js";
 import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
 import { byId, onClick } from "../lib/dom.js";
-import { announce, notify, showTrouble, showWaiting } from "../lib/feedback.js";
+import { announce, notifyProblem, showTrouble, showWaiting } from "../lib/feedback.js";
 import { isKey, isolated, t } from "../lib/i18n.js";
 import { mount, onReturn, setTitle, showScreen } from "../lib/page.js";
-import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
+import { Problem, isProblem, replacing } from "../lib/problem.js";
 import { followSession, recheckSession, takeSeat } from "../lib/session.js";
 import { save } from "../lib/storage.js";
 import { headline } from "../lib/words.js";
@@ -158,7 +158,7 @@ async function pause(paused = false) {
     update({ wantsBreak: paused });
   } catch (error) {
     update({ wantsBreak });
-    notify(asProblem(error).message);
+    notifyProblem(error);
   }
 }
 

@@ -4,8 +4,8 @@ import { ask } from "../components/question.js";
 import { showLink } from "../components/share.js";
 import { api } from "../lib/api.js";
 import { byId, onClick } from "../lib/dom.js";
-import { notify } from "../lib/feedback.js";
-import { Problem, asProblem, replacing } from "../lib/problem.js";
+import { notifyProblem } from "../lib/feedback.js";
+import { Problem, replacing } from "../lib/problem.js";
 import { shareRoom } from "./invite.js";
 import { markOf, playerOf } from "./seats.js";
 
@@ -15,7 +15,7 @@ import { markOf, playerOf } from "./seats.js";
  */
 
 /** Each button that asks first, and its command. */
-const GRAVE = /** @type {const} */ ({
+const ASK_FIRST = /** @type {const} */ ({
   resign: "resign",
   leave: "leave",
   remove: "remove_guest",
@@ -39,7 +39,7 @@ export function listenToActions(page, send) {
     const want = !playerOf(seated.room, markOf(seated) ?? "x")?.rematch;
     send({ type: "rematch", round: seated.room.round, want });
   });
-  for (const [id, type] of Object.entries(GRAVE)) {
+  for (const [id, type] of Object.entries(ASK_FIRST)) {
     // The round is the one that the question was asked about.
     on(id, async ({ room }) => {
       const asked = topicOf(type, room);
@@ -65,13 +65,13 @@ async function showSeatLink(code, kind) {
     const link = await api("POST", `/rooms/${code}/seat-link`).catch(replacing("not_allowed", refusal));
     showLink(kind, link);
   } catch (error) {
-    notify(asProblem(error).message);
+    notifyProblem(error);
   }
 }
 
 /**
  * The question for a command, which says so if it would lose the round.
- * @param {(typeof GRAVE)[keyof typeof GRAVE]} type
+ * @param {(typeof ASK_FIRST)[keyof typeof ASK_FIRST]} type
  * @param {import("../lib/api.js").Room} room
  */
 function topicOf(type, { turn, moves }) {

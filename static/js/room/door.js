@@ -42,5 +42,5 @@ export async function join(code, name) {
  * @param {string | undefined} token
  * @returns {Promise<SeatedRoom>}
  */
-export const claim = (code, token) =>
+export const claimSeat = (code, token) =>
   takeSeat(`/rooms/${code}`, { seat_token: token }).catch(replacing("bad_token", new Problem("bad_seat_link")));

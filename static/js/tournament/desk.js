@@ -5,13 +5,12 @@ import { ask } from "../components/question.js";
 import { showLink } from "../components/share.js";
 import { api } from "../lib/api.js";
 import { base, byId, element, onClick, setUsable, show, siteUrl, write } from "../lib/dom.js";
-import { announce, notify } from "../lib/feedback.js";
+import { announce, notifyProblem } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { goTo } from "../lib/page.js";
-import { asProblem } from "../lib/problem.js";
 import { PlayerDialog } from "./player-dialog.js";
 import { ruleWords } from "./screens.js";
-import { drawRows, gamesOf, ownRow } from "./standings.js";
+import { drawRows, gameCount, ownRow } from "./standings.js";
 import { waitWords } from "./words.js";
 
 /** @import { Entrant, Tournament, YourTournament } from "../lib/api.js" */
@@ -20,7 +19,7 @@ const MAX_MINUTES = 120;
 const EXTRA_MINUTES = [1, 5];
 
 /** @param {Tournament} tournament */
-const absenteesOf = ({ players }) => players.filter((player) => player.state === "away" && gamesOf(player) === 0);
+const absenteesOf = ({ players }) => players.filter((player) => player.state === "away" && gameCount(player) === 0);
 
 export class Desk {
   /** @type {YourTournament | undefined} */
@@ -91,7 +90,7 @@ export class Desk {
     setUsable(byId("start"), player_count >= 2);
     const hadFocus = document.activeElement?.matches("#start, #end, #clear, #play-too");
     show({
-      start: status === "waiting",
+      "start-row": status === "waiting",
       end: status === "playing",
       "desk-controls": isOpen,
       "desk-invitation": isOpen,
@@ -135,6 +134,6 @@ async function attempt(act) {
   try {
     await act();
   } catch (error) {
-    notify(asProblem(error).message);
+    notifyProblem(error);
   }
 }

@@ -86,7 +86,7 @@ export class Games {
     this.#update(before ? { seated: now } : { seated: now, reaction: "" });
     const reaction = showReactions(before, now, (reaction) => this.#state && this.#update({ reaction }));
     if (now.room.result && !before?.room.result) this.#timer = setTimeout(() => this.leave(), RESULT_MS);
-    tell(before, now, reaction);
+    tellNews(before, now, reaction);
   }
 
   /** @param {Partial<GameState>} changes */
@@ -100,7 +100,7 @@ export class Games {
  * @param {SeatedRoom} now
  * @param {string} reaction
  */
-function tell(before, now, reaction) {
+function tellNews(before, now, reaction) {
   const own = markOf(now);
   if (!own) return;
   // Once it is over, an opponent who goes on to their next game is no news.

@@ -5,9 +5,9 @@ import { ask } from "../components/question.js";
 import { showLink } from "../components/share.js";
 import { api } from "../lib/api.js";
 import { byId, offerFocus, onClick, show, write } from "../lib/dom.js";
-import { notify } from "../lib/feedback.js";
+import { notify, notifyProblem } from "../lib/feedback.js";
 import { isolated, listOf, t } from "../lib/i18n.js";
-import { asProblem, isProblem } from "../lib/problem.js";
+import { isProblem } from "../lib/problem.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
 
@@ -36,7 +36,7 @@ export class PlayerDialog {
     const on = (id, act) =>
       onClick(id, () => {
         this.#dialog.close();
-        if (this.#player) act(this.#player).catch((error) => notify(asProblem(error).message));
+        if (this.#player) act(this.#player).catch(notifyProblem);
       });
     on("place-link", async ({ id, name }) => {
       const link = await api("POST", `${feed.path}/seat-link`, { player: id });

@@ -1,13 +1,13 @@
-import { byId, element } from "../lib/dom.js";
+import { byId, element, hasChildren } from "../lib/dom.js";
 import { isolated, listOf, t } from "../lib/i18n.js";
-import { gamesOf } from "./standings.js";
+import { gameCount } from "./standings.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
 
 const NAMES_ON_A_STEP = 4;
 
 /** @type {(tournament: Tournament, rank: number) => Entrant[]} */
-const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && gamesOf(player) > 0);
+const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && gameCount(player) > 0);
 
 /** @param {Tournament} tournament */
 export function winnerWords(tournament) {
@@ -38,7 +38,5 @@ export function drawPodium(tournament) {
     return element("li", { value: String(rank) }, ...words.flatMap((part) => [part, " "]), element("b", {}, `${rank}`));
   });
   const podium = byId("podium");
-  const isSame =
-    steps.length === podium.childElementCount && steps.every((step, at) => step.isEqualNode(podium.children[at]));
-  if (!isSame) podium.replaceChildren(...steps);
+  if (!hasChildren(podium, steps)) podium.replaceChildren(...steps);
 }

@@ -14,7 +14,7 @@ const LEADERS = 10;
 export const ownRow = ({ you, tournament }) => tournament.players.find(({ id }) => id === you.player);
 
 /** @param {Entrant} player */
-export const gamesOf = ({ wins, draws, losses }) => wins + draws + losses;
+export const gameCount = ({ wins, draws, losses }) => wins + draws + losses;
 
 /**
  * The first ten and your own, which is all that a player's socket brings.
@@ -45,11 +45,14 @@ export function drawRows(id, players, own, cellsOf) {
     const row = old.get(player.id) ?? element("tr", { "data-player": player.id });
     old.delete(player.id);
     row.setAttribute("aria-current", String(player.id === own));
-    [gamesOf(player) > 0 ? player.rank : "–", isolated(player.name), ...cellsOf(player)].forEach((content, column) => {
-      const cell = row.cells[column] ?? row.appendChild(column === 1 ? element("th", { scope: "row" }) : element("td"));
-      if (!(content instanceof Element)) write(cell, String(content));
-      else if (!content.isEqualNode(cell.firstChild)) cell.replaceChildren(content);
-    });
+    [gameCount(player) > 0 ? player.rank : "–", isolated(player.name), ...cellsOf(player)].forEach(
+      (content, column) => {
+        const cell =
+          row.cells[column] ?? row.appendChild(column === 1 ? element("th", { scope: "row" }) : element("td"));
+        if (!(content instanceof Element)) write(cell, String(content));
+        else if (!content.isEqualNode(cell.firstChild)) cell.replaceChildren(content);
+      },
+    );
     if (body.rows[place] !== row) body.insertBefore(row, body.rows[place] ?? null);
   });
   for (const row of old.values()) row.remove();

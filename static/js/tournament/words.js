@@ -1,18 +1,15 @@
 // Where a player stands in a tournament, and what they are waiting for.
 
 import { isolated, t } from "../lib/i18n.js";
-import { gamesOf, ownRow } from "./standings.js";
+import { gameCount, ownRow } from "./standings.js";
 import { winnerWords } from "./podium.js";
 
-/**
- * @import { YourTournament } from "../lib/api.js"
- * @import { TournamentState } from "./state.js"
- */
+/** @import { YourTournament } from "../lib/api.js" */
 
 /** @param {YourTournament} seen */
 export function placeWords(seen) {
   const own = ownRow(seen);
-  if (!own || gamesOf(own) === 0) return "";
+  if (!own || gameCount(own) === 0) return "";
   return t("tournament.place", { rank: own.rank, players: seen.tournament.player_count, count: own.points });
 }
 
@@ -29,7 +26,7 @@ export function waitWords(seen, wantsBreak) {
   if (own?.state !== "ready") return t("tournament.finding");
   if (ready_count === 1) return t(playing_count > 0 ? "tournament.wait_for_game" : "tournament.wait_for_player");
   return t(
-    ready_count === 2 && playing_count > 0 && gamesOf(own) > 0 ? "tournament.wait_for_new" : "tournament.finding",
+    ready_count === 2 && playing_count > 0 && gameCount(own) > 0 ? "tournament.wait_for_new" : "tournament.finding",
   );
 }
 
@@ -45,7 +42,7 @@ export function newsOf(before, now) {
     own && own.name !== was?.name && t(was ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),
     isNewStatus && status !== "waiting" && t(`tournament.now_${status}`),
     isNewStatus && status === "finished" && winnerWords(now.tournament),
-    own && was && (gamesOf(own) > gamesOf(was) || (isNewStatus && status === "finished")) && placeWords(now),
+    own && was && (gameCount(own) > gameCount(was) || (isNewStatus && status === "finished")) && placeWords(now),
   ];
   return lines.filter(Boolean).join(" ");
 }

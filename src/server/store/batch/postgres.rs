@@ -19,7 +19,7 @@ const SWAP_ROOMS: &str = "
         UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play,
             clock_runs = new.clock_runs
         FROM unnest($1, $2, $3, $4, $5, $10, $11, $12)
-            AS new (code, closed, version, changed_at, play, clock_runs, notice, payload)
+            AS new (code, closed, version, changed_at, play, clock_runs, notice, payload_number)
         WHERE rooms.code = new.code AND rooms.version = new.version - 1 AND (rooms.xmax IN ('0', rooms.xmin)
             OR EXISTS (SELECT FROM rooms WHERE code = new.code FOR NO KEY UPDATE SKIP LOCKED))";
 
@@ -32,7 +32,7 @@ const LOCK_SEATS: &str = "
                         SELECT FROM accounts WHERE id = new_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED))
                 FOR NO KEY UPDATE SKIP LOCKED))";
 
-const RETURN_CODES: &str = " RETURNING rooms.code, notice, payload)";
+const RETURN_CODES: &str = " RETURNING rooms.code, notice, payload_number)";
 
 // Here and below, `IS TRUE` has Postgres hash the saved codes once, instead of joining to them.
 const SET_SEATS: &str = ",
@@ -51,7 +51,7 @@ const RECORD_GAMES: &str = ",
 
 const ANNOUNCE: &str = "
     SELECT string_agg(code, ' '), pg_notify($8, $9 || ' ' || string_agg(COALESCE(notice, code), ' '))::text
-    FROM saved GROUP BY payload";
+    FROM saved GROUP BY payload_number";
 
 pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx::Result<HashSet<Code>> {
     let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
@@ -66,10 +66,10 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let statement = [SWAP_ROOMS, lock_seats, RETURN_CODES, set_seats, record_games, ANNOUNCE].concat();
 
     let notices: Vec<_> = saves.iter().map(carried_notice).collect();
-    let payloads = notices.iter().scan(0, |bytes, notice| {
-        let payload = *bytes / PAYLOAD_BYTES;
+    let payload_numbers = notices.iter().scan(0, |bytes, notice| {
+        let number = *bytes / PAYLOAD_BYTES;
         *bytes += 1 + notice.as_ref().map_or(Code::LENGTH, String::len);
-        Some(payload as i32)
+        Some(number as i32)
     });
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
@@ -84,7 +84,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
         .bind(origin)
         .bind(column(saves, |room| room.clock_runs))
         .bind(&notices)
-        .bind(Vec::from_iter(payloads))
+        .bind(Vec::from_iter(payload_numbers))
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(db)
         .await?;
@@ -93,7 +93,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
 
 /// `None` where the room's code is notice enough.
 fn carried_notice(save: &Save) -> Option<String> {
-    (save.is_open_elsewhere && save.seats.is_none()).then(|| Notice::Played(save.room.clone()).to_string())
+    (save.is_open_elsewhere && save.seats.is_none()).then(|| Notice::NextRow(save.room.clone()).to_string())
 }
 
 fn column<'a, T>(saves: &'a [Save], field: impl Fn(&'a RoomRow) -> T) -> Vec<T> {

@@ -83,6 +83,10 @@ impl SeatLink {
     }
 }
 
+pub fn parse_size(width: i64) -> Result<Size, FieldError> {
+    width.try_into().ok().and_then(Size::new).ok_or(FieldError::bad_value("Choose a size of 3, 4 or 5."))
+}
+
 /// Open a room. Its rule never changes.
 #[utoipa::path(post, path = "/rooms", tag = "rooms", security(("session" = [])), request_body = RoomForm, responses(
     (status = 201, description = "The room", body = SeatedRoom),
@@ -95,8 +99,7 @@ pub async fn create_room(
     Form(form): Form<RoomForm>,
 ) -> WebResult<impl IntoResponse> {
     let mut errors = Errors::default();
-    let size = form.size.try_into().ok().and_then(Size::new);
-    let size = errors.check("size", size.ok_or(FieldError::bad_value("Choose a size of 3, 4 or 5.")));
+    let size = errors.check("size", parse_size(form.size));
     let starter =
         form.starter.parse().or(Err(FieldError::bad_value("Choose who starts: host, guest or alternate.")));
     let starter = errors.check("starter", starter);
@@ -157,9 +160,7 @@ pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> W
     let action = match (form.seat_token, form.name) {
         (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
-        (None, None) => {
-            Action::Join(room.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()))
-        }
+        (None, None) => Action::Join(room.visitor.account_name()),
     };
     if let (Action::Join(_), Some(old), None) =
         (&action, room.state().follows(), room.state().mark_of(&room.identity))

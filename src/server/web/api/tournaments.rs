@@ -8,9 +8,8 @@ use utoipa::ToSchema;
 
 use super::games::{PagingQuery, cursor_in};
 use super::open_tournament::OpenTournament;
-use super::rooms::{JoinForm, SeatLink};
+use super::rooms::{JoinForm, SeatLink, parse_size};
 use super::visitor::{Member, Visitor};
-use crate::Size;
 use crate::server::input::Name;
 use crate::server::language::Language;
 use crate::server::rooms::GamePage;
@@ -44,8 +43,7 @@ impl TournamentForm {
     fn settings(self, language: &Language) -> WebResult<Settings> {
         let mut errors = Errors::default();
         let title = errors.check("title", Name::parse_title(&self.title.unwrap_or_default()));
-        let size = self.size.unwrap_or(5).try_into().ok().and_then(Size::new);
-        let size = errors.check("size", size.ok_or(FieldError::bad_value("Choose a size of 3, 4 or 5.")));
+        let size = errors.check("size", parse_size(self.size.unwrap_or(5)));
         let minutes = Minutes::new(self.minutes.unwrap_or(10));
         let minutes =
             errors.check("minutes", minutes.ok_or(FieldError::bad_value(Refusal::BadMinutes.to_string())));
@@ -149,7 +147,7 @@ pub async fn join_tournament(
     }
     let name = match form.name.filter(|_| !tournament.snapshot.state.generates_names()) {
         Some(name) => Some(field("name", Name::parse(&name))?),
-        None => tournament.visitor.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone()),
+        None => tournament.visitor.account_name(),
     };
     tournament.act(Action::Join { id: new_id(), name }).await.map(Json)
 }

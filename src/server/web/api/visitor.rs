@@ -9,6 +9,7 @@ use axum::http::request::Parts;
 use super::errors::signed_out;
 use crate::server::accounts::{Account, SIGN_IN_LIFETIME, SignIn};
 use crate::server::identity::Identity;
+use crate::server::input::Name;
 use crate::server::token::{Hash, Token};
 use crate::server::web::plumbing::cookies::{Cookies, GUEST, SESSION};
 use crate::server::web::plumbing::listener::Client;
@@ -38,6 +39,10 @@ impl Visitor {
 
     pub fn forget_guest_cookie(&self) {
         self.cookies.set(GUEST, "", Duration::ZERO);
+    }
+
+    pub fn account_name(&self) -> Option<Name> {
+        self.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone())
     }
 
     pub fn identity(&self, guest_cookie: Hash) -> Identity {

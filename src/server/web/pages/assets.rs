@@ -17,10 +17,10 @@ use crate::server::files::{FILES, bytes_of, text_of, texts_in};
 use crate::server::web::plumbing::Problem;
 use crate::server::web::plumbing::resource::Resource;
 
-/// Changes whenever any file does.
+/// Changes whenever any file does, or the way that scripts are joined.
 pub static BUILD: LazyLock<String> = LazyLock::new(|| {
-    let hash =
-        FILES.iter().fold(Sha256::new(), |hash, (path, bytes)| hash.chain_update(path).chain_update(bytes));
+    let start = Sha256::new_with_prefix(include_bytes!("scripts.rs"));
+    let hash = FILES.iter().fold(start, |hash, (path, bytes)| hash.chain_update(path).chain_update(bytes));
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 });
 

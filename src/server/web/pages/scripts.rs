@@ -39,8 +39,14 @@ impl Bundle {
             } else if let Some(declaration) = line.strip_prefix("export ") {
                 exports.push(name_in(declaration));
                 body += declaration;
+            } else if line == "import {" {
+                body += "const {";
             } else {
-                body += if line == "import {" { "const {" } else { line };
+                assert!(
+                    !line.starts_with("import "),
+                    "static/{path} has an import that cannot be joined: {line}"
+                );
+                body += line;
             }
             body.push('\n');
         }

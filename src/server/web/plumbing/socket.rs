@@ -72,9 +72,9 @@ pub fn open<P: Protocol>(
         upgrade.read_buffer_size(READ_BUFFER).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
     upgrade.on_upgrade(|socket| {
         let sent = (subscription.updates.borrow().clone(), Instant::now());
-        let allowance = app.clock.instant();
+        let command_rate = app.clock.instant();
         let mut connection =
-            Box::new(Connection { socket, subscription, app, allowance, sent, held_back: None });
+            Box::new(Connection { socket, subscription, app, command_rate, sent, held_back: None });
         let serve = async move {
             let Err(close) = connection.serve(&revoked).await;
             Box::pin(connection.close(close)).await;
@@ -88,7 +88,8 @@ struct Connection<P: Protocol> {
     socket: WebSocket,
     subscription: Subscription<P>,
     app: App,
-    allowance: Instant,
+    /// What [`COMMAND_RATE`] keeps for this socket.
+    command_rate: Instant,
     /// The last state that was sent, and when.
     sent: (Arc<Snapshot<P>>, Instant),
     /// Ends when a newer state, which came too soon, may be sent.
@@ -144,8 +145,9 @@ impl<P: Protocol> Connection<P> {
 
     async fn receive(&mut self, message: Message) -> Result<(), Close> {
         if self.app.config.rate_limits {
-            self.allowance =
-                COMMAND_RATE.take(self.allowance, self.app.clock.instant()).map_err(|_| Close::TOO_FAST)?;
+            self.command_rate = COMMAND_RATE
+                .take(self.command_rate, self.app.clock.instant())
+                .map_err(|_| Close::TOO_FAST)?;
         }
         let Envelope { id, command } = match message {
             Message::Text(text) => Envelope::parse(text.as_bytes()),
