@@ -1,4 +1,4 @@
-// Times the committed WebAssembly in Chromium, from a cold table: node benches/wasm.js "POSITION"
+// Times the committed WebAssembly in Chromium, from a cold table: node benches/wasm.js "POSITION" [FILE]
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -6,7 +6,7 @@ import { launchOptions } from "../tests/browser/chromium.js";
 import { chromium } from "../tests/browser/node_modules/@playwright/test/index.mjs";
 
 const RUNS = 7;
-const wasm = readFileSync(new URL("../static/engine.wasm", import.meta.url));
+const wasm = readFileSync(process.argv[3] ?? new URL("../static/engine.wasm", import.meta.url));
 const runs = [];
 
 // A new browser each time, so that no run inherits another's optimised code.

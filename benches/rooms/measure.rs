@@ -67,8 +67,9 @@ pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 5]> {
     for contestant in contestants {
         fields.push((contestant, contestant.open(SATURATED_ROOMS).await));
     }
-    for (_, games) in &mut fields {
-        saturate(games, SATURATED_ROOMS, WARM_UP).await;
+    for place in 0..fields.len() {
+        keep_alive(&mut fields).await;
+        saturate(&mut fields[place].1, SATURATED_ROOMS, WARM_UP).await;
     }
     let turn = Duration::from_secs(TURN_SECONDS.into());
     let full =
@@ -102,8 +103,10 @@ async fn take_turns(
     let mut spent = vec![Spent::default(); fields.len()];
     let postgres_before = meter::cpu(&meter::postgres());
     for _ in 0..turns {
-        for (place, (contestant, games)) in fields.iter_mut().enumerate() {
-            spent[place].add(contestant, play(place, games)).await;
+        for (place, spent) in spent.iter_mut().enumerate() {
+            keep_alive(fields).await;
+            let (contestant, games) = &mut fields[place];
+            spent.add(contestant, play(place, games)).await;
         }
     }
     // Postgres goes on tidying up in the others' turns. Every move that it stored pays a share of that.
@@ -113,6 +116,13 @@ async fn take_turns(
     let share = uncounted / users.iter().map(|spent| spent.moves).sum::<f64>();
     users.iter_mut().for_each(|spent| spent.postgres += share * spent.moves);
     spent
+}
+
+/// Makes one move in each room. Only a room that plays answers its pings.
+async fn keep_alive(fields: &mut [Field<'_>]) {
+    for (_, games) in fields {
+        saturate(games, SATURATED_ROOMS, Duration::ZERO).await;
+    }
 }
 
 /// The paced figures and the memory of a contestant that has just started, and runs alone.
