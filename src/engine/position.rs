@@ -156,6 +156,12 @@ impl Position {
         Self { size: self.size, turn: !self.turn, us: self.them, them: self.us | SquareSet::of(square) }
     }
 
+    /// The position with each mark on the image of its square.
+    pub(super) fn map_squares(self, image: impl Fn(Square) -> Square) -> Self {
+        let map = |marks: SquareSet| Squares::from_iter(marks.iter().map(&image)).0;
+        Self { us: map(self.us), them: map(self.them), ..self }
+    }
+
     fn is_won(self) -> bool {
         lines_within(self.size, self.them).next().is_some()
     }

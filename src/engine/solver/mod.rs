@@ -10,7 +10,7 @@ use std::fmt;
 use super::node::Node;
 use super::{Position, Square, Squares, Value};
 use search::{Search, UNLIMITED};
-use symmetry::mirror_images;
+use symmetry::{Symmetry, mirror_images};
 
 /// Solves positions on all three boards, exactly, in 4 MiB.
 ///
@@ -39,7 +39,16 @@ impl Solver {
 
     /// Values every legal move.
     pub fn solve(&mut self, position: Position) -> Values {
-        openings::look_up(position).unwrap_or_else(|| self.search(position))
+        if !openings::is_opening(position) {
+            return self.search(position);
+        }
+        // A search can be many times slower one way round than another, so it too takes the table's way.
+        let symmetry = Symmetry::to_canonical(position);
+        let canonical = symmetry.apply(position);
+        let values = openings::look_up(canonical).unwrap_or_else(|| self.search(canonical));
+        Values(std::array::from_fn(|index| {
+            values.get(symmetry.image(Square::from_index(index), position.size()))
+        }))
     }
 
     fn search(&mut self, position: Position) -> Values {

@@ -17,13 +17,20 @@ impl Symmetry {
         let row = flip(2, square.row());
         if self.0 & 4 == 0 { Square::at(column, row) } else { Square::at(row, column) }
     }
+
+    pub fn apply(self, position: Position) -> Position {
+        position.map_squares(|square| self.image(square, position.size()))
+    }
+
+    /// The one that takes `position` to the same form as all its turns and reflections.
+    pub fn to_canonical(position: Position) -> Self {
+        let marks = |image: Position| [image.turn(), !image.turn()].map(|mark| image.marks(mark).0.bits());
+        Self::all().min_by_key(|symmetry| marks(symmetry.apply(position))).expect("there are eight")
+    }
 }
 
 /// Where `square` goes under each symmetry that leaves the position as it is.
 pub fn mirror_images(position: Position, square: Square) -> impl Iterator<Item = Square> {
-    let size = position.size();
-    let keeps = move |symmetry: &Symmetry| {
-        size.squares().all(|from| position.mark_at(from) == position.mark_at(symmetry.image(from, size)))
-    };
-    Symmetry::all().filter(keeps).map(move |symmetry| symmetry.image(square, size))
+    let keeping = Symmetry::all().filter(move |symmetry| symmetry.apply(position) == position);
+    keeping.map(move |symmetry| symmetry.image(square, position.size()))
 }

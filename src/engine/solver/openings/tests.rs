@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use super::{MAX_MARKS, Symmetry, TABLE, listed_form, look_up};
+use super::{MAX_MARKS, TABLE, board_of};
+use crate::engine::solver::symmetry::Symmetry;
 use crate::engine::{Mark, Position, Size, Solver, Squares};
 
 /// A position is listed if solving it searches more than this many others.
@@ -22,9 +23,11 @@ fn every_listed_position_has_the_values_that_the_search_gives_whichever_way_roun
             0 => Position::from_marks(Size::Five, marks('o'), marks('x'), Mark::O),
             _ => Position::from_marks(Size::Five, marks('x'), marks('o'), Mark::X),
         };
-        assert_eq!(look_up(position.unwrap()), Some(solver.search(position.unwrap())), "{line}");
+        let mut from_table = Solver::new();
+        assert_eq!(from_table.solve(position.unwrap()), solver.search(position.unwrap()), "{line}");
+        assert_eq!(from_table.0.searched, 0, "{line}");
     }
-    assert!(look_up(".x.../...../...../...../..... o".parse().unwrap()).is_some());
+    assert!(solver.0.searched > SLOW, "the table is empty");
 }
 
 #[test]
@@ -37,8 +40,8 @@ fn write_the_table() {
             let mut solver = Solver::new();
             let values = solver.search(position);
             if solver.0.searched > SLOW {
-                let values = listed_form(position).1.into_iter().filter_map(|square| values.get(square));
-                table += &format!("{board}{}\n", String::from_iter(values.map(|value| format!(" {value}"))));
+                let values: String = values.iter().map(|(_, value)| format!(" {value}")).collect();
+                table += &format!("{board}{values}\n");
             }
             if marks < EVERY_POSITION_UP_TO || solver.0.searched > SLOW {
                 layer.extend(position.legal_moves().map(|square| by_board(position.after(square))));
@@ -49,5 +52,6 @@ fn write_the_table() {
 }
 
 fn by_board(position: Position) -> (String, Position) {
-    (listed_form(position).0, position)
+    let canonical = Symmetry::to_canonical(position).apply(position);
+    (board_of(canonical), canonical)
 }
