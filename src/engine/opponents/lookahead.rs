@@ -5,18 +5,22 @@ use std::cmp::Reverse;
 use crate::engine::Square;
 use crate::engine::bit_set::SquareSet;
 use crate::engine::node::Node;
+use crate::engine::random::Random;
 
-/// Enough to see to the end of every 3×3 game.
-const BUDGET: u32 = 60_000;
+/// Just enough to hold the sharpest 5×5 openings.
+const BUDGET: u32 = 20_000;
+/// Enough for every 3×3 game. Without some hasty moves, nobody could beat Hard on any board.
+const HASTY_BUDGET: u32 = 5_000;
+const HASTY_PERCENT: usize = 10;
 /// Above any difference in the weight of lines. Each square left empty adds one, so sooner is better.
 const WIN: i32 = 1_000;
 
 /// The moves that score best in the deepest search that finishes.
-pub fn best_moves(node: &Node) -> SquareSet {
+pub fn best_moves(node: &Node, random: &mut Random) -> SquareSet {
     if let Some(urgent) = node.urgent() {
         return urgent;
     }
-    let mut budget = BUDGET;
+    let mut budget = if random.percent(HASTY_PERCENT) { HASTY_BUDGET } else { BUDGET };
     let searches = (0..node.empty.len()).map_while(|depth| best_at_depth(node, depth, &mut budget));
     searches.last().unwrap_or(node.empty)
 }

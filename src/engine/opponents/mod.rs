@@ -48,8 +48,8 @@ impl Opponent {
             Self::Alden => return alden(position, &node).next(),
             Self::Easy => easy(&node, &mut random),
             Self::Medium => medium(&node, &mut random),
-            Self::Hard => lookahead::best_moves(&node).iter(),
-            Self::Perfect => traps::best_traps(position, solver),
+            Self::Hard => lookahead::best_moves(&node, &mut random).iter(),
+            Self::Perfect => return traps::best_trap(position, solver, &mut random),
         };
         random.pick(choices)
     }

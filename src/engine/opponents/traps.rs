@@ -2,43 +2,32 @@
 
 use crate::engine::bit_set::SquareSet;
 use crate::engine::node::Node;
+use crate::engine::random::Random;
 use crate::engine::{Position, Solver, Square, Squares};
 
 /// A reply looks natural if it gains no more than this below the most that any does.
 const NATURAL_MARGIN: u32 = 2;
+/// Up to this is added to each trap's score by chance, so that games vary.
+const VARIETY: usize = 30;
 
-/// A better trap compares greater. Each field decides only between moves that are equal in those above it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Trap {
-    /// The percentage of the natural replies that are mistakes. This is what catches a careful player.
-    natural_mistakes: usize,
-    mistakes: usize,
-    /// The weight of our open lines, from which later traps come.
-    prospects: u32,
-}
-
-pub fn best_traps(position: Position, solver: &mut Solver) -> Squares {
+pub fn best_trap(position: Position, solver: &mut Solver, random: &mut Random) -> Option<Square> {
     let best_moves = solver.solve(position).best_moves();
-    if best_moves.len() == 1 {
-        return best_moves;
-    }
-    let traps: Vec<_> = best_moves.map(|square| (square, trap_in(position.after(square), solver))).collect();
-    let best = traps.iter().map(|&(_, trap)| trap).max();
-    traps.into_iter().filter(|&(_, trap)| Some(trap) == best).map(|(square, _)| square).collect()
+    best_moves.0.single().or_else(|| {
+        best_moves.max_by_key(|&square| trap_score(position.after(square), solver) + random.below(VARIETY))
+    })
 }
 
-/// How easily the side to move goes wrong. `None` if the game has ended.
-fn trap_in(position: Position, solver: &mut Solver) -> Option<Trap> {
+/// How easily the side to move goes wrong. Mistakes among all replies catch a careless player, and those among
+/// the natural ones a careful player. Open lines add a little, since later traps come from them.
+fn trap_score(position: Position, solver: &mut Solver) -> usize {
     let values = solver.solve(position);
-    let best = values.best()?;
+    let Some(best) = values.best() else { return 0 };
     let is_mistake = |&reply: &Square| values.get(reply).is_some_and(|value| !value.has_result_of(best));
+    let percent_wrong = |replies: Squares| 100 * replies.filter(is_mistake).count() / replies.len();
     let node = Node::new(position);
-    let natural = natural_replies(&node);
-    Some(Trap {
-        natural_mistakes: 100 * natural.filter(is_mistake).count() / natural.len(),
-        mistakes: position.legal_moves().filter(is_mistake).count(),
-        prospects: node.them.weight(),
-    })
+    percent_wrong(position.legal_moves())
+        + percent_wrong(natural_replies(&node))
+        + node.them.weight() as usize
 }
 
 fn natural_replies(node: &Node) -> Squares {
