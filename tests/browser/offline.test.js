@@ -175,7 +175,8 @@ test("no cache holds anything of the API or the account", async ({ site, page, v
     const responses = (await Promise.all(caches.map((cache) => cache.matchAll()))).flat();
     return Promise.all(responses.map(async (response) => [response.url, await response.text()]));
   });
-  expect(kept.length).toBeGreaterThan(30);
+  // Seven pages with a script each, and the seven files that they share.
+  expect(kept).toHaveLength(21);
   expect(kept.filter(([address]) => address.includes("/api/"))).toEqual([]);
   expect(kept.filter((entry) => new RegExp(`zebedee|${code}`, "i").test(entry))).toEqual([]);
   // Nor does the browser's own.

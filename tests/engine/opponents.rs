@@ -125,6 +125,7 @@ fn the_levels_form_a_ladder_on_4x4() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it counts results that come a few times in a hundred games")]
 fn the_levels_form_a_ladder_on_5x5() {
     check_ladder(Size::Five);
 }

@@ -7,7 +7,7 @@ use crate::engine::{Mark, Position, Size, Solver, Squares};
 /// A position is listed if solving it searches more than this many others.
 const SLOW: u32 = 25_000;
 /// Past this many marks, only the successors of slow positions are tried.
-const EVERY_POSITION_UP_TO: usize = 4;
+const EVERY_POSITION_UP_TO: usize = 5;
 
 #[test]
 fn every_listed_position_has_the_values_that_the_search_gives_whichever_way_round_it_is() {
