@@ -10,7 +10,7 @@ use std::fmt;
 use super::node::Node;
 use super::{Position, Square, Squares, Value};
 use search::{Search, UNLIMITED};
-use symmetry::{Symmetry, mirror_images};
+use symmetry::Symmetry;
 
 /// Solves positions on all three boards, exactly, in 4 MiB.
 ///
@@ -54,8 +54,10 @@ impl Solver {
     fn search(&mut self, position: Position) -> Values {
         let mut values = Values([None; 25]);
         let node = Node::new(position);
+        let symmetries: Vec<_> = Symmetry::of(position).collect();
         for square in position.legal_moves() {
-            let known = mirror_images(position, square).find_map(|image| values.get(image));
+            let known =
+                symmetries.iter().find_map(|symmetry| values.get(symmetry.image(square, position.size())));
             values.0[square.index()] = Some(known.unwrap_or_else(|| self.value(&node, square)));
         }
         values

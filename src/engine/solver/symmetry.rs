@@ -11,6 +11,11 @@ impl Symmetry {
         (0..8).map(Self)
     }
 
+    /// Those that leave `position` as it is.
+    pub fn of(position: Position) -> impl Iterator<Item = Self> {
+        Self::all().filter(move |symmetry| symmetry.apply(position) == position)
+    }
+
     pub fn image(self, square: Square, size: Size) -> Square {
         let flip = |bit: u8, place: u8| if self.0 & bit == 0 { place } else { size.width() - 1 - place };
         let column = flip(1, square.column());
@@ -27,10 +32,4 @@ impl Symmetry {
         let marks = |image: Position| [image.turn(), !image.turn()].map(|mark| image.marks(mark).0.bits());
         Self::all().min_by_key(|symmetry| marks(symmetry.apply(position))).expect("there are eight")
     }
-}
-
-/// Where `square` goes under each symmetry that leaves the position as it is.
-pub fn mirror_images(position: Position, square: Square) -> impl Iterator<Item = Square> {
-    let keeping = Symmetry::all().filter(move |symmetry| symmetry.apply(position) == position);
-    keeping.map(move |symmetry| symmetry.image(square, position.size()))
 }

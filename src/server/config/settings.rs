@@ -129,7 +129,7 @@ pub struct Settings {
     #[arg(value_parser = Setting(ranges), default_value = "none")]
     pub shared_networks: Checked<Vec<IpNet>>,
 
-    /// `off` lifts the rates, the room quota and the caps for one address, for load tests
+    /// `off` lifts the rates, the quotas of rooms and tournaments, and the caps for one address, for load tests
     #[arg(long, env = "NOUGHTS_RATE_LIMITS", value_name = "MODE")]
     #[arg(value_parser = Setting(EnumValueParser::<Switch>::new()), default_value = "on")]
     pub rate_limits: Checked<Switch>,
@@ -149,7 +149,7 @@ pub struct Settings {
     #[arg(value_parser = Setting(EnumValueParser::<LogFormat>::new()), default_value = "text")]
     pub log_format: Checked<LogFormat>,
 
-    /// What to log, such as `warn` or `noughts=debug` [default: info]
+    /// What to log, such as `warn` or `noughts=debug` [default: info,sqlx=warn]
     #[arg(long, env = "RUST_LOG", value_name = "FILTER")]
     pub log: Option<String>,
 }

@@ -38,6 +38,11 @@ pub(super) enum Request<M: StateMachine> {
     Get(Reply<Arc<Snapshot<M>>, M>),
     Apply(Event<M::Action>, Reply<Arc<Snapshot<M>>, M>),
     Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
+    Tell(News<M>),
+}
+
+/// What a task is told, with no reply.
+pub(super) enum News<M: StateMachine> {
     Unsubscribe(M::Seat),
     Refresh(Box<Loaded<M>>),
     /// This version has been committed elsewhere.
@@ -55,7 +60,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
-            _ => false,
+            Self::Tell(_) => false,
         }
     }
 
@@ -63,7 +68,7 @@ impl<M: StateMachine> Request<M> {
         match self {
             Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
-            _ => {}
+            Self::Tell(_) => {}
         }
     }
 }
@@ -107,11 +112,11 @@ impl<M: StateMachine> Handle<M> {
             Ok(outcome) if !has_failed(&outcome) => return outcome,
             Ok(outcome) => outcome,
             Err(_) => {
-                self.send(Request::Delayed);
+                self.tell(News::Delayed);
                 work.await
             }
         };
-        self.send(Request::Delayed);
+        self.tell(News::Delayed);
         outcome
     }
 
@@ -122,7 +127,11 @@ impl<M: StateMachine> Handle<M> {
         result.map_err(|_| StoreError::Interrupted)?
     }
 
-    pub(super) fn send(&self, request: Request<M>) -> Instant {
+    pub(super) fn tell(&self, news: News<M>) {
+        self.send(Request::Tell(news));
+    }
+
+    fn send(&self, request: Request<M>) -> Instant {
         let sent_at = Instant::now();
         // If the task has panicked, the message is dropped, and with it any reply.
         _ = self.0.send(Box::new(Message { request, sent_at, span: Span::current(), handle: self.clone() }));
@@ -141,6 +150,6 @@ pub struct Subscription<M: StateMachine> {
 
 impl<M: StateMachine> Drop for Subscription<M> {
     fn drop(&mut self) {
-        self.handle.send(Request::Unsubscribe(self.seat));
+        self.handle.tell(News::Unsubscribe(self.seat));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::handle::Request;
+use super::handle::News;
 use super::registry::handle_in;
 use super::{Registry, StateMachine, Storage};
 use crate::server::clock::Timestamp;
@@ -20,9 +20,9 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
             for &code in codes {
                 let Some(handle) = handle_in(&self.running(), code) else { continue };
                 match found.remove(&code) {
-                    Some(Ok(loaded)) => _ = handle.send(Request::Refresh(Box::new(loaded))),
+                    Some(Ok(loaded)) => handle.tell(News::Refresh(Box::new(loaded))),
                     Some(Err(error)) => tracing::error!("{error}"),
-                    None => _ = handle.send(Request::MaybeDeleted),
+                    None => handle.tell(News::MaybeDeleted),
                 }
             }
         }
@@ -37,7 +37,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         step: impl FnOnce(&M) -> Option<M> + Send + Sync + 'static,
     ) {
         let Some(handle) = handle_in(&self.running(), code) else { return };
-        handle.send(Request::Advance(version, Box::new(step)));
+        handle.tell(News::Advance(version, Box::new(step)));
     }
 
     /// Starts or wakes the task of each state that runs unattended, and last changed by `changed_by`.
@@ -50,7 +50,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
 
     /// Has this server keep the state's deadline.
     pub fn wake(self: &Arc<Self>, code: Code) {
-        self.handle(code).send(Request::Wake);
+        self.handle(code).tell(News::Wake);
     }
 
     pub async fn refresh_all(&self) -> StoreResult<()> {

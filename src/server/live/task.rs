@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use super::deadline::Timing;
-use super::handle::{Handle, Message, Request, Snapshot, Step, Subscription, answer};
+use super::handle::{Handle, Message, News, Request, Snapshot, Step, Subscription, answer};
 use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
@@ -47,7 +47,7 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
             Err(error) => {
                 // It may have a deadline, which nobody else would now keep.
                 let is_temporary = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
-                if is_temporary && matches!(first.request, Request::Wake) {
+                if is_temporary && matches!(first.request, Request::Tell(News::Wake)) {
                     registry.health.note_outage();
                 }
                 first.span.clone().in_scope(|| first.request.fail(error));
@@ -135,20 +135,23 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Request::Get(reply) => answer(reply, self.get(sent_at).await),
                 Request::Apply(event, reply) => answer(reply, self.apply_action(&event, sent_at).await),
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
-                Request::Unsubscribe(seat) => self.count_sockets(seat, -1),
-                // Either that read was overtaken, or the database has been put back. Another tells which.
-                Request::Refresh(loaded) if loaded.state.version() < self.current.state.version() => {
-                    drop(self.reload().await)
-                }
-                Request::Refresh(loaded) => self.refresh(*loaded),
-                Request::Advance(version, step) => self.advance(version, step).await,
-                Request::MaybeDeleted => drop(self.reload().await),
-                Request::Wake => {}
-                Request::Delayed => self.note_trouble(),
+                Request::Tell(news) => self.hear(news).await,
             }
         };
         handling.instrument(span).await;
         self.hold(Some(keeper));
+    }
+
+    async fn hear(&mut self, news: News<M>) {
+        match news {
+            News::Unsubscribe(seat) => self.count_sockets(seat, -1),
+            News::Refresh(loaded) if !self.is_ahead_of(&loaded) => self.refresh(*loaded),
+            // An older version was either overtaken, or the database has been put back. Another read tells which.
+            News::Refresh(_) | News::MaybeDeleted => drop(self.reload().await),
+            News::Advance(version, step) => self.advance(version, step).await,
+            News::Wake => {}
+            News::Delayed => self.note_trouble(),
+        }
     }
 
     async fn get(&mut self, sent_at: Instant) -> LiveResult<Arc<Snapshot<M>>, M> {
@@ -217,12 +220,16 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         let loaded = Box::pin(self.registry.load(self.code)).await;
         self.is_deleted = matches!(loaded, Err(Error::NotFound));
         let loaded = loaded?;
-        if loaded.state.version() < self.current.state.version() {
+        if self.is_ahead_of(&loaded) {
             // No save of ours was in flight, so the database has been put back. It is still the truth.
             tracing::warn!("the database has gone back to an older version, as after a restore");
         }
         self.refresh(loaded);
         Ok(())
+    }
+
+    fn is_ahead_of(&self, loaded: &Loaded<M>) -> bool {
+        self.current.state.version() > loaded.state.version()
     }
 
     /// Takes the state, and who is connected unless a later read has told that. Reads can arrive out of order.

@@ -2,7 +2,6 @@
 //!
 //! A payload is its origin, then a word for each notice. Most are only a hint to read the database again.
 
-use std::fmt::Write;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use super::db::{Connection, Db};
+use super::notice::payload_numbers;
 use super::pool::{Pool, pool_of};
 use super::rooms::change_notices;
 use super::sql::{Sql, ToParam};
@@ -21,8 +21,6 @@ use crate::server::token::new_id;
 pub(super) const CHANNEL: &str = "noughts";
 /// The origin of changes that every server must hear of, the one that made them included.
 pub(super) const NO_ORIGIN: &str = "-";
-/// A payload must stay under 8,000 bytes. Only a batch of saves sends notices that carry a row.
-const NOTICES_PER_PAYLOAD: usize = 150;
 /// How long a quiet feed goes unchecked, and how long the check may take.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How many of SQLite's notices are kept for the server to poll.
@@ -62,8 +60,7 @@ impl FeedState {
 impl Db {
     /// Sends the notices when the transaction commits.
     pub(super) async fn announce(&mut self, origin: &str, notices: &[Notice]) -> StoreResult<()> {
-        let payloads: Vec<_> =
-            notices.chunks(NOTICES_PER_PAYLOAD).map(|notices| payload(origin, notices)).collect();
+        let payloads = payloads(origin, notices);
         if payloads.is_empty() {
             return Ok(());
         }
@@ -81,12 +78,14 @@ impl Db {
     }
 }
 
-fn payload(origin: &str, notices: &[Notice]) -> String {
-    let mut payload = origin.to_owned();
-    for notice in notices {
-        write!(payload, " {notice}").expect("a string takes any write");
+fn payloads(origin: &str, notices: &[Notice]) -> Vec<String> {
+    let words: Vec<_> = notices.iter().map(Notice::to_string).collect();
+    let mut payloads = Vec::new();
+    for (word, number) in words.iter().zip(payload_numbers(words.iter().map(String::len))) {
+        payloads.resize_with(number + 1, || origin.to_owned());
+        payloads[number].extend([" ", word]);
     }
-    payload
+    payloads
 }
 
 impl Store {

@@ -7,6 +7,9 @@ use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 use crate::server::token::Hash;
 
+/// With its origin and its last notice, a payload stays under Postgres's 8,000 bytes.
+const PAYLOAD_BYTES: usize = 6_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// What has this code, or who is connected to it, has changed.
@@ -27,6 +30,15 @@ impl Notice {
             _ => Code::parse(word).map_or(Self::Anything, Self::Changed),
         }
     }
+}
+
+/// Which payload each notice goes in, given their lengths.
+pub(super) fn payload_numbers(lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    lengths.scan(0, |bytes, length| {
+        let number = *bytes / PAYLOAD_BYTES;
+        *bytes += 1 + length;
+        Some(number)
+    })
 }
 
 fn parse_row(text: &str) -> Option<RoomRow> {

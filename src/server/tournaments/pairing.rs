@@ -73,7 +73,7 @@ impl<'a> Queue<'a> {
 /// X goes to whoever has opened less often for the games that they have played, and then to whoever did
 /// not open last. By a plain count, someone who joined late would open every game.
 fn assign_marks(first: (Number, &Player), second: (Number, &Player)) -> ByMark<Number> {
-    let claim = |player: &Player| (player.opening_surplus(), player.played.last().map(|last| last.1));
+    let claim = |player: &Player| (player.opening_surplus(), player.opened_last());
     if claim(first.1) <= claim(second.1) {
         ByMark { x: first.0, o: second.0 }
     } else {

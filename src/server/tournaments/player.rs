@@ -75,6 +75,11 @@ impl Player {
         self.played.iter().map(|&Played(_, opened, _)| if opened { 1 } else { -1 }).sum()
     }
 
+    /// `None` before their first game.
+    pub fn opened_last(&self) -> Option<bool> {
+        self.played.last().map(|&Played(_, opened, _)| opened)
+    }
+
     pub fn set_name(&mut self, name: Name) {
         self.likeness = Likeness::of(&name);
         self.name = name;

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::Tournament;
 use super::attendance::Attendance;
-use super::player::{Number, Player, Score};
+use super::player::{Number, Played, Player, Score};
 use crate::server::input::{Code, Name};
 
 const FORM_LENGTH: usize = 5;
@@ -111,7 +111,7 @@ fn row(number: Number, player: &Player, points: &[u32], is_connected: bool) -> (
     let details = Details {
         number,
         opponents_points: player.opponents().map(|opponent| points[opponent]).sum(),
-        form: recent.iter().map(|played| played.2).collect(),
+        form: recent.iter().map(|&Played(_, _, score)| score).collect(),
         room: player.game.map(|game| game.room),
         guest: player.identity.account.is_none(),
     };

@@ -97,3 +97,10 @@ export function picture(scene) {
   });
   return drawing(line.length ? "picture won" : "picture", highlighter(scene), ruling(size), ...squares);
 }
+
+/**
+ * A few marks, for a picture of a board of this size.
+ * @param {number} size
+ * @returns {Scene}
+ */
+export const sampleScene = (size) => ({ size, marks: { b2: "x", a1: "o", c3: "x", c2: "o" }, last: "c2" });

@@ -1,6 +1,6 @@
 import "../components/shell.js";
 import { fieldsOf, onSubmit } from "../components/form.js";
-import { picture } from "../components/pen.js";
+import { picture, sampleScene } from "../components/pen.js";
 import { byId } from "../lib/dom.js";
 import { confirmMember, followMember } from "../lib/member.js";
 import { goTo, mount, showScreen } from "../lib/page.js";
@@ -11,7 +11,7 @@ const chosenSize = () => Number(fieldsOf(form).size);
 
 const page = mount({ isMember: false, size: chosenSize() }, ({ isMember, size }) => {
   showScreen(isMember ? "create" : "loading");
-  byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o" }, last: "a1" }));
+  byId("preview").replaceChildren(picture(sampleScene(size)));
 });
 
 followMember((account) => page.update({ isMember: Boolean(account) }), "signup");

@@ -1,6 +1,6 @@
 import "../components/shell.js";
 import { fieldsOf, onSubmit } from "../components/form.js";
-import { picture } from "../components/pen.js";
+import { picture, sampleScene } from "../components/pen.js";
 import { api } from "../lib/api.js";
 import { byId, show } from "../lib/dom.js";
 import { keepTrying } from "../lib/feedback.js";
@@ -18,7 +18,7 @@ const chosenSize = () => Number(fieldsOf(form).size);
 
 const page = mount(/** @type {State} */ ({ size: chosenSize(), tournaments: [] }), ({ account, size, tournaments }) => {
   showScreen(account ? "organise" : "loading");
-  byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o" }, last: "a1" }));
+  byId("preview").replaceChildren(picture(sampleScene(size)));
   byId("tournaments").replaceChildren(...tournaments.map(tournamentCard));
   show({ earlier: tournaments.length > 0 });
 });

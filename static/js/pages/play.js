@@ -2,7 +2,7 @@ import "../components/shell.js";
 import { Board } from "../components/board.js";
 import { fieldsOf, onSubmit, showChoices } from "../components/form.js";
 import { drawHeadline, drawScore } from "../components/panel.js";
-import { picture } from "../components/pen.js";
+import { picture, sampleScene } from "../components/pen.js";
 import { Timer } from "../components/timer.js";
 import { engine } from "../engine/client.js";
 import { byId, onClick, setUsable, show, write } from "../lib/dom.js";
@@ -63,7 +63,7 @@ function draw(state) {
   showChoices(form, choices);
   show({ "choose-level": isSolo, "level-hint": isSolo, "choose-mark": isSolo });
   write("level-hint", t(`level.${choices.level}.detail`));
-  byId("preview").replaceChildren(picture({ size, marks: { b2: "x", a1: "o", c3: "x" }, last: "c3" }));
+  byId("preview").replaceChildren(picture(sampleScene(size)));
 
   const [score, result] = [scoreOf(state), game?.standing.result];
   /** @type {(mark: Mark) => import("../components/panel.js").Side & { wins: number }} */

@@ -3,13 +3,13 @@ import { Board } from "../components/board.js";
 import { drawHeadline } from "../components/panel.js";
 import { share } from "../components/share.js";
 import { Stepper } from "../components/stepper.js";
-import { api } from "../lib/api.js";
 import { base, byId, onClick, siteUrl, write } from "../lib/dom.js";
-import { announce, keepTrying } from "../lib/feedback.js";
+import { announce } from "../lib/feedback.js";
 import { dateOf, t } from "../lib/i18n.js";
+import { lookUp } from "../lib/look-up.js";
 import { moverOf, notation, reviewPath, sceneOf } from "../lib/notation.js";
 import { mount, showScreen } from "../lib/page.js";
-import { isProblem } from "../lib/problem.js";
+import { Problem } from "../lib/problem.js";
 import { boardAndClockWords, endingWords, facts, headline, namesOf, spokenMove, spokenStanding } from "../lib/words.js";
 
 /**
@@ -24,15 +24,10 @@ const stepper = new Stepper(go);
 const page = mount(/** @type {State} */ ({ at: 0 }), draw);
 
 onClick("share", () => share("game", `${siteUrl}/games/${id}`, t("replay.message")));
-void keepTrying(async () => {
-  try {
-    const game = await api("GET", `/games/${id}`);
-    page.update({ game });
-    go(game.moves.length);
-  } catch (error) {
-    if (!isProblem(error, "game_not_found", "unreadable")) throw error;
-    page.update({ missing: error.message });
-  }
+void lookUp(`/games/${id}`, "game_not_found").then((found) => {
+  if (found instanceof Problem) return page.update({ missing: found.message });
+  page.update({ game: found });
+  go(found.moves.length);
 });
 
 /** @param {State} state */

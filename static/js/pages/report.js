@@ -1,12 +1,12 @@
 import "../components/shell.js";
-import { api } from "../lib/api.js";
 import { codeInAddress } from "../lib/code.js";
 import { base, byId, onClick, show, write } from "../lib/dom.js";
-import { announce, keepTrying } from "../lib/feedback.js";
+import { announce } from "../lib/feedback.js";
 import { dateOf, isolated, t } from "../lib/i18n.js";
+import { lookUp } from "../lib/look-up.js";
 import { followMember } from "../lib/member.js";
 import { mount, showScreen } from "../lib/page.js";
-import { Problem, isProblem } from "../lib/problem.js";
+import { Problem } from "../lib/problem.js";
 import { boardAndClockWords, facts } from "../lib/words.js";
 import { pitfallCard } from "../report/lesson.js";
 import { gameCard, playerDetails } from "../report/lists.js";
@@ -46,12 +46,7 @@ onClick("more-games", () => addGames()?.querySelector("a")?.focus());
 async function load(owner) {
   /** @param {Partial<State>} changes */
   const update = (changes) => owner === page.state.owner && page.update(changes);
-  const seen = await keepTrying(() =>
-    api("GET", path).catch((error) => {
-      if (!isProblem(error, "tournament_not_found", "unreadable")) throw error;
-      return error;
-    }),
-  );
+  const seen = await lookUp(path, "tournament_not_found");
   if (seen instanceof Problem) return update({ refusal: seen });
   if (!seen.you.organiser) return update({ refusal: new Problem("not_organiser") });
   update({ tournament: seen.tournament });

@@ -6,8 +6,9 @@ import { Timer } from "../components/timer.js";
 import { api } from "../lib/api.js";
 import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
 import { byId, onClick } from "../lib/dom.js";
-import { announce, keepTrying, notify, showTrouble, showWaiting } from "../lib/feedback.js";
-import { isKey, t } from "../lib/i18n.js";
+import { announce, notify, showTrouble } from "../lib/feedback.js";
+import { t } from "../lib/i18n.js";
+import { lookUp } from "../lib/look-up.js";
 import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
 import { Problem, isProblem } from "../lib/problem.js";
 import { followSession, onAccountChange, recheckSession, tellOtherTabs } from "../lib/session.js";
@@ -18,7 +19,7 @@ import { Connection } from "../room/connection.js";
 import { claimSeat, drawDoor, join } from "../room/door.js";
 import { drawEnded, drawGone, nextOf } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
-import { moveOn } from "../room/moves.js";
+import { moveOn, showSending } from "../room/moves.js";
 import { listenToOffers } from "../room/offer.js";
 import { listenToReactions, showReactions } from "../room/reactions.js";
 import { markOf } from "../room/seats.js";
@@ -82,9 +83,8 @@ void look();
 function draw(state) {
   const [{ seated, ended, trouble, waiting }, screen] = [state, screenOf(state)];
   const isInside = screen === "table" || screen === "waiting";
-  const sending = `sending.${waiting[0]?.type}`;
   showScreen(screen);
-  showWaiting(isKey(sending) ? t(sending) : "");
+  showSending(waiting[0]);
   if (seated || ended) showTrouble((isInside && trouble?.message) || "");
   connection.socket.setWanted(isInside || (waiting.length > 0 && !ended));
 
@@ -122,13 +122,9 @@ function receive(now) {
 
 async function look() {
   if (!code) return end(new Problem("no_code"));
-  const seated = await keepTrying(() =>
-    api("GET", `/rooms/${code}`).catch((error) => {
-      if (!isProblem(error, "room_closed", "room_not_found", "unreadable")) throw error;
-      end(error);
-    }),
-  );
-  if (seated) receive(seated);
+  const found = await lookUp(`/rooms/${code}`, "room_closed", "room_not_found");
+  if (found instanceof Problem) end(found);
+  else receive(found);
 }
 
 /**

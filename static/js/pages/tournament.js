@@ -3,13 +3,14 @@ import { clearMessages, onSubmit } from "../components/form.js";
 import { suggestName } from "../components/not-you.js";
 import { codeInAddress, seatTokenInAddress } from "../lib/code.js";
 import { byId, onClick } from "../lib/dom.js";
-import { announce, notifyProblem, showTrouble, showWaiting } from "../lib/feedback.js";
-import { isKey, isolated, t } from "../lib/i18n.js";
+import { announce, notifyProblem, showTrouble } from "../lib/feedback.js";
+import { isolated, t } from "../lib/i18n.js";
 import { mount, onReturn, setTitle, showScreen } from "../lib/page.js";
 import { Problem, isProblem, replacing } from "../lib/problem.js";
 import { followSession, recheckSession, takeSeat } from "../lib/session.js";
 import { save } from "../lib/storage.js";
 import { headline } from "../lib/words.js";
+import { showSending } from "../room/moves.js";
 import { standingOf } from "../room/seats.js";
 import { showCountdown } from "../tournament/countdown.js";
 import { Desk } from "../tournament/desk.js";
@@ -67,9 +68,8 @@ void feed.look();
 function draw(state) {
   const [{ seen, game, wantsBreak }, screen] = [state, screenOf(state)];
   const isLive = ["lobby", "table", "desk"].includes(screen);
-  const sending = `sending.${game?.waiting[0]?.type}`;
   showScreen(screen);
-  showWaiting(isKey(sending) ? t(sending) : "");
+  showSending(game?.waiting[0]);
   if (screen !== "loading") showTrouble((isLive && troubleOf(state)?.message) || "");
   // After the end, a name can still change and the tournament can be deleted.
   feed.setWanted(isLive || (screen === "podium" && Boolean(seen?.you.player || seen?.you.organiser)));

@@ -1,7 +1,7 @@
 // Taking a seat: with a name, or with a seat link.
 
 import { drawNotYou } from "../components/not-you.js";
-import { picture } from "../components/pen.js";
+import { picture, sampleScene } from "../components/pen.js";
 import { byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { Problem, replacing } from "../lib/problem.js";
@@ -21,9 +21,7 @@ export function drawDoor(room, who) {
   write("door-rule", ruleWords(room, "o"));
   drawNotYou(who);
   show({ "door-sign-in": who === null });
-  byId("door-picture").replaceChildren(
-    picture({ size: rule.size, marks: { b2: "x", a1: "o", c3: "x", c2: "o" }, last: "c2" }),
-  );
+  byId("door-picture").replaceChildren(picture(sampleScene(rule.size)));
 }
 
 /**

@@ -1,7 +1,7 @@
 // A room's board as its player meets it: what it shows, and what a tap on it does.
 
-import { clearNotice, notify } from "../lib/feedback.js";
-import { t } from "../lib/i18n.js";
+import { clearNotice, notify, showWaiting } from "../lib/feedback.js";
+import { isKey, t } from "../lib/i18n.js";
 import { sceneOf } from "../lib/notation.js";
 import { markOf } from "./seats.js";
 
@@ -35,4 +35,10 @@ export function moveOn({ seated, waiting }, square) {
   if (room.moves.includes(square)) return notify(t("error.square_taken"));
   clearNotice();
   return { type: "move", square, round: room.round, ply: room.moves.length };
+}
+
+/** @param {Command | undefined} command The one that is on its way to the server. */
+export function showSending(command) {
+  const key = `sending.${command?.type}`;
+  showWaiting(isKey(key) ? t(key) : "");
 }

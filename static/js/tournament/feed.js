@@ -1,9 +1,9 @@
 // A tournament's state, kept up to date for a page.
 
 import { api } from "../lib/api.js";
-import { keepTrying } from "../lib/feedback.js";
+import { lookUp } from "../lib/look-up.js";
 import { onReturn } from "../lib/page.js";
-import { Problem, isProblem } from "../lib/problem.js";
+import { Problem } from "../lib/problem.js";
 import { onAccountChange } from "../lib/session.js";
 import { Socket } from "../lib/socket.js";
 
@@ -51,13 +51,9 @@ export class Feed {
 
   async look() {
     if (!this.code) return this.#listener.ended(new Problem("no_code"));
-    const seen = await keepTrying(() =>
-      api("GET", this.path).catch((error) => {
-        if (!isProblem(error, "tournament_not_found", "unreadable")) throw error;
-        this.#listener.ended(error);
-      }),
-    );
-    if (seen) this.receive(seen);
+    const found = await lookUp(this.path, "tournament_not_found");
+    if (found instanceof Problem) this.#listener.ended(found);
+    else this.receive(found);
   }
 
   /** @param {{ type: string } & Record<string, unknown>} command */

@@ -1,10 +1,8 @@
 // A tournament in a list of those that you run or play in.
 
 import { card } from "../components/card.js";
+import { sampleScene } from "../components/pen.js";
 import { dateOf, isolated, t } from "../lib/i18n.js";
-
-/** @type {Record<string, import("../lib/api.js").Mark>} */
-const MARKS = { b2: "x", a1: "o", c3: "x", c2: "o" };
 
 /** @param {import("../lib/api.js").YourTournament} seen */
 export function tournamentCard({ you, tournament }) {
@@ -12,7 +10,7 @@ export function tournamentCard({ you, tournament }) {
   const stage = t(`listing.${status}`);
   return card({
     path: `/t/${code}`,
-    scene: { size: rule.size, marks: MARKS },
+    scene: sampleScene(rule.size),
     title: isolated(title),
     badge: status === "playing" ? stage : "",
     lines: [

@@ -6,11 +6,9 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::server::input::Code;
 use crate::server::store::feed::CHANNEL;
+use crate::server::store::notice::payload_numbers;
 use crate::server::store::sql::json_array;
 use crate::server::store::{Notice, RoomRow, Save};
-
-/// With its origin and its last notice, a payload stays under Postgres's 8,000 bytes.
-const PAYLOAD_BYTES: usize = 6_000;
 
 // What someone else has locked is skipped. Taking a lock adds half to the cost of the update, so it is
 // tried only if `xmax`, a row's last locker, is someone other than the transaction that wrote the row.
@@ -66,11 +64,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let statement = [SWAP_ROOMS, lock_seats, RETURN_CODES, set_seats, record_games, ANNOUNCE].concat();
 
     let notices: Vec<_> = saves.iter().map(carried_notice).collect();
-    let payload_numbers = notices.iter().scan(0, |bytes, notice| {
-        let number = *bytes / PAYLOAD_BYTES;
-        *bytes += 1 + notice.as_ref().map_or(Code::LENGTH, String::len);
-        Some(number as i32)
-    });
+    let lengths = notices.iter().map(|notice| notice.as_ref().map_or(Code::LENGTH, String::len));
 
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
         .bind(column(saves, |room| room.code.as_str()))
@@ -84,7 +78,7 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
         .bind(origin)
         .bind(column(saves, |room| room.clock_runs))
         .bind(&notices)
-        .bind(Vec::from_iter(payload_numbers))
+        .bind(Vec::from_iter(payload_numbers(lengths).map(|number| number as i32)))
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(db)
         .await?;

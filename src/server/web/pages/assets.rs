@@ -3,7 +3,7 @@
 //! An address therefore never changes its content, and a page can never mix two versions' scripts.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use axum::body::Bytes;
 use axum::extract::Path;
@@ -24,10 +24,13 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 });
 
-static ASSETS: LazyLock<HashMap<&str, Resource>> = LazyLock::new(|| {
-    let paths = FILES.iter().map(|&(path, _)| path).chain(["site.css"]);
-    paths.filter_map(|path| Some((path, Resource::new(path, contents(path)?)))).collect()
-});
+/// The asset at `path`, made when it is first wanted.
+pub fn find(path: &str) -> Option<&'static Resource> {
+    static ASSETS: LazyLock<HashMap<&str, OnceLock<Option<Resource>>>> = LazyLock::new(|| {
+        FILES.iter().map(|&(path, _)| path).chain(["site.css"]).map(|path| (path, OnceLock::new())).collect()
+    });
+    ASSETS.get(path)?.get_or_init(|| Some(Resource::new(path, contents(path)?))).as_ref()
+}
 
 /// `None` for a file that is served only as a part of another.
 fn contents(path: &str) -> Option<Bytes> {
@@ -45,6 +48,6 @@ pub async fn asset(
     path: Result<Path<(String, String)>, PathRejection>,
     request: HeaderMap,
 ) -> Result<Response, Problem> {
-    let asset = path.ok().filter(|path| path.0.0 == *BUILD).and_then(|path| ASSETS.get(path.0.1.as_str()));
+    let asset = path.ok().and_then(|Path((build, path))| find(&path).filter(|_| build == *BUILD));
     Ok(asset.ok_or_else(Problem::not_found)?.respond(&request, "max-age=31536000, immutable"))
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use minijinja::value::{Kwargs, Serde};
 use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
 
-use super::BUILD;
-use super::scripts::{bundle, catalogue_for};
+use super::scripts::catalogue_for;
 use super::translated::Translated;
+use super::{BUILD, assets};
 use crate::server::config::Config;
 use crate::server::files::{text_of, texts_in};
 use crate::server::language::Language;
@@ -44,8 +44,8 @@ pub fn templates(config: &Config) -> Environment<'static> {
 pub fn render(templates: Arc<Environment<'static>>, name: &'static str) -> Translated {
     Translated::new("page.html", move |language| {
         let t = Value::from_function(move |key: &str, values: Kwargs| translate(language, key, &values));
-        let script = bundle(&format!("js/pages/{name}.js"));
-        let catalogue = Value::from_safe_string(catalogue_for(&script, language));
+        let script = assets::find(&format!("js/pages/{name}.js")).expect("each page has a script");
+        let catalogue = Value::from_safe_string(catalogue_for(&script.text(), language));
         let values = context! { t, catalogue, language => language.tag, page => name };
         templates
             .get_template(&format!("{name}.html"))

@@ -1,8 +1,8 @@
 //! A page's modules as one script, and the messages that it names.
 //!
-//! Over HTTP/1.1 a browser fetches six files a round trip, and a room has fifty modules. Joining them
-//! halves the wait on a slow network. The linter keeps modules to the forms that are understood here:
-//! imports under their own names, and `export` before a `function`, `class` or `const`.
+//! Over HTTP/1.1 a browser fetches six files a round trip, so a room's dozens of modules would be most of a first
+//! visit's wait. The linter keeps modules to the forms that are understood here: imports under their own
+//! names, and `export` before a `function`, `class` or `const`.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -19,16 +19,19 @@ pub fn bundle(path: &str) -> String {
 #[derive(Default)]
 struct Bundle {
     script: String,
-    started: HashSet<String>,
-    finished: HashSet<String>,
+    added: HashSet<String>,
+    /// The chain of imports that has led to the module in hand.
+    importers: Vec<String>,
 }
 
 impl Bundle {
     fn add(&mut self, path: &str) {
-        if self.finished.contains(path) {
+        let Self { added, importers, .. } = self;
+        assert!(!importers.iter().any(|importer| importer == path), "{path} imports itself: {importers:?}");
+        if !added.insert(path.to_owned()) {
             return;
         }
-        assert!(self.started.insert(path.to_owned()), "static/{path} imports itself, through other modules");
+        importers.push(path.to_owned());
         let mut body = String::new();
         let mut exports = Vec::new();
         for line in code_lines(text_of(path)) {
@@ -51,7 +54,7 @@ impl Bundle {
             body.push('\n');
         }
         self.script += &format!("{{\n{body}modules[{path:?}] = {{ {} }};\n}}\n", exports.join(", "));
-        self.finished.insert(path.to_owned());
+        self.importers.pop();
     }
 }
 

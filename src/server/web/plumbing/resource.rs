@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::io::Write;
 use std::sync::OnceLock;
 
@@ -30,6 +31,10 @@ impl Resource {
             _ => "application/octet-stream",
         };
         Self { media_type, plain, gzipped: OnceLock::new() }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.plain)
     }
 
     fn gzipped(&self) -> &Bytes {
