@@ -11,7 +11,7 @@ fn released(program: &Program) -> Program {
         .with_binary(std::env::var("RELEASED_NOUGHTS").expect("set RELEASED_NOUGHTS to a release's binary"))
 }
 
-/// Rooms that are waiting, in mid-round, won, resigned with a rematch asked for, left, and closed.
+/// Rooms that are waiting, in mid-round, won, resigned with a rematch asked for, with a guest removed, and closed.
 async fn rooms_in_every_status(program: &Program, server: &Process) -> Vec<Table> {
     let (host, member) = (program.member(server, "Host").await, program.member(server, "Member").await);
     let waiting = Table { room: host.create_room(3).await, host: host.clone(), guest: server.visitor() };
@@ -23,12 +23,12 @@ async fn rooms_in_every_status(program: &Program, server: &Process) -> Vec<Table
     resigned.play("c3").await;
     resigned.guest.order(&resigned.room, "resign").await.unwrap();
     resigned.guest.order(&resigned.room, "rematch").await.unwrap();
-    let left = Table::new(&host, 4).await;
-    host.order(&left.room, "remove_guest").await.unwrap();
+    let removed = Table::new(&host, 4).await;
+    host.order(&removed.room, "remove_guest").await.unwrap();
     let closed = Table::new(&host, 3).await;
     closed.play(DRAW).await;
     host.order(&closed.room, "close").await.unwrap();
-    vec![waiting, playing, won, resigned, left, closed]
+    vec![waiting, playing, won, resigned, removed, closed]
 }
 
 /// All that each player can read.

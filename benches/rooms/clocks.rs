@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use futures_util::stream::{self, StreamExt};
 
-use crate::contestant::Noughts;
+use crate::contestant::{AT_ONCE, Noughts};
 use crate::meter;
+use crate::scale::ROOMS;
 use crate::support::*;
 
-const ROOMS: usize = 9_000;
 /// Short enough that no socket is dropped for its unanswered pings.
 const IDLE: Duration = Duration::from_secs(10);
 
@@ -27,7 +27,7 @@ async fn measure(move_seconds: Option<u64>) -> f64 {
         Some(seconds) => Table::clocked(&noughts.host, seconds).await,
         None => Table::new(&noughts.host, 3).await,
     };
-    let tables: Vec<_> = stream::iter(0..ROOMS).map(open).buffer_unordered(32).collect().await;
+    let tables: Vec<_> = stream::iter(0..ROOMS).map(open).buffer_unordered(AT_ONCE).collect().await;
     let mut games = noughts.connect_all(tables).await;
     for _ in 0..2 {
         stream::iter(&mut games).for_each_concurrent(256, async |game| _ = game.step().await).await;

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use noughts::Size;
-use noughts::server::Clock;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tokio::time::sleep;
@@ -25,10 +24,6 @@ pub struct Played {
     pub had_at: i64,
     pub moves_sent: usize,
     bytes: usize,
-}
-
-pub fn now() -> i64 {
-    Clock::default().now().0
 }
 
 /// Reads the tournament's socket until it has finished, and plays any game that it names.

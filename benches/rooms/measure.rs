@@ -59,27 +59,28 @@ impl Spent {
     }
 }
 
-type Field<'a> = (&'a Contestant<'a>, Vec<Game>);
+/// A contestant and its games.
+type Lane<'a> = (&'a Contestant<'a>, Vec<Game>);
 
 /// Saturates each contestant in turn, and then gives each half as many moves a second as it managed.
 pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 5]> {
-    let mut fields = Vec::new();
+    let mut lanes = Vec::new();
     for contestant in contestants {
-        fields.push((contestant, contestant.open(SATURATED_ROOMS).await));
+        lanes.push((contestant, contestant.open(SATURATED_ROOMS).await));
     }
-    for place in 0..fields.len() {
-        keep_alive(&mut fields).await;
-        saturate(&mut fields[place].1, SATURATED_ROOMS, WARM_UP).await;
+    for place in 0..lanes.len() {
+        keep_alive(&mut lanes).await;
+        saturate(&mut lanes[place].1, SATURATED_ROOMS, WARM_UP).await;
     }
     let turn = Duration::from_secs(TURN_SECONDS.into());
     let full =
-        take_turns(&mut fields, TURNS, async |_, games| saturate(games, SATURATED_ROOMS, turn).await).await;
+        take_turns(&mut lanes, TURNS, async |_, games| saturate(games, SATURATED_ROOMS, turn).await).await;
     let rate = |place: usize| full[place].moves / full[place].seconds;
     let at_half =
         async |place, games: &mut _| pace_at(rate(place) as u32 / 2, games, TURN_SECONDS).await.len();
-    let half = take_turns(&mut fields, 1, at_half).await;
+    let half = take_turns(&mut lanes, 1, at_half).await;
 
-    for (contestant, games) in &fields {
+    for (contestant, games) in &lanes {
         contestant.check_totals(games).await;
     }
     let figures = full.iter().zip(&half).enumerate().map(|(place, (full, half))| {
@@ -96,16 +97,16 @@ pub async fn saturated(contestants: &[Contestant<'_>]) -> Vec<[f64; 5]> {
 
 /// `play` is given a contestant's place and games, and gives its number of moves.
 async fn take_turns(
-    fields: &mut [Field<'_>],
+    lanes: &mut [Lane<'_>],
     turns: usize,
     play: impl AsyncFn(usize, &mut Vec<Game>) -> usize,
 ) -> Vec<Spent> {
-    let mut spent = vec![Spent::default(); fields.len()];
+    let mut spent = vec![Spent::default(); lanes.len()];
     let postgres_before = meter::cpu(&meter::postgres());
     for _ in 0..turns {
         for (place, spent) in spent.iter_mut().enumerate() {
-            keep_alive(fields).await;
-            let (contestant, games) = &mut fields[place];
+            keep_alive(lanes).await;
+            let (contestant, games) = &mut lanes[place];
             spent.add(contestant, play(place, games)).await;
         }
     }
@@ -119,8 +120,8 @@ async fn take_turns(
 }
 
 /// Makes one move in each room. Only a room that plays answers its pings.
-async fn keep_alive(fields: &mut [Field<'_>]) {
-    for (_, games) in fields {
+async fn keep_alive(lanes: &mut [Lane<'_>]) {
+    for (_, games) in lanes {
         saturate(games, SATURATED_ROOMS, Duration::ZERO).await;
     }
 }

@@ -6,7 +6,7 @@ use futures_util::future::try_join_all;
 use futures_util::stream::{self, StreamExt};
 
 use crate::contestant::{AT_ONCE, Noughts};
-use crate::entrant::{Record, follow, now};
+use crate::entrant::{Record, follow};
 use crate::load::percentile;
 use crate::meter;
 use crate::support::*;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use futures_util::stream::{self, StreamExt};
 
-use crate::contestant::{Noughts, store_games};
+use crate::contestant::{AT_ONCE, Noughts, store_games};
 use crate::meter;
 use crate::summary::Summary;
 use crate::support::*;
@@ -27,7 +27,7 @@ pub async fn run() {
             game.step().await;
             noughts.host.order(&game.table.unwrap().room, "close").await.unwrap();
         };
-        stream::iter(0..20_000).for_each_concurrent(32, come_and_go).await;
+        stream::iter(0..20_000).for_each_concurrent(AT_ONCE, come_and_go).await;
         println!(
             "after {} rooms have come and gone: {:.1} MiB",
             wave * 20_000,

@@ -12,6 +12,12 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::support::json;
 
+/// The first byte of each Colyseus message that we meet.
+const JOIN: u8 = 10;
+const ROOM_DATA: u8 = 13;
+const STATE: u8 = 14;
+const PATCH: u8 = 15;
+
 pub enum Dialect {
     Noughts,
     Colyseus,
@@ -69,7 +75,7 @@ impl Player {
             }
             Dialect::Colyseus => {
                 let packed = |text: &str| [&[0xa0 | text.len() as u8], text.as_bytes()].concat();
-                [vec![13], packed(kind), packed(square)].concat().into()
+                [vec![ROOM_DATA], packed(kind), packed(square)].concat().into()
             }
             Dialect::Boardgame { game, seat, credentials } => {
                 let payload =
@@ -142,10 +148,9 @@ impl Player {
 
     /// A state or a patch is a run of fields: each one's place in the schema, then its value.
     fn read_colyseus(&mut self, bytes: &[u8]) -> Option<Message> {
-        const JOIN: u8 = 10;
         let mut rest = match bytes {
             [JOIN, ..] => return Some(vec![JOIN].into()),
-            [14 | 15, rest @ ..] => rest,
+            [STATE | PATCH, rest @ ..] => rest,
             _ => panic!("unexpected {bytes:?}"),
         };
         while let Some(place) = rest.split_off_first() {

@@ -5,7 +5,6 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts::server::Clock;
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 use tokio::time::{sleep, timeout};
@@ -27,12 +26,23 @@ pub struct Cluster {
     pub outages: Vec<Range<i64>>,
 }
 
+#[derive(Clone, Copy)]
+enum Fault {
+    Stop,
+    KillWhileSavesWait,
+    Kill,
+    PostgresCrash,
+    Cut,
+    Stall,
+    LostAnswers,
+}
+
+/// A plain kill is listed twice, to come twice as often.
+const SERVER_FAULTS: &[Fault] = &[Fault::Stop, Fault::KillWhileSavesWait, Fault::Kill, Fault::Kill];
+const POSTGRES_FAULTS: &[Fault] = &[Fault::PostgresCrash, Fault::Cut, Fault::Stall, Fault::LostAnswers];
+
 /// In milliseconds. A shorter fault of the database may pass unnoticed.
 const NOTICED: i64 = 2_000;
-
-fn now() -> i64 {
-    Clock::default().now().0
-}
 
 impl Cluster {
     pub async fn start(database: Database, arena: Arc<Arena>) -> Self {
@@ -59,15 +69,17 @@ impl Cluster {
         let which = random.next_u32() as usize % self.nodes.len();
         // Some outlast the server's patience with its database, and some do not.
         let pause = Duration::from_millis(random.next_u64() % 4_500);
-        let kinds = if self.database.is_postgres() { 8 } else { 4 };
+        let faults =
+            [SERVER_FAULTS, if self.database.is_postgres() { POSTGRES_FAULTS } else { &[] }].concat();
         let node = &mut self.nodes[which];
-        match (random.next_u32() % kinds, &node.relay) {
-            (0, _) => {
+        let relay = || node.relay.as_ref().expect("Postgres is behind one");
+        match faults[random.next_u32() as usize % faults.len()] {
+            Fault::Stop => {
                 node.process.terminate().await;
                 self.restart(which).await;
                 "stop"
             }
-            (1, _) => {
+            Fault::KillWhileSavesWait => {
                 let block = self.database.block_saves().await;
                 let start = now();
                 _ = timeout(pause, self.ask_for_readiness()).await;
@@ -77,7 +89,7 @@ impl Cluster {
                 self.restart(which).await;
                 "kill while saves wait"
             }
-            (4, Some(_)) => {
+            Fault::PostgresCrash => {
                 let mut crash = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/postgres"));
                 // It takes a moment to begin, and time may rightly be called in that moment.
                 let start = now() + 500;
@@ -85,24 +97,24 @@ impl Cluster {
                 self.note_database_outage(start);
                 "Postgres crash"
             }
-            (5, Some(relay)) => {
-                relay.cut();
+            Fault::Cut => {
+                relay().cut();
                 "cut"
             }
-            (6, Some(relay)) => {
-                relay.freeze();
+            Fault::Stall => {
+                relay().freeze();
                 sleep(pause).await;
-                relay.mend();
+                relay().mend();
                 "stall"
             }
-            (7, Some(relay)) => {
-                relay.stall_replies();
+            Fault::LostAnswers => {
+                relay().stall_replies();
                 sleep(pause).await;
-                relay.cut();
-                relay.mend();
+                relay().cut();
+                relay().mend();
                 "lost answers"
             }
-            _ => {
+            Fault::Kill => {
                 self.restart(which).await;
                 "kill"
             }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use noughts::server::Clock;
 use tokio::time::sleep;
 
 use crate::support::*;
@@ -24,7 +23,7 @@ async fn a_frozen_database_gives_a_whole_allowance_whether_or_not_it_outlasts_th
 
     relay.freeze();
     sleep(Duration::from_secs(5)).await;
-    let back_at = Clock::default().now().0;
+    let back_at = now();
     relay.mend();
 
     for (seconds, socket) in &mut sockets {
@@ -46,7 +45,7 @@ async fn a_server_with_no_move_to_save_learns_of_an_outage_from_a_failed_readine
     let mut socket = table.guest_socket().await;
 
     let block = database.block_saves().await;
-    let blocked_at = Clock::default().now().0;
+    let blocked_at = now();
     assert_eq!(verdict(server.visitor().text("/readyz").await), "503 unavailable");
     drop(block);
 
@@ -67,8 +66,7 @@ async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_bot
         let mut mover = table.host.socket(&table.room).await;
         let mut other = table.at(&second.url).guest_socket().await;
         let deadline = millis_of(&table.play("a1 a2 b1 b2").await["deadline"]);
-        sleep(Duration::from_millis((deadline + 1_000 + offset - Clock::default().now().0).max(0) as u64))
-            .await;
+        sleep_until(deadline + 1_000 + offset).await;
         let answer = mover.play("c1").await;
         let result = mover.until(|room| room["status"] == "finished").await["result"].clone();
         assert_eq!(other.until(|room| room["status"] == "finished").await["result"], result);
@@ -77,7 +75,7 @@ async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_bot
     };
     let won = join_all((-10..=10).map(|step| 4 * step).chain([-3_000, 8_000]).map(race)).await;
 
-    assert_eq!(won[21..], [true, false]);
+    assert_eq!(won[won.len() - 2..], [true, false]);
     assert_eq!(database.count("games").await, won.len());
 }
 
@@ -88,16 +86,15 @@ async fn a_move_over_http_that_waits_for_the_database_before_it_reaches_the_room
     let server = program.serve().await;
     let table = Table::clocked(&program.member(&server, "Host").await, 3).await;
     let deadline = millis_of(&table.play("a1 b2").await["deadline"]);
-    let until = |time: i64| sleep(Duration::from_millis((time - Clock::default().now().0).max(0) as u64));
 
     // Only the look-up of the sign-in is held up: neither the heartbeat nor a save notices.
     let lock = database.hold("LOCK sign_ins").await;
     let release = async {
-        until(deadline + 1_500).await;
+        sleep_until(deadline + 1_500).await;
         drop(lock);
     };
     let send = async {
-        until(deadline - 300).await;
+        sleep_until(deadline - 300).await;
         let mut answer = "503 unavailable".to_owned();
         while answer == "503 unavailable" {
             answer = verdict(table.host.play(&table.room, "c3").await);

@@ -88,10 +88,9 @@ async fn neither_a_visitor_who_hangs_up_nor_a_refused_statement_costs_a_connecti
     for _ in 0..5 {
         // The request is dropped while its transaction waits for this lock.
         let lock = site.database.hold("SELECT FROM accounts FOR UPDATE").await;
-        let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
         tokio::select! {
             _ = host.try_create(3, "host") => {}
-            () = eventually("a wait", async || site.database.count(waiting).await > 0) => {}
+            () = eventually("a wait", async || site.database.lock_waiters().await > 0) => {}
         }
         site.visitor().text("/healthz").await.unwrap();
         drop(lock);

@@ -29,13 +29,12 @@ async fn a_locked_room_waits_alone_and_then_moves() {
 async fn the_writer_never_queues_for_a_locked_room() {
     let site = Site::on(Database::postgres().await, &[]).await;
     let table = site.table(3).await;
-    let queued = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
     for (mode, next) in [("UPDATE", "a1 a2"), ("SHARE", "b1 b2")] {
         let lock = site.database.hold(&format!("SELECT FROM rooms FOR {mode}")).await;
 
         tokio::select! {
             answer = table.host.play(&table.room, "c3") => assert_eq!(verdict(answer), "503 unavailable"),
-            () = async { while site.database.count(queued).await == 0 {} } => panic!("it queued"),
+            () = async { while site.database.lock_waiters().await == 0 {} } => panic!("it queued"),
         }
 
         drop(lock);
@@ -99,11 +98,10 @@ async fn a_join_in_the_middle_of_a_deletion_does_not_fail_it() {
     leaver.finish(X_WINS).await;
     let room = site.member("Other").await.create_room(3).await;
     let lock = database.hold("SELECT FROM games FOR UPDATE").await;
-    let blocked = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
 
     let (deleted, ()) = tokio::join!(leaver.host.delete_account(), async {
         let has_begun =
-            async || database.count(blocked).await + database.count("rooms WHERE closed").await > 0;
+            async || database.lock_waiters().await + database.count("rooms WHERE closed").await > 0;
         eventually("the deletion to reach the game", has_begun).await;
         _ = leaver.host.post(&format!("/rooms/{room}/join"), json!({})).await;
         drop(lock);

@@ -114,7 +114,7 @@ async fn a_server_waits_for_a_database_that_is_not_up_yet() {
     relay.go_down();
 
     let (server, ()) = tokio::join!(program.serve(), async {
-        eventually("a first attempt", async || relay.connections() > 1).await;
+        eventually("a second attempt", async || relay.connections() > 1).await;
         relay.mend();
     });
 

@@ -158,7 +158,7 @@ async fn each_mail_is_sent_once_and_limits_hold_across_servers() {
         visitor.post("/accounts/forgot", json!({"email": "host@example.org"})).await.unwrap();
     }))
     .await;
-    eventually("the outbox to empty", async || pair.database.count("outbox").await == 0).await;
+    pair.database.outbox_empties().await;
     assert_eq!(pair.mail.unread().len(), 20 + 5);
 
     for attempt in 0..12 {

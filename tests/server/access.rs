@@ -63,6 +63,10 @@ struct Cast {
     disabled_room: Room,
 }
 
+/// Places among the roles.
+const HOST: usize = 3;
+const DISABLED: usize = 5;
+
 impl Cast {
     async fn new() -> Self {
         let site = Site::with(&["--rate-limits=off"]).await;
@@ -81,7 +85,7 @@ impl Cast {
     /// A new room for each try, in which the host is to move.
     async fn room_for(&self, role: usize) -> Room {
         let [_, guest, removed, host, ..] = &self.roles;
-        if role == 5 {
+        if role == DISABLED {
             return self.disabled_room.clone();
         }
         let room = Table::seat(host, host.create_room(3).await, removed.clone()).await.room;
@@ -93,7 +97,7 @@ impl Cast {
 #[tokio::test]
 async fn each_route_admits_just_its_roles() {
     let cast = Cast::new().await;
-    let game = Table::new(&cast.roles[3], 3).await.finish(X_WINS).await;
+    let game = Table::new(&cast.roles[HOST], 3).await.finish(X_WINS).await;
     for (route, body, expected) in routes() {
         for (role, visitor) in cast.roles.iter().enumerate() {
             let code = if route.contains("{code}") { cast.room_for(role).await.0 } else { String::new() };

@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use tokio::io::AsyncReadExt;
 
-use crate::limits::{all_of, raw, still_site};
+use crate::limits::{read_to_close, send_raw, still_site};
 use crate::support::*;
 
 const LIMITED: &str = "429 rate_limited";
@@ -53,8 +53,8 @@ async fn each_rate_for_one_address_holds_at_its_figure() {
         ("192.0.2.3", "GET /site", Value::Null, 6_000),
         ("192.0.2.4", "GET /me/export", Value::Null, 12),
     ] {
-        let visitor =
-            if allowed == 12 { host.clone() } else { site.visitor() }.sending("x-forwarded-for", address);
+        let visitor = if route.contains("/me/") { host.clone() } else { site.visitor() }
+            .sending("x-forwarded-for", address);
         for _ in 0..allowed {
             assert_ne!(verdict(visitor.call(route, body.clone()).await), LIMITED);
         }
@@ -70,15 +70,15 @@ async fn an_address_has_2000_connections() {
     site.clock.hold();
     let mut held = Vec::new();
     for _ in 0..1_999 {
-        held.push(raw(&site, "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n").await);
+        held.push(send_raw(&site, "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n").await);
     }
 
-    let mut last = raw(&site, "GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n").await;
+    let mut last = send_raw(&site, "GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n").await;
     let mut status = [0; 12];
     last.read_exact(&mut status).await.unwrap();
 
     assert_eq!(&status, b"HTTP/1.1 200");
-    assert_says(&all_of(raw(&site, "").await).await, "HTTP/1.1 429");
+    assert_says(&read_to_close(send_raw(&site, "").await).await, "HTTP/1.1 429");
 }
 
 #[tokio::test]

@@ -45,7 +45,7 @@ async fn a_second_past_the_deadline_the_other_player_wins() {
     table.play("a1 b2").await;
     let mut socket = table.guest_socket().await;
 
-    site.clock.advance(ALLOWANCE + GRACE + MINUTE);
+    site.clock.advance(ALLOWANCE + GRACE);
 
     assert_eq!(verdict(table.host.play(&table.room, "c3").await), "409 not_playing");
     let result = socket.until(|room| room["status"] == "finished").await["result"].clone();
@@ -58,7 +58,7 @@ async fn a_second_past_the_deadline_the_other_player_wins() {
 async fn running_out_of_time_is_a_draw_if_the_other_player_has_no_line_left() {
     let (site, table) = table().await;
     // X is to move, and has a mark in every line.
-    table.play("a1 b1 b2 a2 c2 c1 a3 c3").await;
+    table.play(NO_LINES).await;
     let mut socket = table.guest_socket().await;
 
     site.clock.advance(ALLOWANCE + GRACE);

@@ -104,7 +104,7 @@ async fn an_account_that_is_joining_rooms_is_deleted_all_the_same() {
         tokio::join!(joining, async { assert_eq!(verdict(leaver.delete_account().await), "ok") });
 
         assert_eq!(site.database.count("accounts").await, 1);
-        assert!(!site.database.dump().await.contains("Leaver"));
+        assert!(!site.database.holds("Leaver").await);
     }
 }
 
@@ -121,7 +121,7 @@ async fn a_column_that_cannot_be_decoded_spoils_only_its_room() {
 
         leaver.delete_account().await.unwrap();
 
-        assert!(!site.database.dump().await.contains("Leaver"));
+        assert!(!site.database.holds("Leaver").await);
         assert_eq!(verdict(leaver.look(&sound).await), "410 room_closed");
     }
 }
@@ -135,6 +135,6 @@ async fn a_room_that_cannot_be_read_does_not_stop_its_owners_deletion() {
 
     leaver.delete_account().await.unwrap();
 
-    assert!(!site.database.dump().await.contains("Leaver"));
+    assert!(!site.database.holds("Leaver").await);
     assert_eq!(verdict(leaver.look(&sound).await), "410 room_closed");
 }

@@ -33,7 +33,7 @@ async fn a_stop_finishes_the_save_in_flight_and_closes_sockets_with_1012() {
     let (mut host, mut guest) = (table.host.socket(&table.room).await, table.guest_socket().await);
     let block = database.block_saves().await;
     host.send(json!({"type": "move", "square": "b2", "id": 1})).await;
-    // A socket's commands are read at once, so by the end of another request this one is in flight.
+    // Nothing shows that a move is waiting for the database, so another request gives it a moment to get there.
     server.visitor().text("/healthz").await.unwrap();
 
     let (status, ()) = tokio::join!(server.terminate(), async {

@@ -2,9 +2,6 @@
 
 use crate::support::*;
 
-/// Every line holds both marks, with a square to spare.
-const NO_LINES: &str = "a1 b1 b2 a2 c2 c1 a3 c3";
-
 fn ending(result: &Value) -> String {
     format!("{} {} {}", result["winner"], result["reason"], result["cause"]).replace('"', "")
 }
@@ -80,8 +77,7 @@ async fn the_host_can_move_a_guests_seat_without_clearing_the_game_but_not_an_ac
     let table = site.table(3).await;
     table.play("a1 b2").await;
     let link = async |room: &Room| table.host.post(&format!("/rooms/{room}/seat-link"), Value::Null).await;
-    let url = link(&table.room).await.unwrap()["url"].take();
-    let token = json!({"seat_token": url.as_str().unwrap().split_once("#seat=").unwrap().1});
+    let token = json!({"seat_token": seat_token(&link(&table.room).await.unwrap())});
 
     let moved = site.visitor().post(&format!("/rooms/{}/join", table.room), token).await.unwrap();
 

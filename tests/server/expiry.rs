@@ -18,7 +18,7 @@ async fn a_confirmation_link_lasts_a_day_and_its_sign_up_a_week() {
     assert_eq!(verdict(visitor.sign_in(EMAIL, PASSWORD).await), "403 unconfirmed");
     site.clock.advance(2 * HOUR);
     assert_eq!(verdict(visitor.sign_in(EMAIL, PASSWORD).await), "401 bad_credentials");
-    eventually("the sign-up to go", async || !site.database.dump().await.contains(EMAIL)).await;
+    eventually("the sign-up to go", async || !site.database.holds(EMAIL).await).await;
 }
 
 #[tokio::test]
@@ -28,7 +28,7 @@ async fn a_reset_link_lasts_an_hour() {
     for (wait, expected) in [(HOUR, "400 bad_token"), (HOUR - MINUTE, "ok")] {
         host.post("/accounts/forgot", json!({"email": EMAIL})).await.unwrap();
         let token = site.mail.take(EMAIL).await.token();
-        eventually("the mail to be done with", async || site.database.count("outbox").await == 0).await;
+        site.database.outbox_empties().await;
         site.clock.advance(wait);
         assert_eq!(
             verdict(host.post("/accounts/reset", json!({"token": token, "password": PASSWORD})).await),

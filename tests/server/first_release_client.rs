@@ -52,7 +52,7 @@ async fn it_reads_clocks_offers_reactions_and_every_new_ending() {
     let offered = host.post("/rooms", json!({"size": 5, "starter": "host", "follows": table.room.0})).await;
     keep(json!({"type": "ping"})).await;
     table.rematch().await;
-    table.play("a1 b1 b2 a2 c2 c1 a3 c3").await;
+    table.play(NO_LINES).await;
     keep(json!({"type": "claim_draw"})).await;
     table.rematch().await;
     table.play("a1 b2").await;
@@ -81,7 +81,7 @@ async fn it_reads_a_tournaments_games_and_rooms_also_once_the_opponent_is_remove
     let cup = site.tournament().await;
     let (mut member, [mut guest]) = (cup.enter(&cup.organiser, "Teacher").await, cup.guests(["Ann"]).await);
     cup.order("start").await;
-    cup.table(&member, &guest).await.play("a1 b1 b2 a2 c2 c1 a3 c3").await;
+    cup.table(&member, &guest).await.play(NO_LINES).await;
     cup.settled().await;
     site.pass(RESULT_TIME, [&mut member, &mut guest]).await;
     let table = cup.table(&guest, &member).await;

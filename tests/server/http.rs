@@ -75,7 +75,9 @@ async fn a_prefix_that_is_also_one_of_our_routes_works_whether_or_not_the_proxy_
 async fn every_page_has_a_strict_policy_and_assets_that_never_change() {
     let site = Site::start().await;
     let visitor = site.visitor();
-    for path in "/ /signup /signin /confirm /reset /account /history /create /r/X /games/x /alden /play /learn /puzzles /analysis".split(' ') {
+    let pages = "/ /signup /signin /confirm /reset /account /history /create /r/X /organise /t/X /t/X/screen \
+                 /t/X/report /games/x /alden /play /learn /puzzles /analysis /about /offline";
+    for path in pages.split(' ') {
         let page = visitor.send(visitor.request(&format!("GET {path}"))).await.unwrap();
         assert_says(page.headers()["content-security-policy"].to_str().unwrap(), "default-src 'none'");
         assert_eq!(page.headers()["cache-control"], "no-cache");

@@ -15,13 +15,13 @@ pub async fn still_site() -> Site {
     site
 }
 
-pub async fn raw(site: &Site, request: &str) -> TcpStream {
+pub async fn send_raw(site: &Site, request: &str) -> TcpStream {
     let mut stream = TcpStream::connect(&site.url["http://".len()..]).await.unwrap();
     stream.write_all(request.as_bytes()).await.unwrap();
     stream
 }
 
-pub async fn all_of(mut stream: TcpStream) -> String {
+pub async fn read_to_close(mut stream: TcpStream) -> String {
     let mut text = String::new();
     _ = in_time("the server to close", stream.read_to_string(&mut text)).await;
     text
@@ -46,12 +46,13 @@ async fn a_body_may_be_16_kib_and_a_message_1_kib() {
 #[tokio::test]
 async fn a_request_that_never_finishes_is_closed() {
     let site = Site::start().await;
-    let headers = raw(&site, "GET / HTTP/1.1\r\nhost: localhost\r\n").await;
+    let headers = send_raw(&site, "GET / HTTP/1.1\r\nhost: localhost\r\n").await;
     let body =
-        raw(&site, "POST /api/v1/session HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n{").await;
+        send_raw(&site, "POST /api/v1/session HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n{")
+            .await;
 
-    assert_eq!(all_of(headers).await, "");
-    assert_says(&all_of(body).await, "too_slow");
+    assert_eq!(read_to_close(headers).await, "");
+    assert_says(&read_to_close(body).await, "too_slow");
 }
 
 #[tokio::test]
@@ -110,9 +111,10 @@ async fn an_address_gets_five_mails_an_hour_and_the_reply_never_changes() {
     let host = site.confirmed_host().await;
     for (asked, sent) in [(6, 4), (1, 5)] {
         for _ in 0..asked {
-            host.post("/accounts/forgot", json!({"email": "host@example.org"})).await.unwrap();
+            let reply = host.post("/accounts/forgot", json!({"email": "host@example.org"})).await;
+            assert_eq!(reply.unwrap(), Value::Null);
         }
-        eventually("the outbox to empty", async || site.database.count("outbox").await == 0).await;
+        site.database.outbox_empties().await;
         assert_eq!(site.mail.unread().len(), sent);
         site.clock.advance(HOUR);
     }

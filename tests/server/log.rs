@@ -33,28 +33,28 @@ async fn play_through_loss(log: impl Into<Stdio>, host: &str) -> Process {
 }
 
 #[tokio::test]
-async fn on_a_full_disk() {
+async fn play_goes_on_with_the_log_on_a_full_disk() {
     let full_disk = File::options().write(true).open("/dev/full").unwrap();
 
     assert!(play_through_loss(full_disk, "127.0.1.1").await.terminate().await.success());
 }
 
 #[tokio::test]
-async fn into_a_closed_pipe() {
+async fn play_goes_on_with_the_log_in_a_closed_pipe() {
     let (_, writer) = pipe().unwrap();
 
     assert!(play_through_loss(writer, "127.0.1.2").await.terminate().await.success());
 }
 
 #[tokio::test]
-async fn into_a_pipe_that_nobody_reads() {
+async fn play_goes_on_with_the_log_in_a_pipe_that_nobody_reads() {
     let (_reader, writer) = pipe().unwrap();
 
     assert!(play_through_loss(writer, "127.0.1.3").await.terminate().await.success());
 }
 
 #[tokio::test]
-async fn and_once_it_is_read_again_the_log_says_what_was_lost() {
+async fn once_it_is_read_again_the_log_says_what_was_lost() {
     let (reader, writer) = pipe().unwrap();
     let _server = play_through_loss(writer, "127.0.1.4").await;
 

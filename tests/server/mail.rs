@@ -20,6 +20,7 @@ async fn mail_is_delivered_in_all_three_modes_with_any_password() {
         server.visitor().sign_up(EMAIL, "Host", PASSWORD).await.unwrap();
 
         let sent = mail.take(EMAIL).await;
+        // The name and the password, as AUTH PLAIN encodes them.
         assert_eq!((sent.encrypted, &*sent.login), (tls != Tls::None, "AHVzZXIAcEBzczovIyU/JHggXMO8"));
         let headers: Vec<_> = sent.text.lines().map_while(|line| Some(line.split_once(": ")?.0)).collect();
         assert_eq!(

@@ -8,10 +8,6 @@ async fn sign_up(site: &Site, email: &str) {
     site.visitor().sign_up(email, "Name", PASSWORD).await.unwrap();
 }
 
-async fn queue_empties(site: &Site) {
-    eventually("the queue to empty", async || site.database.count("outbox").await == 0).await;
-}
-
 async fn due_times(site: &Site) -> Vec<i64> {
     let times = site.database.texts("SELECT CAST(due_at AS TEXT) FROM outbox").await;
     times.iter().map(|time| time.parse().unwrap()).collect()
@@ -83,7 +79,7 @@ async fn a_server_that_is_slow_to_accept_gets_one_copy() {
         eventually("a renewal", async || before.is_empty() || due_times(&site).await != before).await;
     }
 
-    queue_empties(&site).await;
+    site.database.outbox_empties().await;
     assert_eq!(site.mail.attempts("slow@"), 1);
 }
 
@@ -93,7 +89,7 @@ async fn a_server_that_does_not_answer_quit_gets_one_copy() {
 
     sign_up(&site, "mute@example.org").await;
 
-    queue_empties(&site).await;
+    site.database.outbox_empties().await;
     assert_eq!(site.mail.attempts("mute@"), 1);
 }
 
@@ -101,7 +97,7 @@ async fn a_server_that_does_not_answer_quit_gets_one_copy() {
 async fn a_mail_to_nobody_is_dropped_but_one_that_is_refused_waits_longer_each_time() {
     let site = Site::start().await;
     sign_up(&site, "missing@example.org").await;
-    queue_empties(&site).await;
+    site.database.outbox_empties().await;
     assert_eq!(site.mail.attempts("missing@"), 1);
 
     site.clock.hold();

@@ -101,7 +101,7 @@ async fn a_tournaments_guest_is_renamed_in_mid_game_and_a_rude_title_is_deleted(
         "{list}"
     );
     assert_says(&rename("rude --name Bo").await.unwrap_err(), "whole name");
-    assert_says(&rename("-rudest --name ada").await.unwrap_err(), "name");
+    assert_says(&rename("-rudest --name ada").await.unwrap_err(), "looks too much like");
     assert_says(
         &program.run(&format!("room close {}", table.room.0)).await.unwrap_err(),
         "outside a tournament",
@@ -171,9 +171,8 @@ async fn the_status_and_the_gauges_count_the_whole_site() {
 #[tokio::test]
 async fn a_long_list_is_whole_and_ends_quietly_when_its_reader_does() {
     let site = Site::start().await;
-    let games = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2500)
-                 INSERT INTO games (id, host_name, starter, notation, finished_at) SELECT 'g' || n, 'Host', 'host', '3x', n FROM numbers";
-    site.database.texts(games).await;
+    let games = "games (id, host_name, starter, notation, finished_at)";
+    site.database.add_rows(2_500, games, "'g' || n, 'Host', 'host', '3x', n").await;
 
     let list = Program::on(&site.database).run("game list").await.unwrap();
 

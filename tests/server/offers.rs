@@ -1,4 +1,4 @@
-//! Another board.
+//! Another board: after a round, the host offers the guest a new room with another rule.
 
 use futures_util::future::join;
 

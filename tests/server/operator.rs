@@ -54,10 +54,10 @@ async fn a_game_is_erased() {
     let site = Site::start().await;
     let (program, game) = (Program::on(&site.database), site.table(3).await.finish(X_WINS).await);
 
-    program.run(&format!("game delete {}", &game[7..])).await.unwrap();
+    program.run(&format!("game delete {}", game_id(&game))).await.unwrap();
 
     assert_eq!(verdict(site.visitor().get(&game).await), "404 game_not_found");
-    assert_says(&program.run(&format!("game delete {}", &game[7..])).await.unwrap_err(), "no game");
+    assert_says(&program.run(&format!("game delete {}", game_id(&game))).await.unwrap_err(), "no game");
 }
 
 #[tokio::test]
@@ -94,6 +94,7 @@ async fn the_metrics_count_commits_and_waiting_mail_and_are_not_on_the_site() {
 
     assert_eq!(site.metric("noughts_commit_seconds_count").await, 2.0);
     assert_eq!(site.metric("noughts_batch_size_sum").await, 2.0);
+    site.clock.advance(5 * SECOND);
     eventually("the queue to show", async || site.metric("noughts_mail_queue").await == 1.0).await;
     assert_eq!(site.visitor().request("GET /metrics").send().await.unwrap().status(), 404);
 }

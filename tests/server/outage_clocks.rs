@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use noughts::server::Clock;
 use tokio::time::sleep;
 
 use crate::support::*;
@@ -11,10 +10,6 @@ const SECONDS: u64 = 3;
 const ALLOWANCE: i64 = 3_000;
 /// Longer than the allowance and its second of grace.
 const OUTAGE: Duration = Duration::from_millis(4_500);
-
-fn now() -> i64 {
-    Clock::default().now().0
-}
 
 async fn running_clock(program: &Program, server: &Process) -> Table {
     let table = Table::clocked(&program.member(server, "Host").await, SECONDS).await;
@@ -51,8 +46,8 @@ async fn after_a_kill_the_player_has_a_whole_allowance_again_and_both_are_shown_
     let database = Database::new().await;
     let program = Program::on(&database);
     let mut server = program.serve().await;
-    let (unattended, attended) = (running_clock(&program, &server).await, 3_600);
-    let attended = Table::clocked(&unattended.host, attended).await;
+    let unattended = running_clock(&program, &server).await;
+    let attended = Table::clocked(&unattended.host, 3_600).await;
     attended.play("a1 b2").await;
 
     server.kill();
@@ -109,12 +104,11 @@ async fn a_freeze_too_short_for_the_heartbeat_refuses_no_move_that_was_sent_in_t
     let table = running_clock(&program, &server).await;
     let mut socket = table.host.socket(&table.room).await;
     let deadline = millis_of(&socket.room["deadline"]);
-    let until = |time: i64| sleep(Duration::from_millis((time - now()).max(0) as u64));
 
-    until(deadline - 100).await;
+    sleep_until(deadline - 100).await;
     server.signal("STOP");
     socket.send(json!({"type": "move", "square": "c3", "id": 7})).await;
-    until(deadline + 1_500).await;
+    sleep_until(deadline + 1_500).await;
     server.signal("CONT");
 
     assert_eq!(socket.reply().await["type"], "ok");

@@ -40,7 +40,7 @@ async fn a_guest_who_plays_x_can_move_their_seat_or_leave_it() {
     let site = Site::start().await;
     let Table { room, host, guest } = seat_two(&site, site.visitor(), site.visitor()).await;
     let link = host.post(&format!("/rooms/{room}/seat-link"), Value::Null).await.unwrap();
-    let token = link["url"].as_str().unwrap().split_once("#seat=").unwrap().1;
+    let token = seat_token(&link);
     let phone = site.visitor();
 
     let moved = phone.post(&format!("/rooms/{room}/join"), json!({"seat_token": token})).await.unwrap();

@@ -57,8 +57,8 @@ async fn neither_the_database_nor_the_log_holds_a_password_or_a_token() {
 
     let mut secrets = vec![PASSWORD.into(), confirmation.token(), mail.take(email).await.token()];
     secrets.extend(host.cookies().into_values().chain(table.guest.cookies().into_values()));
-    secrets.push(link["url"].as_str().unwrap().split_once("#seat=").unwrap().1.into());
-    eventually("the outbox to empty", async || database.count("outbox").await == 0).await;
+    secrets.push(seat_token(&link).into());
+    database.outbox_empties().await;
     let id = host.send(host.request("GET /api/v1/site")).await.unwrap().headers()["x-request-id"].clone();
     // Lines are written in order, so this one comes after all that we look for.
     server.lines_with(id.to_str().unwrap()).await;

@@ -4,7 +4,7 @@ use crate::support::*;
 
 async fn seat_link(guest: &Visitor, room: &Room) -> Value {
     let link = guest.post(&format!("/rooms/{room}/seat-link"), Value::Null).await.unwrap();
-    json!({"seat_token": link["url"].as_str().unwrap().split_once("#seat=").unwrap().1})
+    json!({"seat_token": seat_token(&link)})
 }
 
 async fn adopt(visitor: &Visitor, room: &Room) -> Answer {
@@ -66,7 +66,7 @@ async fn a_seat_link_moves_the_seat_once_within_ten_minutes() {
 }
 
 #[tokio::test]
-async fn a_new_seat_link_voids_no_other_and_using_one_voids_the_rest() {
+async fn the_newest_20_seat_links_are_good_until_one_is_used() {
     let site = Site::start().await;
     let Table { room, guest, .. } = site.table(3).await;
     let join = format!("/rooms/{room}/join");
@@ -122,7 +122,7 @@ async fn when_players_take_turns_the_host_opens_against_each_new_guest_in_an_odd
     let site = Site::start().await;
     let host = site.confirmed_host().await;
     let created = host.post("/rooms", json!({"size": 3, "starter": "alternate"})).await.unwrap();
-    let room = Room(created["room"]["code"].as_str().unwrap().into());
+    let room = Room::of(&created);
 
     for (rounds_played, round) in [(0, 1), (1, 3), (2, 5), (0, 9)] {
         let table = Table::seat(&host, room.clone(), site.visitor()).await;
@@ -154,7 +154,7 @@ async fn a_guest_who_signs_in_can_move_the_seat_and_its_games_to_the_account() {
     }
 
     let games = laptop.get("/games").await.unwrap()["games"].take();
-    assert_eq!((games.as_array().unwrap().len(), &games[0]["id"]), (1, &json!(game[7..])));
+    assert_eq!((games.as_array().unwrap().len(), &games[0]["id"]), (1, &json!(game_id(&game))));
     assert_eq!(laptop.look(room).await.unwrap()["you"], "guest");
     assert_eq!(verdict(site.visitor().post(&format!("/rooms/{room}/join"), link).await), "400 bad_token");
     guest.call("DELETE /session", Value::Null).await.unwrap();

@@ -76,6 +76,7 @@ async fn asking_again_voids_no_link_and_shows_nothing_about_an_address() {
     }
 
     assert_ne!(site.mail.take(EMAIL).await.token(), first);
+    site.database.outbox_empties().await;
     assert!(site.mail.unread().is_empty());
     assert_eq!(verdict(visitor.confirm(&first, PASSWORD).await), "ok");
 }

@@ -73,6 +73,15 @@ impl Database {
         self.dump().await.to_lowercase().contains(&text.to_lowercase())
     }
 
+    /// How many of Postgres's sessions are waiting for a lock.
+    pub async fn lock_waiters(&self) -> usize {
+        self.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").await
+    }
+
+    pub async fn outbox_empties(&self) {
+        super::eventually("the outbox to empty", async || self.count("outbox").await == 0).await;
+    }
+
     /// Makes the schema as it was at migration `version`, and runs each line of `rows`.
     pub async fn fill(&self, version: i64, rows: &str) {
         let mut migrator = sqlx_macros::migrate!("./migrations");

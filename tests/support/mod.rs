@@ -18,7 +18,7 @@ use std::time::Duration;
 pub use database::Database;
 pub use process::{Process, Program};
 pub use relay::Relay;
-pub use room::{DRAW, Room, Table, X_WINS, millis_of};
+pub use room::{DRAW, NO_LINES, Room, Table, X_WINS, game_id, millis_of, seat_token};
 pub use rows::FAR_FUTURE;
 pub use serde_json::{Value, json};
 pub use site::Site;
@@ -37,6 +37,15 @@ pub const HOUR: Duration = Duration::from_hours(1);
 pub const DAY: Duration = Duration::from_hours(24);
 /// For something to happen at all.
 pub const DEADLINE: Duration = Duration::from_secs(60);
+
+/// The real time, in milliseconds since 1970.
+pub fn now() -> i64 {
+    noughts::server::Clock::default().now().0
+}
+
+pub async fn sleep_until(millis: i64) {
+    tokio::time::sleep(Duration::from_millis((millis - now()).max(0) as u64)).await;
+}
 
 pub async fn in_time<T>(what: &str, work: impl Future<Output = T>) -> T {
     tokio::time::timeout(DEADLINE, work).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))

@@ -5,6 +5,8 @@ use super::{Socket, Value, Visitor, json};
 /// On 3×3, for whoever opens.
 pub const X_WINS: &str = "a1 a2 b1 b2 c1";
 pub const DRAW: &str = "a1 b2 c3 b1 b3 a3 c1 c2 a2";
+/// Every line holds both marks, and one square is left.
+pub const NO_LINES: &str = "a1 b1 b2 a2 c2 c1 a3 c3";
 
 /// A room's code.
 #[derive(Clone, Debug)]
@@ -86,4 +88,12 @@ impl Table {
         self.host.order(&self.room, "rematch").await.unwrap();
         self.guest.order(&self.room, "rematch").await.unwrap()["room"].take()
     }
+}
+
+pub fn seat_token(link: &Value) -> &str {
+    link["url"].as_str().unwrap().split_once("#seat=").unwrap().1
+}
+
+pub fn game_id(path: &str) -> &str {
+    path.strip_prefix("/games/").unwrap()
 }

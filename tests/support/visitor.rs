@@ -131,7 +131,7 @@ impl Visitor {
 
     pub async fn try_create(&self, size: u8, starter: &str) -> Answer<Room> {
         let created = self.post("/rooms", json!({"size": size, "starter": starter})).await?;
-        Ok(Room(created["room"]["code"].as_str().unwrap().into()))
+        Ok(Room::of(&created))
     }
 
     pub async fn create_room(&self, size: u8) -> Room {

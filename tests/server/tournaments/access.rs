@@ -47,10 +47,10 @@ async fn cast(site: &Site) -> Vec<(Visitor, Tournament, String)> {
         (site.member("Teacher").await, site.member("Other").await, site.member("Disabled").await);
     Tournament::create(&other, json!({})).await;
     let mut cast = Vec::new();
-    for (role, visitor) in
-        [&site.visitor(), &player, &removed, &organiser, &other, &disabled].into_iter().enumerate()
-    {
-        let cup = Tournament::create(if role == 5 { &disabled } else { &organiser }, json!({})).await;
+    let anyone = site.visitor();
+    let roles = [&anyone, &player, &removed, &organiser, &other].map(|visitor| (visitor, &organiser));
+    for (visitor, creator) in roles.into_iter().chain([(&disabled, &disabled)]) {
+        let cup = Tournament::create(creator, json!({})).await;
         cup.join(&player, "Player").await.unwrap();
         cup.join(&other, "Other").await.unwrap();
         let joined = cup.join(&removed, "Removed").await.unwrap();

@@ -62,7 +62,7 @@ async fn a_game_with_no_line_left_is_drawn_at_once() {
     let [ann, bob] = cup.guests(["Ann", "Bob"]).await;
     cup.order("start").await;
 
-    let room = cup.table(&ann, &bob).await.play("a1 b1 b2 a2 c2 c1 a3 c3").await;
+    let room = cup.table(&ann, &bob).await.play(NO_LINES).await;
 
     assert_eq!((&room["result"]["winner"], &room["result"]["cause"]), (&Value::Null, &json!("no_lines")));
     let state = cup.settled().await;

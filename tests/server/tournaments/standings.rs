@@ -6,7 +6,7 @@ async fn equal_points_are_ranked_by_the_opponents_points_and_then_share_a_rank()
     let cup = site.tournament().await;
     let mut players = cup.guests(["Ann", "Bob", "Cat", "Dan", "Eve", "Fay"]).await;
     cup.order("start").await;
-    for (x, moves) in [(0, X_WINS), (2, X_WINS), (4, "a1 b1 b2 a2 c2 c1 a3 c3")] {
+    for (x, moves) in [(0, X_WINS), (2, X_WINS), (4, NO_LINES)] {
         cup.table(&players[x], &players[x + 1]).await.play(moves).await;
     }
     let state = cup.settled().await;
