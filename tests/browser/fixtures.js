@@ -32,9 +32,9 @@ export const test = base.extend({
       contexts.push(context);
       context.on("weberror", (error) => faults.push(error.error().stack));
       // The browser itself logs each refused or failed request, and those are what many tests are about.
-      const isScripts = (message) =>
+      const isScriptError = (message) =>
         message.type() === "error" && !/Failed to load|WebSocket connection/.test(message.text());
-      context.on("console", (message) => isScripts(message) && faults.push(message.text()));
+      context.on("console", (message) => isScriptError(message) && faults.push(message.text()));
       context.on(
         "request",
         (request) => [HOST, "localhost"].includes(new URL(request.url()).hostname) || faults.push(request.url()),
@@ -90,7 +90,7 @@ export async function expectMarks(page, marks) {
       .map(([at, mark]) => `${at} ${mark}`)
       .join(", ");
   await expect(page.getByRole("grid")).toBeVisible();
-  await expect.poll(read).toBe(marks);
+  await expect.poll(read, { intervals: [50] }).toBe(marks);
 }
 
 export async function signIn(page, url, email, password = PASSWORD) {
@@ -120,7 +120,7 @@ export async function createTournament(organiser, choices = ["2 min"]) {
   return organiser.locator("#code").textContent();
 }
 
-export async function enter(player, invitation, name) {
+export async function joinTournament(player, invitation, name) {
   await player.goto(invitation);
   await field(player, "Your name").fill(name);
   await button(player, "Join").click();
@@ -134,7 +134,7 @@ export const rowsOf = (page, id) =>
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 
 /** Presses a button that asks first, and agrees. */
-export async function confirm(page, name) {
+export async function pressAndAgree(page, name) {
   await press(button(page, name));
   await press(page.locator("#question-yes"));
 }

@@ -1,10 +1,34 @@
-import { PHONE, button, choose, expect, expectMarks, link, play, score, square, test, turn } from "./fixtures.js";
+import {
+  PHONE,
+  button,
+  choose,
+  expect,
+  expectMarks,
+  link,
+  play,
+  press,
+  score,
+  square,
+  test,
+  turn,
+} from "./fixtures.js";
 
 async function start(page, site, ...choices) {
   await page.goto(`${site.url}/play`);
   for (const choice of choices) await choose(page, choice);
   await button(page, "Start game").click();
   await expect(page.getByRole("grid").locator(":focus")).toHaveCount(1);
+}
+
+/** Plays a whole 3×3 game as X. */
+async function followHints(page) {
+  for (let move = 0; move < 5; move += 1) {
+    await expect(turn(page)).toHaveText("Your turn");
+    await button(page, "Hint").click();
+    const hinted = await page.getByRole("gridcell", { name: "hint" }).getAttribute("data-square");
+    await play([page], hinted);
+    await expect(square(page, hinted)).not.toHaveAccessibleName(/hint/);
+  }
 }
 
 test("with two people the computer never moves, and Undo takes a point back", async ({ site, page }) => {
@@ -57,13 +81,17 @@ test("with the network gone, hints draw against Perfect and Undo takes back both
   await button(page, "Undo").click();
   await expectMarks(page, "");
 
-  for (let move = 0; move < 5; move += 1) {
-    await expect(turn(page)).toHaveText("Your turn");
-    await button(page, "Hint").click();
-    const hinted = await page.getByRole("gridcell", { name: "hint" }).getAttribute("data-square");
-    await play([page], hinted);
-    await expect(square(page, hinted)).not.toHaveAccessibleName(/hint/);
-  }
+  await followHints(page);
 
   await expect(turn(page)).toHaveText("Draw");
+});
+
+test("a draw against Hard, who cannot be beaten on 3×3, offers Perfect", async ({ site, page }) => {
+  await start(page, site, "3×", "Hard", "X");
+  await followHints(page);
+
+  await expect(turn(page)).toHaveText("Draw");
+  await press(button(page, "Move up to Perfect"));
+  await expectMarks(page, "");
+  await expect(page.locator("#note-o")).toHaveText("Perfect");
 });

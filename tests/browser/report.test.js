@@ -1,7 +1,7 @@
 // A tournament's report. `tests/engine/wasm.rs` shows that the engine asked here answers as `Solver::review` does.
 
 import { askEngine, enterBots, lineOf } from "./bots.js";
-import { button, confirm, createTournament, expect, heading, press, signIn, test } from "./fixtures.js";
+import { button, createTournament, expect, heading, press, pressAndAgree, signIn, test } from "./fixtures.js";
 
 async function gamesOf(bot) {
   const games = [];
@@ -50,6 +50,7 @@ test("the mistakes of 300 games on 5×5 are the solver's, and are found off the 
   await host.waitForFunction(
     () => document.querySelector("progress").position > 0 && document.querySelector("progress").position < 1,
   );
+  expect(host.workers().map((worker) => worker.url())).toEqual([expect.stringContaining("/js/engine/worker.js")]);
   await host.locator("#summary").waitFor({ timeout: 120_000 });
   console.log(
     `300 games: ${Date.now() - started} ms, longest task ${await host.evaluate(() => window.longestTask)} ms`,
@@ -84,7 +85,7 @@ test("a position counts as one however it was turned, and each player has their 
   const code = await createTournament(host, ["3×", "2 min"]);
   const bots = await enterBots(site, code, ["Ada", "Ben", "Cy", "Di", "Eli", "Flo"]);
   await press(button(host, "Start"));
-  await confirm(host, "End now");
+  await pressAndAgree(host, "End now");
   // Three corners are answered on a side, twice beside the corner. In the last game X then lets the win go.
   for (const [at, moves] of ["a1 b1", "c3 c2", "c1 a2 c2"].entries()) {
     const pair = bots.slice(2 * at, 2 * at + 2);

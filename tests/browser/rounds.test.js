@@ -140,6 +140,18 @@ test("a reaction is shown and announced once, not again after a reload, and can 
   expect([await heard(), await detail(host).textContent()]).toEqual([[], ""]);
 });
 
+test("a wish to play again takes the place of a reaction at once", async ({ table: { host, guest } }) => {
+  await play([host, guest], "a1 a2 b1 b2 c1");
+  await expect(turn(guest)).toHaveText("Host wins");
+  await guest.clock.pauseAt((await guest.evaluate(() => Date.now())) + 1_000);
+  await press(button(host, "🤝 Good game"));
+  await expect(detail(guest)).toHaveText("Host says 🤝 Good game");
+
+  await press(button(host, "Play again"));
+
+  await expect(detail(guest)).toContainText("play again");
+});
+
 test("with moves confirmed, a first tap or key chooses a square and a second plays it", async ({
   table: { host, guest },
 }) => {

@@ -7,18 +7,19 @@ import {
   PROJECTOR,
   SIDEWAYS,
   button,
-  confirm,
   createTournament,
-  enter,
   expect,
   expectMarks,
   field,
   fromMore,
   heading,
+  joinTournament,
   link,
   play,
   press,
+  pressAndAgree,
   rowsOf,
+  signIn,
   signUp,
   test,
   turn,
@@ -26,7 +27,7 @@ import {
 import { scan } from "./qr.js";
 
 const edit = (host, name) => press(button(host, `Edit \u2068${name}\u2069`));
-const wait = (page) => page.locator("#lobby-wait");
+const waitingText = (page) => page.locator("#lobby-wait");
 
 test("a newcomer who wants to run one is told why to sign up, and comes back to the form", async ({ site, page }) => {
   await page.goto(site.url);
@@ -54,7 +55,7 @@ test("a closed lid costs one game, and its player comes back to their place and 
 }) => {
   const [code, ada] = [await createTournament(host, ["3×", "5 s"]), await visitor(PHONE)];
   const [bot] = await enterBots(site, code, ["Bot"]);
-  await enter(ada, `${network.url}/t/${code}`, "Ada");
+  await joinTournament(ada, `${network.url}/t/${code}`, "Ada");
   await press(button(host, "Start"));
   const first = bot.play({ until: () => new Promise(() => {}) });
   await expect(turn(ada)).toHaveText("Bot’s turn");
@@ -69,7 +70,7 @@ test("a closed lid costs one game, and its player comes back to their place and 
   network.setDown(false);
 
   await expect(ada.locator("#detail")).toHaveText("You ran out of time.");
-  await expect(wait(ada)).toContainText("You’re paused");
+  await expect(waitingText(ada)).toContainText("You’re paused");
   await expect(ada.locator("#lobby-place")).toHaveText("Rank 1 of 2, with 3 points.");
   await press(button(ada, "I’m back"));
   await expect(turn(ada)).toHaveText("Bot’s turn");
@@ -77,14 +78,14 @@ test("a closed lid costs one game, and its player comes back to their place and 
 
 test("two who have just met are told what they wait for, and a break can be taken", async ({ site, host, visitor }) => {
   const [code, ada] = [await createTournament(host), await visitor(PHONE)];
-  await enter(ada, `${site.url}/t/${code}`, "Ada");
+  await joinTournament(ada, `${site.url}/t/${code}`, "Ada");
   await enterBots(site, code, ["Ben", "Cy", "Di"]);
   await press(button(host, "Start"));
 
   await fromMore(ada, "Resign");
-  await expect(wait(ada)).toHaveText(/^Waiting for a new opponent. If none is free in 20 seconds/);
+  await expect(waitingText(ada)).toHaveText(/^Waiting for a new opponent. If none is free in 20 seconds/);
   await press(button(ada, "Take a break"));
-  await expect(wait(ada)).toHaveText("You’re taking a break. Your points are safe.");
+  await expect(waitingText(ada)).toHaveText("You’re taking a break. Your points are safe.");
   await expect(host.locator(".state")).toHaveText(["Ready", "Paused", "Playing", "Playing"]);
 });
 
@@ -94,7 +95,7 @@ test("a classmate's name is refused, and 200 joins from a script are cleared in 
   visitor,
 }) => {
   const [code, ada, pupil] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
-  await enter(ada, `${site.url}/t/${code}`, "Ada");
+  await joinTournament(ada, `${site.url}/t/${code}`, "Ada");
   await pupil.goto(`${site.url}/t/${code}`);
   await field(pupil, "Your name").fill("A\u200bdа");
   await press(button(pupil, "Join"));
@@ -107,9 +108,9 @@ test("a classmate's name is refused, and 200 joins from a script are cleared in 
     Array.from({ length: 100 }, (_, count) => `Here ${count + 222}`),
   );
   await press(button(host, "Lock"));
-  await confirm(host, "Remove the 100 away with no games");
+  await pressAndAgree(host, "Remove the 100 away with no games");
   await edit(host, "Here 222");
-  await confirm(host, "Remove, with the 99 who joined later");
+  await pressAndAgree(host, "Remove, with the 99 who joined later");
 
   await expect(host.locator("#desk-players th")).toHaveText(["Ada"]);
   await expect(ada.locator("#lobby-names li")).toHaveText(["Ada"]);
@@ -126,7 +127,7 @@ test("names stay text on the desk, on a phone and on the projector", async ({ si
   const names = ["=1+1", "<b>", "ليلى"];
   const [code, phone, projector] = [await createTournament(host), await visitor(PHONE), await visitor(PROJECTOR)];
   await enterBots(site, code, names.slice(0, 2));
-  await enter(phone, `${site.url}/t/${code}`, names[2]);
+  await joinTournament(phone, `${site.url}/t/${code}`, names[2]);
   await projector.goto(`${site.url}/t/${code}/screen`);
   await expect(projector.locator("#names li")).toHaveText(names);
   await press(button(host, "Start"));
@@ -144,8 +145,8 @@ test("names stay text on the desk, on a phone and on the projector", async ({ si
 test("a seat link moves a game in play to another device, and removal ends it", async ({ site, host, visitor }) => {
   const code = await createTournament(host);
   const [dead, spare, ben] = [await visitor(PHONE), await visitor(PHONE), await visitor(PHONE)];
-  await enter(dead, `${site.url}/t/${code}`, "Ada");
-  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await joinTournament(dead, `${site.url}/t/${code}`, "Ada");
+  await joinTournament(ben, `${site.url}/t/${code}`, "Ben");
   await press(button(host, "Start"));
   await play([dead, ben], "c3 b2");
 
@@ -161,11 +162,11 @@ test("a seat link moves a game in play to another device, and removal ends it", 
 
   await press(button(host, "Done"));
   await edit(host, "Ada");
-  await confirm(host, "Remove");
+  await pressAndAgree(host, "Remove");
   await expect(heading(spare)).toHaveText("The organiser has removed you");
   await expect(turn(ben)).toHaveText("You win!");
   await expect(ben.locator("#name-x")).toHaveText("A former player");
-  await expect(wait(ben)).toHaveText("Nobody else is ready. Waiting for another player.");
+  await expect(waitingText(ben)).toHaveText("Nobody else is ready. Waiting for another player.");
   expect(await rowsOf(ben, "lobby-leaders")).toEqual([["1", "Ben", "3"]]);
 });
 
@@ -192,7 +193,7 @@ test("an organiser can play too, under a given name, and deleting it tells every
   await fromMore(host, "Resign");
 
   await expect(host.locator("#desk-own")).toHaveText("You’re taking a break. Your points are safe.");
-  await confirm(host, "Delete tournament");
+  await pressAndAgree(host, "Delete tournament");
   await expect(host).toHaveURL(`${site.url}/organise`);
   for (const page of [phone, projector]) await expect(heading(page)).toHaveText("We can’t open that tournament");
 });
@@ -203,11 +204,11 @@ test("after the end, home leads back to it, and a rename, a removal and a deleti
   visitor,
 }) => {
   const [code, ada, ben] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
-  await enter(ada, `${site.url}/t/${code}`, "Rude");
-  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await joinTournament(ada, `${site.url}/t/${code}`, "Rude");
+  await joinTournament(ben, `${site.url}/t/${code}`, "Ben");
   await press(button(host, "Start"));
   await expect(ada.locator("#detail")).toHaveText("5×5, four in a row");
-  await confirm(host, "End now");
+  await pressAndAgree(host, "End now");
   await fromMore(ben, "Resign");
   await expect(heading(ben)).toHaveText("Rude wins!");
   await ben.reload();
@@ -224,9 +225,9 @@ test("after the end, home leads back to it, and a rename, a removal and a deleti
   await expect(ada.locator("#not-you-name")).toHaveText("Playing as Ada.");
 
   await edit(host, "Ada");
-  await confirm(host, "Remove");
+  await pressAndAgree(host, "Remove");
   await expect(ben.locator("#end-leaders th")).toHaveText(["Ben"]);
-  await confirm(host, "Delete tournament");
+  await pressAndAgree(host, "Delete tournament");
   await expect(heading(ben)).toHaveText("We can’t open that tournament");
 });
 
@@ -236,8 +237,8 @@ test("a game survives a reload and a restart, and its room's address leads back 
   visitor,
 }) => {
   const [code, ada, ben] = [await createTournament(host), await visitor(PHONE), await visitor(PHONE)];
-  await enter(ada, `${site.url}/t/${code}`, "Ada");
-  await enter(ben, `${site.url}/t/${code}`, "Ben");
+  await joinTournament(ada, `${site.url}/t/${code}`, "Ada");
+  await joinTournament(ben, `${site.url}/t/${code}`, "Ben");
   await press(button(host, "Start"));
   await play([ada, ben], "c3 b2");
 
@@ -261,7 +262,7 @@ test("on every screen a tournament's board, turn and clock are in view, and the 
   const pages = [await visitor(PHONE), await visitor(SIDEWAYS), await visitor(DESKTOP)];
   const bots = [];
   for (const [at, page] of pages.entries()) {
-    await enter(page, `${site.url}/t/${code}`, `${"W".repeat(23)}${"ABC"[at]}`);
+    await joinTournament(page, `${site.url}/t/${code}`, `${"W".repeat(23)}${"ABC"[at]}`);
     bots.push(...(await enterBots(site, code, [`Bot ${"ABC"[at]}`])));
   }
   await press(button(host, "Start"));
@@ -274,4 +275,41 @@ test("on every screen a tournament's board, turn and clock are in view, and the 
     await expect(page.locator("#table-place.new")).toBeInViewport({ ratio: 1 });
     expect(await page.getByRole("grid").boundingBox()).toEqual(box);
   }
+});
+
+test("a latecomer is told how it works, and the podium says why equal points have different ranks", async ({
+  site,
+  host,
+  visitor,
+}) => {
+  const [code, cy] = [await createTournament(host, ["3×", "2 min"]), await visitor(PHONE)];
+  const [ada, ben] = await enterBots(site, code, ["Ada", "Ben"]);
+  await press(button(host, "Start"));
+  await joinTournament(cy, `${site.url}/t/${code}`, "Cy");
+  await expect(cy.locator("#lobby-how")).toBeVisible();
+  const send = (bot, command) => bot.request(`/rooms/${bot.you.room}/commands`, { round: 1, ...command });
+  await ada.command({ type: "pause", paused: true });
+  await send(ben, { type: "resign" });
+
+  // Ben opens against Cy. They draw, and Ben's opponents have more points.
+  await expect(cy.getByRole("grid")).toBeVisible();
+  await expect.poll(() => ben.you.room).toBeTruthy();
+  await pressAndAgree(host, "End now");
+  for (const turns of ["a1 b1", "b2 a2", "c2 c1", "a3 c3"]) {
+    const [square, reply] = turns.split(" ");
+    await send(ben, { type: "move", square });
+    await play([cy], reply);
+  }
+
+  await expect(host.locator("#podium span")).toHaveText(["3 points", "1 point", "1 point"]);
+  await expect(host.locator("#tie-break")).toBeVisible();
+});
+
+test("on a phone, Start is on the organiser's first screen", async ({ site, visitor }) => {
+  const organiser = await visitor(PHONE);
+  await signIn(organiser, site.url, site.createAccount("Host"));
+  await enterBots(site, await createTournament(organiser), ["Ada", "Ben"]);
+
+  await expect(organiser.locator("#desk-count")).toHaveText("2 players");
+  await expect(button(organiser, "Start")).toBeInViewport({ ratio: 1 });
 });

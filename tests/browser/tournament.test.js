@@ -6,7 +6,6 @@ import {
   PHONE,
   PROJECTOR,
   button,
-  confirm,
   createTournament,
   expect,
   expectMarks,
@@ -14,6 +13,7 @@ import {
   heading,
   link,
   press,
+  pressAndAgree,
   rowsOf,
   said,
   square,
@@ -134,7 +134,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
   });
 
   await test.step("the organiser ends it, and the last games count", async () => {
-    await confirm(host, "End now");
+    await pressAndAgree(host, "End now");
     await expect(projector.locator("#shut")).toHaveText("Last games!");
     await expect(di.locator("#lobby-wait")).toHaveText("Time’s up. Waiting for the last games to end.");
     await playOn([ben, eli], 0);
@@ -142,6 +142,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     await expect(heading(ada)).toHaveText("You came first!");
     for (const page of [host, projector, ben, cy, di, eli]) await expect(heading(page)).toHaveText("Ada wins!");
     await expect(projector.locator("#podium strong")).toHaveText(["Ada", "Ben, Cy"]);
+    await expect(projector.locator("#tie-break")).toBeHidden();
     await expect(ben.locator("#end-place")).toHaveText("Rank 2 of 5, with 3 points.");
     await expectAdaHeard("The tournament is over. Ada wins! Rank 1 of 5, with 6 points.");
     await check(ben, host, projector);

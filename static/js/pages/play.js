@@ -72,14 +72,17 @@ function draw(state) {
     if (mark === choices.mark) return { name: t("score.you"), wins: score[mark] };
     return { name: t("play.computer"), note: t(`level.${choices.level}`), wins: score[mark] };
   };
-  const offeredLevel = isSolo && result?.winner === choices.mark && nextLevel(choices);
+  // A draw is enough: on 3×3 and 4×4, it is all that the higher levels allow.
+  const hasWon = result?.winner === choices.mark;
+  const offeredLevel = isSolo && result && (hasWon || !result.winner) && nextLevel(choices);
   board.show(game?.board ?? { size, marks: {} });
   drawScore({ x: side("x"), o: side("o"), draws: score.draw });
   drawHeadline(game?.headline ?? { text: t("site.loading") });
   drawEnding(game);
   write("facts", facts(game && boardWords(size, game.view.winLength)));
   write("stronger", offeredLevel ? t("play.stronger", { level: t(`level.${offeredLevel}`) }) : "");
-  byId("again").classList.toggle("primary", !offeredLevel);
+  byId("stronger").classList.toggle("primary", hasWon);
+  byId("again").classList.toggle("primary", !(hasWon && offeredLevel));
   if (game?.canClaimDraw) write("detail", t("game.dead"));
   show({
     claim: game?.canClaimDraw,

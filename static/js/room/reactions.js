@@ -7,7 +7,7 @@ import { preferences } from "../lib/preferences.js";
 import { timeUntil } from "../lib/server-time.js";
 import { playerOf, standingOf } from "./seats.js";
 
-/** @import { Command, SeatedRoom } from "../lib/api.js" */
+/** @import { Command, Room, SeatedRoom } from "../lib/api.js" */
 
 /** One that was made while this page was cut off for longer is no news. */
 const FRESH_MS = 15_000;
@@ -22,8 +22,11 @@ export function listenToReactions(send) {
   }
 }
 
+/** @param {Room} room */
+const afterRound = ({ result, host, guest, next }) => [result?.game, host.rematch, guest?.rematch, next?.code].join();
+
 /**
- * Keeps what has just been said on show for a few seconds, or until a result needs its place.
+ * Keeps what has just been said on show for a few seconds, or until a result or an offer needs its place.
  * @param {SeatedRoom | undefined} before A page's first state has nothing new, so a reload shows none again.
  * @param {SeatedRoom} now
  * @param {(words: string) => void} show
@@ -31,7 +34,7 @@ export function listenToReactions(send) {
  */
 export function showReactions(before, now, show) {
   const words = before ? reactionWords(before, now) : "";
-  if (words || now.room.result?.game !== before?.room.result?.game) {
+  if (words || (before && afterRound(now.room) !== afterRound(before.room))) {
     clearTimeout(timer);
     show(words);
     if (words) timer = setTimeout(() => show(""), SHOWN_MS);

@@ -1,4 +1,4 @@
-import { byId, element, hasChildren } from "../lib/dom.js";
+import { byId, element, hasChildren, show } from "../lib/dom.js";
 import { isolated, listOf, t } from "../lib/i18n.js";
 import { gameCount } from "./standings.js";
 
@@ -39,4 +39,13 @@ export function drawPodium(tournament) {
   });
   const podium = byId("podium");
   if (!hasChildren(podium, steps)) podium.replaceChildren(...steps);
+  show({ "tie-break": hasBrokenTie(tournament) });
+}
+
+/** @param {Tournament} tournament Whether someone on the podium is above a player with as many points. */
+function hasBrokenTie({ players }) {
+  const placed = players.filter((player) => gameCount(player) > 0);
+  return placed.some(
+    ({ rank, points }) => rank <= 3 && placed.some((other) => other.points === points && other.rank > rank),
+  );
 }

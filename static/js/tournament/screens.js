@@ -5,7 +5,7 @@ import { base, byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { boardAndClockWords, facts } from "../lib/words.js";
 import { drawPodium, winnerWords } from "./podium.js";
-import { drawLeaders, drawNames, leadersOf, ownRow } from "./standings.js";
+import { drawLeaders, drawNames, gameCount, leadersOf, ownRow } from "./standings.js";
 import { placeWords, waitWords } from "./words.js";
 
 /**
@@ -57,7 +57,7 @@ export function drawLobby(seen, { wantsBreak }) {
   show({
     pause: status === "playing" || (isBefore && own?.state === "paused"),
     "lobby-time": status === "playing",
-    "lobby-how": isBefore,
+    "lobby-how": isBefore || (status === "playing" && own && gameCount(own) === 0),
     "lobby-names": isBefore,
     "lobby-more": isBefore && player_count > leaders.length,
     "lobby-standings": !isBefore,
