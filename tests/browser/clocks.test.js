@@ -2,12 +2,14 @@ import { PHONE, SIDEWAYS, button, createRoom, expect, join, play, said, setHidde
 
 const face = (page) => page.getByRole("timer");
 
-/** The seconds on a page's clock, less those that the server's deadline leaves just before and just after reading it. */
+async function deadlineOf(site, code) {
+  const { room } = await (await fetch(`http://127.0.0.1:${site.port}/api/v1/rooms/${code}`)).json();
+  return Date.parse(room.deadline);
+}
+
+/** Waits until the page's clock is within two seconds of the time that the server's deadline leaves. */
 async function expectRightCountdown(page, site, code) {
-  const left = async () => {
-    const { room } = await (await fetch(`http://127.0.0.1:${site.port}/api/v1/rooms/${code}`)).json();
-    return (Date.parse(room.deadline) - Date.now()) / 1000;
-  };
+  const left = async () => ((await deadlineOf(site, code)) - Date.now()) / 1000;
   await expect(async () => {
     const [minutes, seconds] = (await face(page).textContent()).split(":").map(Number);
     expect(Math.abs(60 * minutes + seconds - (await left()))).toBeLessThan(2);
@@ -22,6 +24,8 @@ for (const minutes of [10, -10]) {
   }) => {
     const [code, guest] = [await createRoom(host, 3, "5 min"), await visitor(PHONE)];
     await guest.clock.install({ time: Date.now() + minutes * 60_000 });
+    let framesSent = 0;
+    guest.on("websocket", (socket) => socket.on("framesent", () => (framesSent += 1)));
     await join(guest, `${site.url}/r/${code}`);
     await expect(face(guest)).toHaveText("5:00");
     await play([host, guest], "a1 b2");
@@ -31,12 +35,13 @@ for (const minutes of [10, -10]) {
     // Asleep, its timers stop, and its clock falls five seconds behind.
     await setHidden(guest, true);
     await guest.clock.pauseAt((await guest.evaluate(() => Date.now())) + 1_000);
-    const asleep = await face(guest).textContent();
     await guest.waitForTimeout(6_000);
-    await expect(face(guest)).toHaveText(asleep);
-    await guest.clock.resume();
+    framesSent = 0;
     await setHidden(guest, false);
 
+    // It asks for the time on waking: with its timers still stopped, this cannot be its heartbeat.
+    await expect.poll(() => framesSent).toBeGreaterThan(0);
+    await guest.clock.resume();
     await expectRightCountdown(guest, site, code);
   });
 }
@@ -78,12 +83,14 @@ test("after a kill, both pages show a whole allowance and say why, once", async 
   await play([host, guest], "a1 b2");
 
   await site.stop("SIGKILL");
+  const downAt = Date.now();
   await site.start();
 
   for (const page of [host, guest]) {
     await expect(page.locator("#detail")).toHaveText("The site was down for a moment, so the clock has started again.");
     await expectRightCountdown(page, site, code);
   }
+  expect(await deadlineOf(site, code)).toBeGreaterThan(downAt + 300_000);
   await play([host], "c3");
   await expect(guest.locator("#detail")).toHaveText("");
   expect((await said(guest)).filter((line) => line.includes("The site was down"))).toHaveLength(1);

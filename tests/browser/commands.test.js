@@ -72,7 +72,7 @@ const COMMANDS = {
 };
 
 /** A host whose traffic goes through `network`, and whose page's clock stands still, so that it notices no loss. */
-async function hostOnPhone(site, network, visitor) {
+async function hostWithStoppedClock(site, network, visitor) {
   const [host, guest] = [await visitor(), await visitor()];
   await host.clock.install();
   await signIn(host, network.url, site.createAccount("Host"));
@@ -84,7 +84,7 @@ async function hostOnPhone(site, network, visitor) {
 
 for (const [name, { before, send, waiting, done }] of Object.entries(COMMANDS)) {
   test(`${name} on a dead link shows as waiting, and is sent after a reload`, async ({ site, network, visitor }) => {
-    const [host, guest] = await hostOnPhone(site, network, visitor);
+    const [host, guest] = await hostWithStoppedClock(site, network, visitor);
     await before?.(host, guest);
     await host.clock.runFor(1_000);
     network.swallow("up", "down");
@@ -101,7 +101,7 @@ for (const [name, { before, send, waiting, done }] of Object.entries(COMMANDS)) 
 }
 
 test("a command is sent from whichever page the player goes to", async ({ site, network, visitor }) => {
-  const [host, guest] = await hostOnPhone(site, network, visitor);
+  const [host, guest] = await hostWithStoppedClock(site, network, visitor);
   network.swallow("up", "down");
   await fromMore(host, "Resign");
   await expect(host.locator("#waiting")).toHaveText("Resigning…");
@@ -116,7 +116,7 @@ test("a command is sent from whichever page the player goes to", async ({ site, 
 });
 
 test("a command that has waited ten minutes is reported, and not sent", async ({ site, network, visitor }) => {
-  const [host, guest] = await hostOnPhone(site, network, visitor);
+  const [host, guest] = await hostWithStoppedClock(site, network, visitor);
   const room = host.url();
   network.swallow("up", "down");
   await fromMore(host, "Close room");
@@ -132,7 +132,7 @@ test("a command that has waited ten minutes is reported, and not sent", async ({
 });
 
 test("a resignation whose answer was lost is not reported as refused", async ({ site, network, visitor }) => {
-  const [host, guest] = await hostOnPhone(site, network, visitor);
+  const [host, guest] = await hostWithStoppedClock(site, network, visitor);
   network.swallow("down");
   await fromMore(host, "Resign");
   await expect(turn(guest)).toHaveText("You win!");
@@ -147,7 +147,7 @@ test("a resignation whose answer was lost is not reported as refused", async ({ 
 });
 
 test("a page that wakes after hours does not send what it was left holding", async ({ site, network, visitor }) => {
-  const [host, guest] = await hostOnPhone(site, network, visitor);
+  const [host, guest] = await hostWithStoppedClock(site, network, visitor);
   network.swallow("up", "down");
   await fromMore(host, "Close room");
   await expect(host.locator("#waiting")).toHaveText("Closing the room…");
@@ -159,7 +159,7 @@ test("a page that wakes after hours does not send what it was left holding", asy
 });
 
 test("a command that another page sends, and the room refuses, is reported", async ({ site, network, visitor }) => {
-  const [host] = await hostOnPhone(site, network, visitor);
+  const [host] = await hostWithStoppedClock(site, network, visitor);
   network.swallow("up", "down");
   await fromMore(host, "Close room");
   await expect(host.locator("#waiting")).toHaveText("Closing the room…");

@@ -1,4 +1,4 @@
-// A guest on a bad signal. Their page's clock is the test's, so no wait here is a real one.
+// A guest on a bad signal. Their page's clock is the test's, so its waits take no real time.
 
 import {
   button,

@@ -61,9 +61,9 @@ test("Enter before a form's script has loaded puts nothing in a URL, and is acte
 
 test("with no script at all, no form on any page can be sent anywhere", async ({ site, visitor }) => {
   const page = await visitor({ javaScriptEnabled: false });
-  for (const path of "/ /signup /signin /confirm /reset /account /history /create /r/X /play /puzzles /analysis".split(
-    " ",
-  )) {
+  const paths = `/ /signup /signin /confirm /reset /account /history /create /r/X /organise /t/X /t/X/report
+    /play /puzzles /analysis`;
+  for (const path of paths.split(/\s+/)) {
     const response = await page.goto(site.url + path);
     expect(response.headers()["content-security-policy"]).toContain("form-action 'none'");
     await expect(page.locator("form:not([method=dialog])")).toHaveCount(0);

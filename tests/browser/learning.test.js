@@ -1,7 +1,7 @@
 import { PHONE, button, choose, expect, expectMarks, field, heading, square, test, turn } from "./fixtures.js";
 
 /** The squares of a puzzle's board, sorted into best and other by the analysis page. */
-async function solve(page, site) {
+async function rankSquares(page, site) {
   const cells = await page.getByRole("gridcell").evaluateAll((all) => all.map((cell) => cell.dataset.mark ?? "."));
   const rows = cells.join("").match(new RegExp(`.{${Math.sqrt(cells.length)}}`, "g"));
   const analysis = await page.context().newPage();
@@ -40,7 +40,7 @@ test("a puzzle refutes a wrong move, takes any best one, and keeps progress", as
   await button(page, "Next puzzle").click();
   await expect(heading(page)).toHaveText("Puzzle 1");
   await expect(page.getByRole("grid").locator(":focus")).toHaveCount(1);
-  const { best, other } = await solve(page, site);
+  const { best, other } = await rankSquares(page, site);
   const before = await page.locator("[data-mark]").count();
 
   await square(page, other[0]).click();
@@ -53,7 +53,7 @@ test("a puzzle refutes a wrong move, takes any best one, and keeps progress", as
     await square(page, answer).click();
     await expect(page.locator("#detail")).toHaveText("That’s it. 1 move to go.");
     await expect(page.locator("[data-mark]")).toHaveCount(before + 2);
-    await square(page, (await solve(page, site)).best[0]).click();
+    await square(page, (await rankSquares(page, site)).best[0]).click();
     await expect(page.locator("#turn")).toHaveText("Solved!");
   }
 
@@ -161,7 +161,7 @@ test("puzzles that are solved in two tabs both count", async ({ site, page }) =>
   }
 
   for (const tab of tabs) {
-    await square(tab, (await solve(tab, site)).best[0]).click();
+    await square(tab, (await rankSquares(tab, site)).best[0]).click();
     await expect(turn(tab)).toHaveText("Solved!");
   }
 

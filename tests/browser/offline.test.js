@@ -33,7 +33,9 @@ const buildOf = (page) => page.locator("html").getAttribute("data-build");
 async function expectKept(page) {
   const version = ` ${await buildOf(page)} ${await page.locator("html").getAttribute("lang")}`;
   await expect.poll(() => cacheNames(page)).toEqual([expect.stringContaining(version)]);
-  await page.waitForFunction(async () => (await navigator.serviceWorker.ready).active.state === "activated");
+  await expect
+    .poll(() => page.evaluate(async () => (await navigator.serviceWorker.ready).active.state))
+    .toBe("activated");
   await page.waitForFunction(() => navigator.serviceWorker.controller);
 }
 

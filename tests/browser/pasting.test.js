@@ -3,7 +3,7 @@
 import { PASSWORD, button, createRoom, expect, expectMarks, field, heading, play, test, turn } from "./fixtures.js";
 
 /** Enters the text as a code, and gives the room that was asked for, or else the message. */
-async function enter(page, text) {
+async function tryCode(page, text) {
   const asked = [];
   await page.route("**/v1/codes/*", (route) => {
     asked.push(route.request().url().split("/").at(-1));
@@ -34,13 +34,13 @@ test("a code is found in whatever form it comes, or the page says why not", asyn
     "Join us in rhythm! https://example.org/t/4W5R8T",
     "https://l.example.com/?u=https%3A%2F%2Fexample.org%2Fr%2F4W5R8T&h=Ab",
   ]) {
-    expect(await enter(page, text), text).toBe("4W5R8T");
+    expect(await tryCode(page, text), text).toBe("4W5R8T");
     await expect(page.locator("#code-error")).toContainText("No room or tournament has that code");
     await expect(field(page, "Got a code?")).toHaveValue(text);
   }
   for (const text of ["", "4W5R8", "4W5R8TB", "4W5R0T"])
-    expect(await enter(page, text), text).toContain("A code is six");
-  expect(await enter(page, "4W5R8T or K7MPQ4")).toContain("more than one code");
+    expect(await tryCode(page, text), text).toContain("A code is six");
+  expect(await tryCode(page, "4W5R8T or K7MPQ4")).toContain("more than one code");
 });
 
 test("a link with something added to its end opens the room, the game or the page", async ({

@@ -3,7 +3,8 @@ import { launchOptions } from "./chromium.js";
 export default {
   testMatch: "*.test.js",
   fullyParallel: true,
-  workers: 2,
+  // Many tests wait for a real clock, so one worker for each of two cores would leave them idle.
+  workers: 3,
   forbidOnly: true,
   reporter: "line",
   timeout: 120_000,

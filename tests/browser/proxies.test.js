@@ -71,14 +71,14 @@ async function caddy(startProxy, upstreamPort) {
   return url;
 }
 
-async function enter(site, host) {
+async function openRoom(site, host) {
   await expect(() => host.goto(site.url)).toPass();
   await signIn(host, site.url, site.createAccount("Host"));
   return createRoom(host);
 }
 
 async function playWholeGame(site, host, guest) {
-  const code = await enter(site, host);
+  const code = await openRoom(site, host);
   await expect(field(host, "Invitation link")).toHaveValue(`${site.url}/r/${code}`);
   await join(guest, `${site.url}/r/${code}`);
   await play([host, guest], "a1 a2 b1 b2 c1");
@@ -129,7 +129,7 @@ test("Caddy gives up an idle connection before the site closes it", async ({ net
 test("when a proxy does not pass upgrades, the page says so", async ({ site, startProxy, page }) => {
   await nginx(site, startProxy, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
 
-  await enter(site, page);
+  await openRoom(site, page);
 
   await expect(page.locator("#trouble")).toContainText("a proxy may not pass WebSocket upgrades");
   expect(site.log).toContain("a proxy must pass on Upgrade");

@@ -8,7 +8,7 @@ export async function scan(element) {
     const { width, height } = image;
     const canvas = new OffscreenCanvas(width, height).getContext("2d");
     canvas.drawImage(image, 0, 0);
-    return { pixels: [...canvas.getImageData(0, 0, width, height).data], width, height };
+    return { pixels: canvas.getImageData(0, 0, width, height).data, width, height };
   }, png);
-  return jsQR(Uint8ClampedArray.from(pixels), width, height)?.data;
+  return jsQR(pixels, width, height)?.data;
 }

@@ -32,7 +32,7 @@ export class Site {
     const from = this.log.length;
     this.process = spawn(this.binary, [], { cwd: this.folder, env });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (text) => (this.log += text));
-    await expect.poll(() => this.log.slice(from), { timeout: 60_000 }).toContain("Database: ");
+    await expect.poll(() => this.log.slice(from), { timeout: 60_000, intervals: [20] }).toContain("Database: ");
     this.port = Number(this.log.match(/Listening on [\d.]+:(\d+)/)[1]);
     this.url = settings.NOUGHTS_PUBLIC_URL ?? `http://${HOST}:${this.port}`;
     return this;

@@ -4,7 +4,7 @@ import { enterBots } from "./bots.js";
 import { click, onScreen, play, shows, submit } from "./by-id.js";
 import { PASSWORD, expect, openPreferences, press } from "./fixtures.js";
 
-async function fromMore(page, id, dialog) {
+async function openFromMore(page, id, dialog) {
   await click(page, "open-more");
   await click(page, id);
   await shows(page, dialog);
@@ -63,6 +63,7 @@ async function alone(page, visit, look) {
   await page.locator("[data-square=b2]").click();
   await look(page, "play-hint-and-refusal");
   await visit(page, "/about");
+  await visit(page, "/offline");
   await visit(page, "/games/nothing", "#missing", "no-game");
   await visit(page, "/nothing");
 }
@@ -122,7 +123,7 @@ async function together(site, host, guest, visit, look) {
     ["resign", "#question", "question"],
     ["move-seat", "#link-dialog", "seat-link"],
   ]) {
-    await fromMore(guest, id, dialog);
+    await openFromMore(guest, id, dialog);
     await look(guest, name);
     await guest.keyboard.press("Escape");
   }
@@ -143,7 +144,7 @@ async function together(site, host, guest, visit, look) {
   await look(guest, "lost");
 
   const replay = await host.locator("#replay").getAttribute("href");
-  await fromMore(host, "remove", "#question");
+  await openFromMore(host, "remove", "#question");
   await click(host, "question-yes");
   await onScreen(guest, "gone");
   await look(guest, "removed");
@@ -195,7 +196,7 @@ async function tournament(site, host, guest, visit, look) {
   await project("#boards figcaption >> nth=3", "projector-play");
 
   await visit(host, path, "#end", "");
-  await fromMore(guest, "resign", "#question");
+  await openFromMore(guest, "resign", "#question");
   await click(guest, "question-yes");
   await shows(guest, "#table-place.new");
   await look(guest, "tournament-result");

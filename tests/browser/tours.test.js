@@ -41,7 +41,7 @@ for (const [name, locale, colorScheme, screen, checks] of [
   });
 }
 
-test("those checks find English, and text that does not fit", async ({ site, visitor }) => {
+test("those checks find English, text that does not fit, and faint text", async ({ site, visitor }) => {
   const page = await visitor({ ...PHONE, locale: "en-XA" });
   await page.goto(`${site.url}/signin`);
   const submit = page.locator("#sign-in [type=submit]");
@@ -56,4 +56,6 @@ test("those checks find English, and text that does not fit", async ({ site, vis
   expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
   await submit.evaluate((button) => (button.style.cssText = "width: 20px; padding: 0; overflow-wrap: anywhere"));
   expect(await page.evaluate(clippedTexts)).toEqual(["sign-in: Sign in"]);
+  await submit.evaluate((button) => (button.style.cssText = "color: #999; background: #fff; transition: none"));
+  expect(await violationsOn(page)).toEqual([expect.stringMatching(/^color-contrast: /)]);
 });
