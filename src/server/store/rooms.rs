@@ -82,13 +82,12 @@ impl Store {
     }
 
     fn rooms_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
-        // Joined to a few hundred rooms, `seats` would be scanned whole.
-        let query = "SELECT rooms.*, (SELECT seating FROM seats WHERE seats.code = rooms.code) AS seating,
-                            CAST(COALESCE(SUM(host), 0) AS BIGINT) AS host,
+        let query = "SELECT rooms.*, seating, CAST(COALESCE(SUM(host), 0) AS BIGINT) AS host,
                             CAST(COALESCE(SUM(guest), 0) AS BIGINT) AS guest,
                             CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators
-                     FROM rooms LEFT JOIN presence ON presence.code = rooms.code AND server_id <> $1
-                     WHERE rooms.code IN ({list}) GROUP BY rooms.code";
+                     FROM rooms JOIN seats ON seats.code = rooms.code
+                     LEFT JOIN presence ON presence.code = rooms.code AND server_id <> $1
+                     WHERE rooms.code IN ({list}) GROUP BY rooms.code, seats.code";
         sql!(query, self.server_id).list(codes.iter().map(Code::to_param))
     }
 
