@@ -11,11 +11,11 @@ import {
   button,
   createRoom,
   createTournament,
-  enter,
   expect,
   expectMarks,
   heading,
   join,
+  joinTournament,
   link,
   play,
   signIn,
@@ -195,7 +195,7 @@ test("a guest who only joins a game downloads nothing for playing offline", asyn
 
   await join(guest, `${local(site)}/r/${await createRoom(host)}`);
   await play([host, guest], "a1 a2 b1 b2 c1");
-  await enter(guest, `${local(site)}/t/${await createTournament(host)}`, "Ada");
+  await joinTournament(guest, `${local(site)}/t/${await createTournament(host)}`, "Ada");
   await guest.goto(local(site));
   await submit(guest, "join", { code: await createRoom(host) });
   await expect(heading(guest)).toHaveText("Host invites you to play");
