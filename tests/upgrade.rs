@@ -81,3 +81,43 @@ async fn a_backup_from_before_the_upgrade_opens_in_the_release() {
     let server = released(&new).set("DATABASE_URL", "sqlite://before.db").serve().await;
     assert_eq!(seen(&tables, &server).await, before);
 }
+
+#[tokio::test]
+async fn a_running_clock_and_a_tournament_in_play_go_on() {
+    let database = Database::new().await;
+    let new = Program::on(&database);
+    let mut server = released(&new).serve().await;
+    let teacher = released(&new).member(&server, "Teacher").await;
+    if verdict(teacher.get("/tournaments").await) == "404 not_found" {
+        return println!("this release has no clocks or tournaments");
+    }
+    let clocked = Table::clocked(&teacher, 60).await;
+    clocked.play("a1 b2").await;
+    let cup = Tournament::create(&teacher, json!({"size": 3, "move_seconds": 60})).await;
+    let [ann, bob, cat, dan] = cup.guests(["Ann", "Bob", "Cat", "Dan"]).await;
+    cup.order("start").await;
+    let in_play = cup.table(&cat, &dan).await;
+    in_play.play("a1 a2").await;
+    cup.table(&ann, &bob).await.play(X_WINS).await;
+    cup.until("a result", |state| state["playing_count"] == 2).await;
+    let games = cup.games().await;
+    server.terminate().await;
+
+    let back_at = now();
+    let server = new.serve().await;
+
+    let (cup, clocked) = (cup.at(&server.url), clocked.at(&server.url));
+    let mut socket = clocked.guest_socket().await;
+    let room = socket.until(|room| room["deadline_extended"] == true).await;
+    assert!(millis_of(&room["deadline"]) >= back_at + 60_000);
+    assert_eq!(clocked.play("c3").await["moves"], json!(["a1", "b2", "c3"]));
+    assert_eq!(cup.games().await, games);
+    in_play.at(&server.url).play("b1 b2 c1").await;
+    let state = cup.settled().await;
+    assert_eq!(column(&state, "name"), json!(["Ann", "Cat", "Bob", "Dan"]));
+    assert_eq!(column(&state, "points"), json!([3, 3, 0, 0]));
+    let mut back = cup.enter(&ann.visitor.at(&server.url), "Ann").await;
+    let _opponent = cup.enter(&cat.visitor.at(&server.url), "Cat").await;
+    assert_eq!(back.id, ann.id);
+    back.room().await;
+}

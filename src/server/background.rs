@@ -1,10 +1,12 @@
 //! The jobs that run for as long as the server does.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use super::clock::Timestamp;
-use super::store::{Feed, Notice, Store, StoreResult};
+use super::live::STALL;
+use super::store::{Feed, HEARTBEAT, Notice, Store, StoreResult};
 use super::{Services, rooms};
 
 const SWEEP_INTERVAL: Duration = Duration::from_mins(5);
@@ -16,6 +18,7 @@ const COUNT_MAIL_INTERVAL: Duration = Duration::from_secs(5);
 const CENSUS_INTERVAL: Duration = Duration::from_mins(1);
 
 pub fn start(services: &Arc<Services>, store: &Store) {
+    until_stopped(services, beat(services.clone()));
     until_stopped(services, follow_changes(services.clone(), store.feed()));
     until_stopped(services, sweep(services.clone(), store.clone()));
     until_stopped(services, resume_deletions(services.clone()));
@@ -83,14 +86,25 @@ async fn resume_deletions(services: Arc<Services>) {
     }
 }
 
-/// Applies what other servers and the command line have changed. The feed's heartbeat also shows outages.
+/// Reads the time often, which is how [`Health`](super::live::Health) sees that the process has stood still.
+async fn beat(services: Arc<Services>) {
+    loop {
+        tokio::time::sleep(STALL / 4).await;
+        services.live.health.time();
+    }
+}
+
+/// Applies what other servers and the command line have changed. The feed is also the database's heartbeat.
 async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
     let health = &services.live.health;
     loop {
-        // While there is no feed, the reads that stand in for it are the sign of life.
-        let mut notices =
-            if feed.is_connected() { health.wait_for(feed.next()).await } else { feed.next().await };
-        while let Err(error) = health.wait_for(catch_up(&services, notices)).await {
+        let asked_at = feed.is_connected().then(Instant::now);
+        let mut notices = feed.next().await;
+        if asked_at.is_some_and(|at| at.elapsed() > HEARTBEAT + STALL) {
+            health.note_outage();
+        }
+        // While there is no feed, the reads that stand in for it are the heartbeat.
+        while let Err(error) = catch_up(&services, notices).await {
             tracing::debug!("cannot catch up with the database yet: {error}");
             tokio::time::sleep(Duration::from_millis(500)).await;
             health.note_outage();
@@ -101,11 +115,10 @@ async fn follow_changes(services: Arc<Services>, mut feed: Feed) {
 
 async fn catch_up(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
     apply(services, notices).await?;
-    if services.live.health.take_wake_up() {
-        wake_unattended(services, Timestamp(i64::MAX)).await
-    } else {
-        Ok(())
+    if services.live.health.needs_wake_up.swap(false, Relaxed) {
+        wake_unattended(services, Timestamp(i64::MAX)).await?;
     }
+    Ok(())
 }
 
 async fn wake_unattended(services: &Services, changed_by: Timestamp) -> StoreResult<()> {

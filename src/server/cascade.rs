@@ -41,13 +41,13 @@ impl Cascade {
     pub async fn rename_everywhere(&self, id: &AccountId, name: &Name) -> StoreResult<Vec<Code>> {
         self.rename(id, name).await?;
         self.store.rename_in_games(id, name).await?;
-        tournaments::rename_account(&self.store, id, name).await
+        tournaments::rename_account(&self.store, id, name, &self.clock).await
     }
 
     /// Keeps the account out, and leaves nobody waiting for it. Gives how many rooms that changed.
     pub async fn disable(&self, id: &AccountId) -> StoreResult<usize> {
         self.store.set_disabled(id, true).await?;
-        tournaments::end_unstarted(&self.store, id).await?;
+        tournaments::end_unstarted(&self.store, id, &self.clock).await?;
         let Some((tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
         change_open_rooms(tx, id, |room| withdraw_account(room, id, self.clock.now())).await
     }
@@ -90,7 +90,7 @@ impl Cascade {
     async fn finish_deletion(self, id: AccountId) -> bool {
         for _ in 0..DELETION_ATTEMPTS {
             let attempt = async {
-                tournaments::forget_account(&self.store, &id, self.clock.now()).await?;
+                tournaments::forget_account(&self.store, &id, &self.clock).await?;
                 self.store.in_batches(|limit| self.leave_rooms(&id, limit)).await?;
                 self.store.finish_deletion(&id, self.clock.now()).await
             };
@@ -107,7 +107,7 @@ impl Cascade {
         let mut tx = self.store.transaction().await?;
         let mut saves = Vec::new();
         let mut unreadable = Vec::new();
-        for room in tx.lock_some_rooms_of(id, limit).await? {
+        for room in tx.lock_some_rooms_naming(id, limit).await? {
             match forget_account(&room, id, self.clock.now()) {
                 Some(save) => saves.push(save),
                 // Nobody can play there, and there is no other way to get the name out of it.

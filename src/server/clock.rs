@@ -55,6 +55,48 @@ impl Sub<Duration> for Timestamp {
     }
 }
 
+/// The time, as a state machine is told it.
+#[derive(Clone, Copy, Debug)]
+pub struct Time {
+    pub now: Timestamp,
+    /// The end of the last outage.
+    pub healthy_since: Timestamp,
+    /// The last one that this server has seen.
+    pub clock_step: Option<ClockStep>,
+}
+
+impl Time {
+    /// With no outage or step to allow for.
+    pub fn at(now: Timestamp) -> Self {
+        Self { now, healthy_since: Timestamp::default(), clock_step: None }
+    }
+
+    /// Whether something that has happened lies in the future, so that the clock has been set back since.
+    /// Several servers' clocks may differ a little without that.
+    pub fn is_behind(self, past: Timestamp) -> bool {
+        past.since(self.now) > Duration::from_secs(2)
+    }
+}
+
+/// A jump in the system's time of day, as when an operator or NTP sets it, or the machine wakes from sleep.
+#[derive(Clone, Copy, Debug)]
+pub struct ClockStep {
+    pub from: Timestamp,
+    pub to: Timestamp,
+}
+
+impl ClockStep {
+    /// Negative for a step back.
+    pub fn millis(self) -> i64 {
+        self.to.0 - self.from.0
+    }
+
+    /// What the clock now calls the moment that it called `time` before.
+    pub fn translate(self, time: Timestamp) -> Timestamp {
+        Timestamp(time.0 + self.millis())
+    }
+}
+
 /// The system's clock by default.
 #[derive(Clone, Default)]
 pub struct Clock(Option<watch::Sender<Adjustment>>);
@@ -62,14 +104,15 @@ pub struct Clock(Option<watch::Sender<Adjustment>>);
 #[derive(Clone, Copy, Default)]
 struct Adjustment {
     lead: Duration,
-    set_back: Duration,
+    /// In milliseconds, for the time of day alone.
+    step: i64,
     /// The system's clocks when this one was stopped.
     held_at: Option<(Timestamp, Instant)>,
 }
 
 impl Adjustment {
     fn now(self) -> Timestamp {
-        self.held_at.map_or_else(system_time, |(time, _)| time) + self.lead - self.set_back
+        Timestamp(self.held_at.map_or_else(system_time, |(time, _)| time).0 + self.step) + self.lead
     }
 
     fn instant(self) -> Instant {
@@ -99,7 +142,18 @@ impl Clock {
 
     /// Sets an adjustable clock's time of day back, as an operator or NTP can.
     pub fn set_back(&self, span: Duration) {
-        self.adjust(|adjustment| adjustment.set_back += span);
+        self.adjust(|adjustment| adjustment.step -= span.as_millis() as i64);
+    }
+
+    /// Sets an adjustable clock's time of day forward, though no time has passed.
+    pub fn set_forward(&self, span: Duration) {
+        self.adjust(|adjustment| adjustment.step += span.as_millis() as i64);
+    }
+
+    /// The time of day and the monotonic time, of one moment.
+    pub fn read(&self) -> (Timestamp, Instant) {
+        let adjustment = self.adjustment();
+        (adjustment.now(), adjustment.instant())
     }
 
     /// The time of day, for what is stored or shown. It can jump either way.

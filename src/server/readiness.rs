@@ -14,8 +14,8 @@ impl Readiness {
     pub fn start(store: &Store, writer: &Writer, health: &Arc<Health>) -> Self {
         let parts = (store.clone(), writer.clone(), health.clone());
         Self(Loader::start(parts, |(store, writer, health), _| async move {
-            let (probed, checked) = tokio::join!(store.probe(), writer.check());
-            probed.and(checked).inspect_err(|_| health.note_unready()).map(|()| HashMap::new())
+            let (probed, checked) = tokio::join!(store.probe(), health.watch_commit(writer.check()));
+            probed.and(checked).map(|()| HashMap::new())
         }))
     }
 

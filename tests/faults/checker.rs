@@ -17,7 +17,7 @@ pub struct Stored {
     pub games: HashMap<String, Vec<String>>,
     /// When time was called in each game that ended so, by its id.
     pub timeouts: HashMap<String, i64>,
-    /// When no server could take a move.
+    /// When no time may be called: while the players had no network, or the site was down, and for an allowance after that.
     pub outages: Vec<Range<i64>>,
 }
 
@@ -95,8 +95,7 @@ pub fn check(clients: &[Vec<Sighting>], stored: &Stored) -> Vec<String> {
         }
     }
     for (game, called_at) in &stored.timeouts {
-        let spoilt =
-            stored.outages.iter().filter(|outage| (outage.start..outage.end + ALLOWANCE).contains(called_at));
+        let spoilt = stored.outages.iter().filter(|outage| outage.contains(called_at));
         findings.extend(
             spoilt.map(|outage| format!("{game} was lost on time at {called_at}, by the outage {outage:?}")),
         );

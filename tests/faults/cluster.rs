@@ -9,13 +9,16 @@ use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 use tokio::time::{sleep, timeout};
 
-use crate::checker::Stored;
+use crate::checker::{ALLOWANCE, Stored};
 use crate::player::Arena;
 use crate::support::*;
 
 struct Node {
     program: Program,
     process: Process,
+    /// Between the players and this server.
+    network: Relay,
+    /// Between this server and Postgres.
     relay: Option<Relay>,
 }
 
@@ -23,6 +26,7 @@ pub struct Cluster {
     nodes: Vec<Node>,
     arena: Arc<Arena>,
     pub database: Database,
+    /// When no time may be called.
     pub outages: Vec<Range<i64>>,
 }
 
@@ -35,10 +39,19 @@ enum Fault {
     Cut,
     Stall,
     LostAnswers,
+    Network(Outage),
+}
+
+/// How all the players lose their network.
+#[derive(Clone, Copy, Debug)]
+pub enum Outage {
+    Silent,
+    Reset,
 }
 
 /// A plain kill is listed twice, to come twice as often.
 const SERVER_FAULTS: &[Fault] = &[Fault::Stop, Fault::KillWhileSavesWait, Fault::Kill, Fault::Kill];
+const NETWORK_FAULTS: &[Fault] = &[Fault::Network(Outage::Silent), Fault::Network(Outage::Reset)];
 const POSTGRES_FAULTS: &[Fault] = &[Fault::PostgresCrash, Fault::Cut, Fault::Stall, Fault::LostAnswers];
 
 /// In milliseconds. A shorter fault of the database may pass unnoticed.
@@ -54,9 +67,10 @@ impl Cluster {
                 .set("DATABASE_URL", url)
                 .set("NOUGHTS_RATE_LIMITS", "off")
                 .set("RUST_LOG", "off");
-            nodes.push(Node { process: program.serve().await, program, relay });
+            let process = program.serve().await;
+            nodes.push(Node { network: Relay::to_server(&process.url).await, process, program, relay });
         }
-        *arena.urls.lock().unwrap() = nodes.iter().map(|node| node.process.url.clone()).collect();
+        *arena.urls.lock().unwrap() = nodes.iter().map(|node| node.network.url.clone()).collect();
         Self { nodes, arena, database, outages: Vec::new() }
     }
 
@@ -70,7 +84,8 @@ impl Cluster {
         // Some outlast the server's patience with its database, and some do not.
         let pause = Duration::from_millis(random.next_u64() % 4_500);
         let faults =
-            [SERVER_FAULTS, if self.database.is_postgres() { POSTGRES_FAULTS } else { &[] }].concat();
+            [SERVER_FAULTS, NETWORK_FAULTS, if self.database.is_postgres() { POSTGRES_FAULTS } else { &[] }]
+                .concat();
         let node = &mut self.nodes[which];
         let relay = || node.relay.as_ref().expect("Postgres is behind one");
         match faults[random.next_u32() as usize % faults.len()] {
@@ -114,11 +129,29 @@ impl Cluster {
                 relay().mend();
                 "lost answers"
             }
+            Fault::Network(outage) => {
+                self.cut_off_players(outage, 2 * pause).await;
+                "players cut off"
+            }
             Fault::Kill => {
                 self.restart(which).await;
                 "kill"
             }
         }
+    }
+
+    pub async fn cut_off_players(&mut self, outage: Outage, length: Duration) {
+        for node in &self.nodes {
+            match outage {
+                Outage::Silent => node.network.freeze(),
+                Outage::Reset => node.network.go_down(),
+            }
+        }
+        // A player who has just answered may rightly have time called a moment later.
+        let start = now() + 1_000;
+        sleep(length).await;
+        self.outages.push(start..now());
+        self.nodes.iter().for_each(|node| node.network.mend());
     }
 
     /// Loses whatever SQLite is given during `meanwhile`, as a server that saves late would in a crash.
@@ -137,7 +170,7 @@ impl Cluster {
         let killed_at = now();
         // A commit that was on its way has landed, or been dropped, before this lock is granted.
         drop(self.database.block_saves().await);
-        self.outages.push(killed_at..now());
+        self.outages.push(killed_at..now() + ALLOWANCE);
         self.restart(0).await;
     }
 
@@ -167,13 +200,14 @@ impl Cluster {
         node.process.kill();
         let killed_at = now();
         node.process = node.program.serve().await;
-        self.arena.urls.lock().unwrap()[which].clone_from(&node.process.url);
+        node.network = Relay::to_server(&node.process.url).await;
+        self.arena.urls.lock().unwrap()[which].clone_from(&node.network.url);
         if self.nodes.len() == 1 {
-            self.outages.push(killed_at..killed_at);
+            self.outages.push(killed_at..killed_at + ALLOWANCE);
         }
     }
 
     fn note_database_outage(&mut self, start: i64) {
-        self.outages.extend(Some(start..now()).filter(|outage| outage.end - outage.start > NOTICED));
+        self.outages.extend((now() - start > NOTICED).then(|| start..now() + ALLOWANCE));
     }
 }

@@ -1,5 +1,5 @@
-//! Many rooms and a tournament play while servers are killed, Postgres crashes, and its connections are
-//! cut and stalled. Everything that each client saw is then checked against the database.
+//! Many rooms and a tournament play while servers are killed, Postgres crashes, its connections are cut
+//! and stalled, and the players lose their network. Everything that each client saw is then checked against the database.
 //!
 //! It runs one server on SQLite, or two on the Postgres of `.ci/postgres` when `TEST_DATABASE_URL` is
 //! set. `FAULTS` and `MOVES` say how many there must be at least, and `SEED` picks them.
@@ -8,6 +8,7 @@
 mod support;
 
 mod checker;
+mod class;
 mod cluster;
 mod player;
 mod tournament;
@@ -41,7 +42,7 @@ struct Outcome {
     tournament: (Vec<tournament::Seen>, tournament::Stored),
 }
 
-/// Plays until `disturb` is done. The tournament's last games are left to a new server, with nobody connected.
+/// Plays until `disturb` is done and the tournament has finished. A new server then reads what is stored.
 async fn run(database: Database, disturb: impl AsyncFnOnce(&mut Cluster, &Arena)) -> Outcome {
     let arena = Arc::new(Arena::default());
     let mut cluster = Cluster::start(database, arena.clone()).await;
@@ -51,7 +52,7 @@ async fn run(database: Database, disturb: impl AsyncFnOnce(&mut Cluster, &Arena)
         size => Table::new(&host, 3 + size as u8).await,
     };
     let tables = join_all((0..ROOMS).map(open)).await;
-    let (cup, entrants) = tournament::start(&host, &arena).await;
+    let (cup, entrants) = tournament::start(&host, &arena, tournament::HURRIED).await;
     let seats = tables
         .iter()
         .flat_map(|table| [&table.host, &table.guest].map(|player| (player.clone(), table.room.clone())));
@@ -64,7 +65,7 @@ async fn run(database: Database, disturb: impl AsyncFnOnce(&mut Cluster, &Arena)
 
     disturb(&mut cluster, &arena).await;
 
-    cup.at(cluster.url()).order("end").await;
+    tournament::finish(&cup.at(cluster.url())).await;
     arena.is_over.store(true, Relaxed);
     let seen = join_all(players).await.into_iter().map(Result::unwrap).collect();
     let seen_in_cup = join_all(entrants).await.into_iter().map(Result::unwrap).collect();
@@ -88,7 +89,7 @@ async fn nothing_that_a_player_has_seen_is_lost() {
         arena.wait_for_moves(ROOMS * 10).await;
         // Long enough for the clocks that the last fault put off to run out.
         let quiet = tokio::time::sleep(Duration::from_millis(3 * ALLOWANCE as u64));
-        tokio::join!(quiet, arena.wait_for_results(tournament::PLAYERS / 2));
+        tokio::join!(quiet, arena.wait_for_results(tournament::HURRIED.players / 2));
         println!("faults: {caused:?}");
     })
     .await;
@@ -112,10 +113,10 @@ async fn nothing_that_a_player_has_seen_is_lost() {
     assert_bad_games_would_show(&seen, &stored);
 }
 
-/// Had each of them come a second sooner, or just after an outage.
+/// Had each of them come a second sooner, or in an outage.
 fn assert_bad_timeouts_would_show(mut spoilt: Stored, check: impl FnOnce(Stored) -> Vec<String>) {
     spoilt.timeouts.values_mut().for_each(|called_at| *called_at -= 1_000);
-    spoilt.outages = spoilt.timeouts.values().map(|called_at| called_at - 5_000..called_at - 2_000).collect();
+    spoilt.outages = spoilt.timeouts.values().map(|called_at| called_at - 1_000..called_at + 1_000).collect();
     let findings = check(spoilt).join("\n");
     for kind in ["was called early", "by the outage"] {
         assert_says(&findings, kind);
@@ -146,7 +147,7 @@ async fn the_checker_catches_a_server_that_told_what_it_had_not_saved() {
         arena.wait_for_moves(100).await;
         let meanwhile = async {
             arena.wait_for_moves(200).await;
-            arena.wait_for_results(tournament::PLAYERS).await;
+            arena.wait_for_results(tournament::HURRIED.players).await;
         };
         cluster.forget(meanwhile).await;
         arena.wait_for_moves(400).await;

@@ -54,6 +54,38 @@ async fn a_server_with_no_move_to_save_learns_of_an_outage_from_a_failed_readine
 }
 
 #[tokio::test]
+async fn a_player_gains_no_time_on_one_server_while_their_opponent_answers_on_another() {
+    let database = Database::postgres().await;
+    let program = Program::on(&database);
+    let (first, second) = (program.serve().await, program.serve().await);
+    let table = Table::clocked(&program.member(&first, "Host").await, 3).await;
+    let _silent = table.host.socket(&table.room).await;
+    let mut opponent = table.at(&second.url).guest_socket().await;
+
+    table.play("a1 b2").await;
+
+    assert_eq!(opponent.result().await["winner"], "o");
+}
+
+#[tokio::test]
+async fn a_room_whose_own_save_fails_starts_its_clock_again_and_no_other_does() {
+    let site = Site::on(Database::postgres().await, &[]).await;
+    let host = site.confirmed_host().await;
+    let [locked, other] = [Table::clocked(&host, 60).await, Table::clocked(&host, 60).await];
+    locked.play("a1 b2").await;
+    let before = other.play("a1 b2").await;
+    let mut socket = locked.guest_socket().await;
+    let lock =
+        site.database.hold(&format!("SELECT FROM rooms WHERE code = '{}' FOR UPDATE", locked.room)).await;
+
+    assert_eq!(verdict(host.play(&locked.room, "c3").await), "503 unavailable");
+    drop(lock);
+
+    socket.until(|room| room["deadline_extended"] == true).await;
+    assert_eq!(other.state().await, before);
+}
+
+#[tokio::test]
 async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_both_see() {
     let database = Database::postgres().await;
     let program = Program::on(&database).set("NOUGHTS_RATE_LIMITS", "off");
@@ -66,10 +98,12 @@ async fn a_move_that_races_its_deadline_on_two_servers_gives_one_result_that_bot
         let mut mover = table.host.socket(&table.room).await;
         let mut other = table.at(&second.url).guest_socket().await;
         let deadline = millis_of(&table.play("a1 a2 b1 b2").await["deadline"]);
-        sleep_until(deadline + 1_000 + offset).await;
-        let answer = mover.play("c1").await;
-        let result = mover.until(|room| room["status"] == "finished").await["result"].clone();
-        assert_eq!(other.until(|room| room["status"] == "finished").await["result"], result);
+        let play = async {
+            sleep_until(deadline + 1_000 + offset).await;
+            mover.play("c1").await
+        };
+        let (answer, result) = tokio::join!(play, other.result());
+        assert_eq!(mover.result().await, result);
         assert_eq!(result["cause"], if answer == "ok" { "line" } else { "timeout" }, "{answer}");
         answer == "ok"
     };

@@ -70,20 +70,25 @@ async fn a_commit_whose_answer_is_lost_is_settled_from_the_database() {
 }
 
 #[tokio::test]
-async fn a_full_disk_is_named_in_the_log() {
+async fn a_full_disk_is_named_in_the_log_and_the_site_is_not_ready_until_there_is_room() {
     let mut stage = Stage::start().await;
     let full = "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'";
     stage.database.texts(full).await;
-    stage
-        .database
-        .texts("CREATE TRIGGER full_disk BEFORE UPDATE ON rooms EXECUTE FUNCTION full_disk()")
-        .await;
+    // As when only the tables' disk is full: a statement that writes no row of this table succeeds.
+    let trigger = "CREATE TRIGGER full_disk BEFORE UPDATE ON rooms FOR EACH ROW EXECUTE FUNCTION full_disk()";
+    stage.database.texts(trigger).await;
+    let visitor = stage.server.visitor();
 
     assert_eq!(stage.open().await, "unavailable");
     stage.server.logged("disk is full").await;
-    assert_eq!(verdict(stage.server.visitor().text("/readyz").await), "503 unavailable");
+    for _ in 0..2 {
+        assert_eq!(verdict(visitor.text("/readyz").await), "503 unavailable");
+    }
 
+    // A load balancer sends no more moves to this server, so none shows that there is room.
     stage.database.texts("DROP TRIGGER full_disk ON rooms").await;
+    assert_eq!(verdict(visitor.text("/readyz").await), "ok");
+    assert_eq!(stage.table.state().await["moves"], json!([]));
     stage.assert_recovers().await;
 }
 

@@ -77,9 +77,12 @@ async fn a_move_that_arrived_in_time_counts_however_late_it_is_saved() {
     let mut socket = table.host.socket(&table.room).await;
     let block = site.database.block_saves().await;
 
+    // The move waits in the room's queue behind the reaction. Nothing shows that, so each is given a moment.
+    let mut other = table.guest_socket().await;
+    other.send(json!({"type": "react", "reaction": "hi"})).await;
+    tokio::time::sleep(Duration::from_millis(150)).await;
     socket.send(json!({"type": "move", "square": "c3", "id": 7})).await;
-    // Nothing shows that a move is waiting for the database, so it is given a moment to get there.
-    tokio::time::sleep(Duration::from_millis(500)).await;
+    tokio::time::sleep(Duration::from_millis(350)).await;
     site.clock.advance(ALLOWANCE + GRACE);
     drop(block);
 

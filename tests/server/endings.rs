@@ -27,13 +27,15 @@ async fn either_player_can_claim_a_draw_once_no_line_is_left() {
 }
 
 #[tokio::test]
-async fn leaving_or_closing_loses_the_round_once_both_have_moved_and_removing_drops_it() {
+async fn leaving_closing_or_removing_the_guest_loses_the_round_once_both_have_moved() {
     let site = Site::start().await;
     let host = site.confirmed_host().await;
     for (command, squares, recorded) in [
         ("leave", "a1", None),
         ("close", "a1", None),
-        ("remove_guest", "a1 b2", None),
+        ("remove_guest", "a1", None),
+        ("remove_guest", "a1 b2", Some("o resigned left")),
+        ("remove_guest", X_WINS, Some("x line line")),
         ("leave", "a1 b2", Some("x resigned left")),
         ("close", "a1 b2 c3", Some("o resigned left")),
         ("leave", X_WINS, Some("x line line")),
@@ -48,12 +50,31 @@ async fn leaving_or_closing_loses_the_round_once_both_have_moved_and_removing_dr
         let games = table.guest.get("/guest/games").await.unwrap()["games"].take();
         let endings: Vec<_> = games.as_array().unwrap().iter().map(|game| ending(&game["result"])).collect();
         assert_eq!(endings, Vec::from_iter(recorded), "{command} after {squares}");
+        if command == "remove_guest" {
+            assert_eq!((&room["guest_removed"], room.get("forfeit")), (&json!(true), None));
+        }
         if (command, squares) == ("leave", "a1 b2") {
             assert_eq!((&room["forfeit"], &games[0]["moves"]), (&games[0]["id"], &json!(["a1", "b2"])));
             assert_eq!([&games[0]["guest"]["name"], &games[0]["your_mark"]], ["Guest", "o"]);
             assert_eq!(table.guest.join(&table.room, "Back").await.unwrap()["room"].get("forfeit"), None);
         }
     }
+}
+
+#[tokio::test]
+async fn deleting_an_account_in_mid_round_loses_that_round() {
+    let site = Site::start().await;
+    let (leaver, stayer) = (site.member("Leaver").await, site.member("Stayer").await);
+    for (host, guest) in [(&leaver, &stayer), (&stayer, &leaver)] {
+        let room = host.create_room(3).await;
+        guest.post(&format!("/rooms/{room}/join"), json!({})).await.unwrap();
+        Table { room, host: host.clone(), guest: guest.clone() }.play("a1 b2").await;
+    }
+
+    leaver.delete_account().await.unwrap();
+
+    assert_eq!(stayer.get("/me/totals").await.unwrap(), json!({"won": 2, "drawn": 0, "lost": 0}));
+    assert!(!site.database.holds("Leaver").await);
 }
 
 #[tokio::test]

@@ -94,3 +94,36 @@ async fn the_first_releases_rooms_expire_when_they_would_have() {
     site.clock.advance(23 * DAY);
     eventually("the closed one to go", async || site.database.count("rooms").await == 3).await;
 }
+
+#[tokio::test]
+async fn the_second_releases_tournaments_and_running_clocks_open() {
+    const WRITTEN_AT: i64 = 1_798_590_350_000;
+    let database = Database::new().await;
+    database.fill(5, include_str!("data/second-release.sql")).await;
+    let clock = noughts::server::Clock::adjustable();
+    clock.hold();
+    clock.set_back(std::time::Duration::from_millis((clock.now().0 - WRITTEN_AT) as u64));
+    let site = Site::by_clock(clock, database, &[]).await;
+    let (teacher, mia) = (site.visitor(), site.visitor());
+    teacher.sign_in("teacher@example.org", PASSWORD).await.unwrap();
+    mia.sign_in("mia@example.org", PASSWORD).await.unwrap();
+    let [ann, bob] = ["aBpOX6dDszWtPhX4bUllPVXbZ1slpRbL", "whTBcHG2EfydwuczPtgJit0fqqedMqx7"]
+        .map(|cookie| site.visitor().sending("cookie", &format!("noughts_guest={cookie}")));
+    let [finished, waiting, playing] = ["9Z8GF8", "FBVRC7", "96WGF3"]
+        .map(|code| Tournament { code: code.into(), organiser: teacher.clone() });
+
+    let room = Room(playing.look(&ann).await.unwrap()["you"]["room"].as_str().unwrap().into());
+    Table { room, host: ann.clone(), guest: bob }.play("b1 b2 c1").await;
+    assert_eq!(column(&playing.settled().await, "points"), json!([3, 0]));
+    let clocked = Room("R3VJFR".into());
+    ann.socket(&clocked).await.until(|room| room["deadline_extended"] == true).await;
+    assert_eq!(waiting.order("start").await["player_count"], 2);
+    assert_eq!(verdict(mia.join(&clocked, "Mia").await), "403 removed");
+    mia.delete_account().await.unwrap();
+    assert!(!site.database.holds("zl0QHy1VvyfJDGgG").await);
+
+    assert_eq!(verdict(finished.look(&site.visitor()).await), "ok");
+    site.clock.advance(HOUR);
+    assert_eq!(verdict(finished.look(&site.visitor()).await), "410 tournament_ended");
+    assert_eq!(column(&finished.state().await, "points"), json!([3, 0]));
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::support::*;
 
@@ -17,17 +17,16 @@ async fn running_clock(program: &Program, server: &Process) -> Table {
     table
 }
 
-/// Waits for time to be called, with no request to the site, and checks that a whole allowance came first.
-async fn assert_whole_allowance(database: &Database, back_at: i64) {
-    eventually("time to be called", async || database.count("games WHERE cause = 'timeout'").await == 1)
-        .await;
+/// Waits for time to be called, and checks that a whole allowance came first.
+async fn assert_whole_allowance(mut opponent: Socket, database: &Database, back_at: i64) {
+    assert_eq!(opponent.result().await["cause"], "timeout");
     let called_at: i64 =
         database.texts("SELECT CAST(finished_at AS TEXT) FROM games").await[0].parse().unwrap();
     assert!(called_at >= back_at + ALLOWANCE, "called {} ms after the site came back", called_at - back_at);
 }
 
 #[tokio::test]
-async fn time_is_called_with_nobody_connected_and_the_server_still_stops_at_once() {
+async fn time_is_called_and_the_server_stops_at_once_though_a_clock_runs_with_nobody_connected() {
     let database = Database::new().await;
     let program = Program::on(&database);
     let mut server = program.serve().await;
@@ -35,7 +34,7 @@ async fn time_is_called_with_nobody_connected_and_the_server_still_stops_at_once
     let table = running_clock(&program, &server).await;
     Table::clocked(&table.host, 3_600).await.play("a1 b2").await;
 
-    assert_whole_allowance(&database, started).await;
+    assert_whole_allowance(table.guest_socket().await, &database, started).await;
 
     assert!(server.terminate().await.success());
     assert!(!server.log().contains("work unfinished"), "{}", server.log());
@@ -55,6 +54,10 @@ async fn after_a_kill_the_player_has_a_whole_allowance_again_and_both_are_shown_
     let back_at = now();
     let server = program.serve().await;
 
+    // No request reminds the server of these rooms.
+    let restarted = r#"rooms WHERE play LIKE '%"extended":true%'"#;
+    eventually("the clocks to start again", async || database.count(restarted).await == 2).await;
+    let opponent = unattended.at(&server.url).guest_socket().await;
     let table = attended.at(&server.url);
     for player in [&table.host, &table.guest] {
         let mut socket = player.socket(&table.room).await;
@@ -62,7 +65,7 @@ async fn after_a_kill_the_player_has_a_whole_allowance_again_and_both_are_shown_
         assert!(millis_of(&room["deadline"]) >= back_at + 3_600_000);
     }
     assert_eq!(table.play("c3").await.get("deadline_extended"), None);
-    assert_whole_allowance(&database, back_at).await;
+    assert_whole_allowance(opponent, &database, back_at).await;
 }
 
 #[tokio::test]
@@ -70,15 +73,15 @@ async fn a_database_that_takes_no_write_costs_no_time() {
     let database = Database::new().await;
     let program = Program::on(&database);
     let server = program.serve().await;
-    running_clock(&program, &server).await;
+    let mut opponent = running_clock(&program, &server).await.guest_socket().await;
 
     // The timeout falls due while it is frozen, and a save that was already waiting would land as it thaws.
     let block = database.block_saves().await;
-    sleep(OUTAGE + Duration::from_secs(1)).await;
+    timeout(OUTAGE + Duration::from_secs(1), opponent.result()).await.unwrap_err();
     let back_at = now();
     drop(block);
 
-    assert_whole_allowance(&database, back_at).await;
+    assert_whole_allowance(opponent, &database, back_at).await;
 }
 
 #[tokio::test]
@@ -86,18 +89,18 @@ async fn a_server_that_was_frozen_costs_no_time() {
     let database = Database::new().await;
     let program = Program::on(&database);
     let server = program.serve().await;
-    running_clock(&program, &server).await;
+    let opponent = running_clock(&program, &server).await.guest_socket().await;
 
     server.signal("STOP");
     sleep(OUTAGE).await;
     let back_at = now();
     server.signal("CONT");
 
-    assert_whole_allowance(&database, back_at).await;
+    assert_whole_allowance(opponent, &database, back_at).await;
 }
 
 #[tokio::test]
-async fn a_freeze_too_short_for_the_heartbeat_refuses_no_move_that_was_sent_in_time() {
+async fn a_short_freeze_refuses_no_move_that_was_sent_in_time() {
     let database = Database::new().await;
     let program = Program::on(&database);
     let server = program.serve().await;

@@ -1,4 +1,4 @@
-//! A TCP relay in front of Postgres, which can misbehave as a network does.
+//! A TCP relay in front of Postgres or a server, which can misbehave as a network does.
 
 use std::io;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, watch};
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until};
 use url::Url;
 
@@ -34,30 +35,46 @@ struct Counts {
 const READY_FOR_QUERY: &[u8] = b"Z\0\0\0\x05";
 
 pub struct Relay {
-    /// The database's URL, by way of the relay.
+    /// The database's URL or the server's, by way of the relay.
     pub url: String,
     weather: watch::Sender<Weather>,
     counts: Arc<Counts>,
+    accepting: JoinHandle<()>,
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.accepting.abort();
+    }
 }
 
 impl Relay {
     pub async fn to(database: &Database) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut url = Url::parse(&database.url).unwrap();
+        url.set_query(Some("sslmode=disable"));
+        Self::start(url).await
+    }
+
+    /// The players' network.
+    pub async fn to_server(url: &str) -> Self {
+        Self::start(Url::parse(url).unwrap()).await
+    }
+
+    async fn start(mut url: Url) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let target = format!("{}:{}", url.host_str().unwrap(), url.port().unwrap_or(5432));
         url.set_host(Some("127.0.0.1")).unwrap();
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
-        url.set_query(Some("sslmode=disable"));
         let (weather, watched) = watch::channel(Weather::default());
         let counts = Arc::<Counts>::default();
         let counter = counts.clone();
-        tokio::spawn(async move {
+        let accepting = tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 counter.connections.fetch_add(1, Ordering::Relaxed);
                 tokio::spawn(carry(client, target.clone(), watched.clone(), counter.clone()));
             }
         });
-        Self { url: url.into(), weather, counts }
+        Self { url: url.as_str().trim_end_matches('/').into(), weather, counts, accepting }
     }
 
     /// How many have been tried so far.
@@ -85,6 +102,7 @@ impl Relay {
         self.weather.send_modify(|weather| weather.silences += 1);
     }
 
+    /// Resets the connections that are open, and every new one.
     pub fn go_down(&self) {
         self.weather.send_modify(|weather| weather.down = true);
     }
@@ -132,12 +150,16 @@ async fn carry(
         counts.round_trips.fetch_add(if listens { 0 } else { answers.count() }, Ordering::Relaxed);
         current.borrow().latency
     });
-    tokio::select! {
+    let ended = tokio::select! {
         biased;
         _ = weather.wait_for(|now| now.down || now.cuts != cuts) => Ok(()),
         ended = up => ended,
         ended = down => ended,
+    };
+    if weather.borrow().down {
+        client.set_zero_linger().and(server.set_zero_linger())?;
     }
+    ended
 }
 
 /// `delay` is shown all that is read, and says how long it takes to arrive.

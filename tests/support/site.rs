@@ -23,7 +23,11 @@ impl Site {
     }
 
     pub async fn on(database: Database, changes: &[&str]) -> Self {
-        let (mail, clock) = (MailServer::start(Tls::None).await, Clock::adjustable());
+        Self::by_clock(Clock::adjustable(), database, changes).await
+    }
+
+    pub async fn by_clock(clock: Clock, database: Database, changes: &[&str]) -> Self {
+        let mail = MailServer::start(Tls::None).await;
         let usual = [
             "--listen=127.0.0.1:0",
             "--metrics-listen=127.0.0.1:0",

@@ -119,6 +119,11 @@ impl Socket {
         &self.room
     }
 
+    /// Reads, and so answers pings as a browser does, until the round has ended. Gives its result.
+    pub async fn result(&mut self) -> Value {
+        self.until(|room| room["status"] == "finished").await["result"].clone()
+    }
+
     pub async fn read_until(&mut self, holds: impl Fn(&Self) -> bool) {
         in_time("a state", async {
             while !holds(self) {

@@ -1,15 +1,14 @@
 //! How the rest of the server talks to a task.
 
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout_at};
 use tracing::Span;
 
-use super::deadline::STALL;
-use super::{Error, Event, LiveResult, Loaded, StateMachine};
+use super::{Error, LiveResult, Loaded, StateMachine};
+use crate::server::clock::{Clock, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::store::StoreError;
 
@@ -35,8 +34,8 @@ pub(super) fn answer<T, R>(reply: oneshot::Sender<Result<T, Error<R>>>, result: 
 pub(super) type Step<M> = Box<dyn FnOnce(&M) -> Option<M> + Send + Sync>;
 
 pub(super) enum Request<M: StateMachine> {
-    Get(Reply<Arc<Snapshot<M>>, M>),
-    Apply(Event<M::Action>, Reply<Arc<Snapshot<M>>, M>),
+    Get(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
+    Apply(Arc<Identity>, M::Action, Reply<Arc<Snapshot<M>>, M>),
     Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
     Tell(News<M>),
 }
@@ -51,14 +50,24 @@ pub(super) enum News<M: StateMachine> {
     MaybeDeleted,
     /// Has the task look at its deadline again.
     Wake,
-    /// Someone could not get through to the task in good time.
-    Delayed,
+    /// This visitor has sent something that asks nothing of the task, such as a pong.
+    Heard(Arc<Identity>),
 }
 
 impl<M: StateMachine> Request<M> {
+    pub fn visitor(&self) -> Option<&Identity> {
+        match self {
+            Self::Get(visitor, _)
+            | Self::Apply(visitor, ..)
+            | Self::Subscribe(visitor, _)
+            | Self::Tell(News::Heard(visitor)) => Some(visitor),
+            Self::Tell(_) => None,
+        }
+    }
+
     pub fn is_abandoned(&self) -> bool {
         match self {
-            Self::Get(reply) | Self::Apply(_, reply) => reply.is_closed(),
+            Self::Get(_, reply) | Self::Apply(_, _, reply) => reply.is_closed(),
             Self::Subscribe(_, reply) => reply.is_closed(),
             Self::Tell(_) => false,
         }
@@ -66,7 +75,7 @@ impl<M: StateMachine> Request<M> {
 
     pub fn fail(self, error: Error<M::Refusal>) {
         match self {
-            Self::Get(reply) | Self::Apply(_, reply) => answer(reply, Err(error)),
+            Self::Get(_, reply) | Self::Apply(_, _, reply) => answer(reply, Err(error)),
             Self::Subscribe(_, reply) => answer(reply, Err(error)),
             Self::Tell(_) => {}
         }
@@ -76,6 +85,8 @@ impl<M: StateMachine> Request<M> {
 pub(super) struct Message<M: StateMachine> {
     pub request: Request<M>,
     pub sent_at: Instant,
+    /// The same moment as a time of day, to set against a deadline.
+    pub arrived: Timestamp,
     /// The sender's, so that whatever is logged on its behalf carries its request's id.
     pub span: Span,
     /// Keeps this task the only one for its code until the message has been dealt with.
@@ -86,38 +97,25 @@ pub(super) struct Message<M: StateMachine> {
 ///
 /// Its queue needs no bound of its own: each connection waits for one answer at a time.
 #[derive(Clone)]
-pub struct Handle<M: StateMachine>(pub(super) mpsc::UnboundedSender<Box<Message<M>>>);
+pub struct Handle<M: StateMachine> {
+    pub(super) sender: mpsc::UnboundedSender<Box<Message<M>>>,
+    pub(super) clock: Clock,
+}
 
 impl<M: StateMachine> Handle<M> {
     /// The state as it is now, with every change that any server has committed.
-    pub async fn get(&self) -> LiveResult<Arc<Snapshot<M>>, M> {
-        self.call(Request::Get).await
+    pub async fn get(&self, visitor: &Arc<Identity>) -> LiveResult<Arc<Snapshot<M>>, M> {
+        self.call(|reply| Request::Get(visitor.clone(), reply)).await
     }
 
     /// The state after `action`, which has been committed.
     pub async fn act(&self, visitor: &Arc<Identity>, action: M::Action) -> LiveResult<Arc<Snapshot<M>>, M> {
-        self.call(|reply| Request::Apply(Event::Action(visitor.clone(), action), reply)).await
+        self.call(|reply| Request::Apply(visitor.clone(), action, reply)).await
     }
 
     /// Counts `visitor` as present, and follows the changes. Call [`Self::get`] first, for a fresh copy.
     pub async fn subscribe(&self, visitor: &Arc<Identity>) -> LiveResult<Subscription<M>, M> {
         self.call(|reply| Request::Subscribe(visitor.clone(), reply)).await
-    }
-
-    /// Waits for the database work that must come before an action. If that is slow or fails, the task hears of
-    /// it in time to put off a deadline, which the action might otherwise miss through no fault of its sender's.
-    pub async fn prepare<T>(&self, work: impl Future<Output = T>, has_failed: impl Fn(&T) -> bool) -> T {
-        let mut work = pin!(work);
-        let outcome = match timeout(STALL * 3 / 4, &mut work).await {
-            Ok(outcome) if !has_failed(&outcome) => return outcome,
-            Ok(outcome) => outcome,
-            Err(_) => {
-                self.tell(News::Delayed);
-                work.await
-            }
-        };
-        self.tell(News::Delayed);
-        outcome
     }
 
     async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {
@@ -133,8 +131,10 @@ impl<M: StateMachine> Handle<M> {
 
     fn send(&self, request: Request<M>) -> Instant {
         let sent_at = Instant::now();
+        let arrived = self.clock.now();
+        let message = Message { request, sent_at, arrived, span: Span::current(), handle: self.clone() };
         // If the task has panicked, the message is dropped, and with it any reply.
-        _ = self.0.send(Box::new(Message { request, sent_at, span: Span::current(), handle: self.clone() }));
+        _ = self.sender.send(Box::new(message));
         sent_at
     }
 }
@@ -146,6 +146,20 @@ pub struct Subscription<M: StateMachine> {
     pub handle: Handle<M>,
     /// Ends if the task dies, or its state is deleted.
     pub updates: watch::Receiver<Arc<Snapshot<M>>>,
+}
+
+impl<M: StateMachine> Subscription<M> {
+    /// From when the state waits to hear from this visitor.
+    pub fn awaited_from(&self) -> Option<Timestamp> {
+        self.updates.borrow().state.awaits(&self.visitor)
+    }
+
+    /// Tells the task that the visitor has been heard from, if it is waiting for that.
+    pub fn note_heard(&self) {
+        if self.awaited_from().is_some_and(|from| from <= self.handle.clock.now()) {
+            self.handle.tell(News::Heard(self.visitor.clone()));
+        }
+    }
 }
 
 impl<M: StateMachine> Drop for Subscription<M> {

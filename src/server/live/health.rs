@@ -1,87 +1,74 @@
-//! Since when this server and its database have been working, so that no deadline counts an outage against a player.
+//! Since when this server has been working, so that no deadline counts an outage against a player.
+//!
+//! Only the server's own start, heartbeat and commits move that time. A client's request never does.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use crate::server::clock::{Clock, Timestamp};
-use crate::server::input::Code;
+use tokio::time::Instant;
 
-/// The database answers a heartbeat each second, so this long without a sign of life is an outage.
-const SILENCE: Duration = Duration::from_secs(2);
+use crate::server::clock::{Clock, ClockStep, Time};
+use crate::server::store::StoreResult;
+
+/// A server that is held up for longer than this was as good as down.
+pub const STALL: Duration = Duration::from_secs(1);
 
 pub struct Health {
     clock: Clock,
-    state: Mutex<State>,
-}
-
-/// All but `since` are by the system's own time of day, which runs on while the machine is suspended.
-#[derive(Default)]
-struct State {
-    since: Timestamp,
-    waiting_since: Option<Timestamp>,
-    /// It has no code if it was the whole database's.
-    last_trouble: Option<(Option<Code>, Timestamp)>,
-    /// Whether the tasks have yet to hear of an outage.
-    is_untold: bool,
+    /// The last reading, with the clock's monotonic time and the real one, which differ only in tests.
+    last: Mutex<(Time, Instant, Instant)>,
+    /// Whether the tasks that run unattended should look at their deadlines again.
+    pub needs_wake_up: AtomicBool,
 }
 
 impl Health {
     /// The time before the server started was an outage too.
     pub fn new(clock: Clock) -> Self {
-        Self { state: Mutex::new(State { since: clock.now(), is_untold: true, ..State::default() }), clock }
+        let (now, instant) = clock.read();
+        let time = Time { now, healthy_since: now, clock_step: None };
+        Self { clock, last: Mutex::new((time, instant, Instant::now())), needs_wake_up: true.into() }
     }
 
-    /// The end of the last outage, which is now if one is going on.
-    pub fn since(&self) -> Timestamp {
-        let state = self.state();
-        if state.waiting_since.is_some_and(is_long_ago) { self.clock.now() } else { state.since }
+    pub fn time(&self) -> Time {
+        self.read(false)
     }
 
     /// There has been an outage until now.
     pub fn note_outage(&self) {
-        let mut state = self.state();
-        state.since = self.clock.now();
-        state.is_untold = true;
+        self.read(true);
     }
 
-    /// The database has failed or stalled for one code. For two in a row, the fault is not one row's.
-    /// This is how a database shows that answers the heartbeat, but takes no writes.
-    pub(super) fn note_trouble(&self, code: Code) {
-        let last = self.state().last_trouble.replace((Some(code), Clock::default().now()));
-        if last.is_some_and(|(other, at)| other != Some(code) && !is_long_ago(at)) {
+    /// Waits for one of the server's own commits. Refused data is the fault of one row, and no outage.
+    pub async fn watch_commit<T>(&self, commit: impl Future<Output = StoreResult<T>>) -> StoreResult<T> {
+        let started = Instant::now();
+        let outcome = commit.await;
+        if started.elapsed() > STALL || outcome.as_ref().is_err_and(|error| !error.broke_a_constraint()) {
             self.note_outage();
         }
+        outcome
     }
 
-    /// The database has failed a check. That is how a server with no moves to save learns that none could be.
-    pub fn note_unready(&self) {
-        self.state().last_trouble = Some((None, Clock::default().now()));
-        self.note_outage();
-    }
-
-    /// Whether it is time to wake the tasks after an outage. That waits for trouble to die down, so as not to add to it.
-    pub fn take_wake_up(&self) -> bool {
-        let mut state = self.state();
-        state.last_trouble.is_none_or(|(_, at)| is_long_ago(at)) && std::mem::take(&mut state.is_untold)
-    }
-
-    /// Waits for a sign of life from the database. If it comes late, there was an outage.
-    pub async fn wait_for<T>(&self, sign: impl Future<Output = T>) -> T {
-        let started = Clock::default().now();
-        self.state().waiting_since = Some(started);
-        let sign = sign.await;
-        if is_long_ago(started) {
-            self.note_outage();
+    /// The heartbeat reads the time often, so a long gap since the last reading means that the process stood still.
+    fn read(&self, is_outage: bool) -> Time {
+        let (time, last_instant, last_read) = &mut *self.last.lock().expect("never poisoned");
+        let (now, instant) = self.clock.read();
+        let step = ClockStep { from: time.now + (instant - *last_instant), to: now };
+        let has_stepped = step.millis().unsigned_abs() > STALL.as_millis() as u64;
+        if has_stepped {
+            let seconds = step.millis() as f64 / 1_000.0;
+            tracing::warn!("the system clock has jumped by {seconds:+.0} s, so the move clocks start again");
+            time.clock_step = Some(step);
         }
-        self.state().waiting_since = None;
-        sign
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().expect("never poisoned")
+        if is_outage || has_stepped || last_read.elapsed() > STALL {
+            time.healthy_since = now;
+            self.needs_wake_up.store(true, Relaxed);
+        }
+        (time.now, *last_instant, *last_read) = (now, instant, Instant::now());
+        *time
     }
 }
 
-fn is_long_ago(time: Timestamp) -> bool {
-    Clock::default().now().since(time) > SILENCE
-}
+#[cfg(test)]
+mod tests;

@@ -14,13 +14,13 @@ use std::ops::Add;
 use std::sync::Arc;
 
 pub use handle::{Handle, Snapshot, Subscription};
-pub use health::Health;
+pub use health::{Health, STALL};
 pub use presence::SharedPresence;
 pub use registry::Registry;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
-use super::clock::{Clock, Timestamp};
+use super::clock::{Clock, Time, Timestamp};
 use super::identity::Identity;
 use super::input::Code;
 use super::store::{Saved, Store, StoreError, StoreResult};
@@ -58,8 +58,13 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
 
     /// Rises by one with each change.
     fn version(&self) -> i64;
-    /// When [`Event::Deadline`] is next due, on a server that has been working since `healthy_since`.
-    fn deadline(&self, presence: &Self::Presence, healthy_since: Timestamp) -> Option<Timestamp>;
+    /// When [`Event::Deadline`] is next due, if nobody is heard from.
+    fn deadline(&self, presence: &Self::Presence, time: Time) -> Option<Timestamp>;
+    /// From when it waits to hear from the visitor. Their sockets are pinged then, and whatever they send is an
+    /// [`Event::Deadline`] too.
+    fn awaits(&self, _visitor: &Identity) -> Option<Timestamp> {
+        None
+    }
     /// Whether that deadline must be kept even while nobody is connected.
     fn runs_unattended(&self) -> bool;
     /// The next version, or `None` if the event is allowed and changes nothing.
@@ -67,7 +72,7 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
         &self,
         event: &Event<Self::Action>,
         presence: &Self::Presence,
-        now: Timestamp,
+        time: Time,
     ) -> Result<Option<Self>, Self::Refusal>;
     /// The seat of a visitor who opens a socket.
     fn admit(&self, visitor: &Identity, presence: &Self::Presence) -> Result<Self::Seat, Self::Refusal>;
@@ -77,7 +82,10 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
 
 pub enum Event<A> {
     Action(Arc<Identity>, A),
-    Deadline { healthy_since: Timestamp },
+    /// `heard_at` is when a visitor whom the state [awaits](StateMachine::awaits) was heard from.
+    Deadline {
+        heard_at: Option<Timestamp>,
+    },
 }
 
 /// Where the states of one kind are kept.

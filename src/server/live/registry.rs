@@ -41,7 +41,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
     /// The code's task, started if need be. Whether anything has that code shows in the first answer.
     pub fn handle(self: &Arc<Self>, code: Code) -> Handle<M> {
         let mut running = self.running();
-        if let Some(handle) = handle_in(&running, code) {
+        if let Some(handle) = self.handle_in(&running, code) {
             return handle;
         }
         let (sender, inbox) = mpsc::unbounded_channel();
@@ -54,7 +54,17 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
             task::run(registration.registry.clone(), code, inbox).await;
             drop(registration);
         });
-        Handle(sender)
+        Handle { sender, clock: self.clock.clone() }
+    }
+
+    /// The code's task, if it has one here.
+    pub(super) fn find(&self, code: Code) -> Option<Handle<M>> {
+        self.handle_in(&self.running(), code)
+    }
+
+    fn handle_in(&self, running: &Running<M>, code: Code) -> Option<Handle<M>> {
+        let sender = running.get(&code)?.upgrade().filter(|sender| !sender.is_closed())?;
+        Some(Handle { sender, clock: self.clock.clone() })
     }
 
     /// Keeps a task alive though nobody has a handle to it, or stops doing so.
@@ -87,10 +97,6 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
     }
 }
 
-pub(super) fn handle_in<M: StateMachine>(running: &Running<M>, code: Code) -> Option<Handle<M>> {
-    running.get(&code)?.upgrade().filter(|sender| !sender.is_closed()).map(Handle)
-}
-
 /// Takes a task out of the registry when it ends, by a panic or otherwise.
 struct Registration<M: StateMachine, S: Storage<M>> {
     registry: Arc<Registry<M, S>>,
@@ -102,7 +108,7 @@ impl<M: StateMachine, S: Storage<M>> Drop for Registration<M, S> {
         self.registry.gauge.dec();
         let mut running = self.registry.running();
         // A successor may have started already.
-        if handle_in(&running, self.code).is_none() {
+        if self.registry.handle_in(&running, self.code).is_none() {
             running.remove(&self.code);
         }
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::handle::News;
-use super::registry::handle_in;
 use super::{Registry, StateMachine, Storage};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
@@ -18,7 +17,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         for codes in codes.chunks(KEYS_PER_READ) {
             let mut found = self.storage.read(codes).await?;
             for &code in codes {
-                let Some(handle) = handle_in(&self.running(), code) else { continue };
+                let Some(handle) = self.find(code) else { continue };
                 match found.remove(&code) {
                     Some(Ok(loaded)) => handle.tell(News::Refresh(Box::new(loaded))),
                     Some(Err(error)) => tracing::error!("{error}"),
@@ -36,7 +35,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         version: i64,
         step: impl FnOnce(&M) -> Option<M> + Send + Sync + 'static,
     ) {
-        let Some(handle) = handle_in(&self.running(), code) else { return };
+        let Some(handle) = self.find(code) else { return };
         handle.tell(News::Advance(version, Box::new(step)));
     }
 

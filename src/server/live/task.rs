@@ -4,8 +4,8 @@
 //! save finds that out by losing its compare-and-swap. An answer that saves nothing, such as a
 //! refusal, is given only from a copy that was read after the question came.
 
-use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use futures_util::future::OptionFuture;
@@ -48,7 +48,7 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
                 // It may have a deadline, which nobody else would now keep.
                 let is_temporary = !matches!(error, Error::NotFound | Error::Store(StoreError::Corrupt(_)));
                 if is_temporary && matches!(first.request, Request::Tell(News::Wake)) {
-                    registry.health.note_outage();
+                    registry.health.needs_wake_up.store(true, Relaxed);
                 }
                 first.span.clone().in_scope(|| first.request.fail(error));
             }
@@ -73,6 +73,7 @@ pub(super) struct Task<M: StateMachine, S: Storage<M>> {
     read_at: Instant,
     in_doubt_until: Option<Instant>,
     is_deleted: bool,
+    is_held: bool,
     pub(super) timing: Timing,
 }
 
@@ -90,6 +91,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             read_at,
             in_doubt_until: None,
             is_deleted: false,
+            is_held: false,
             timing: Timing::default(),
         })
     }
@@ -97,49 +99,57 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     /// Runs until no handle is left, or the state has been deleted.
     async fn serve(mut self: Box<Self>, first: Box<Message<M>>, inbox: &mut Inbox<M>) {
         self.handle(first).await;
-        loop {
-            let set_for = self.set_timer();
-            let mut timer =
-                pin!(OptionFuture::from(set_for.map(|time| self.registry.clock.sleep_until(time))));
-            // Most changes put the deadline off. The timer is then left alone, and fires early.
-            while self.deadline().is_none_or(|deadline| set_for.is_some_and(|time| time <= deadline)) {
-                if self.is_deleted {
-                    return;
-                }
-                let is_in_doubt = self.in_doubt_until.is_some_and(|until| self.read_at < until);
-                tokio::select! {
-                    biased;
-                    message = inbox.recv() => match message {
-                        Some(message) => self.handle(message).await,
-                        None => return,
-                    },
-                    Some(()) = &mut timer => {
-                        Box::pin(self.apply_deadline()).await;
-                        break;
+        while !self.is_deleted {
+            let timer =
+                OptionFuture::from(self.time_to_deadline().map(|span| self.registry.clock.sleep(span)));
+            let is_in_doubt = self.in_doubt_until.is_some_and(|until| self.read_at < until);
+            // Not biased, so that no stream of requests can hold off the timer.
+            tokio::select! {
+                message = inbox.recv() => match message {
+                    Some(message) => self.handle(message).await,
+                    None => return,
+                },
+                Some(()) = timer => {
+                    Box::pin(self.apply_deadline(None)).await;
+                    if !self.current.state.runs_unattended() {
+                        self.hold(None);
                     }
-                    () = async { sleep(RETRY_INTERVAL).await }, if is_in_doubt => drop(self.reload().await),
                 }
+                () = async { sleep(RETRY_INTERVAL).await }, if is_in_doubt => drop(self.reload().await),
             }
         }
     }
 
     async fn handle(&mut self, message: Box<Message<M>>) {
-        let Message { request, sent_at, span, handle } = *message;
+        let Message { request, sent_at, arrived, span, handle } = *message;
         // The task must not end between this message and whatever it has started.
         let keeper = handle.clone();
         let handling = async {
+            if let Some(visitor) = request.visitor() {
+                self.hear_from(visitor, arrived).await;
+            }
             match request {
-                // Its sender has been told `unavailable`, and should not see it happen long after.
-                Request::Apply(..) if request.is_abandoned() => self.note_trouble(),
+                // Its sender has gone or been told `unavailable`, and should not see it happen long after.
                 _ if request.is_abandoned() => {}
-                Request::Get(reply) => answer(reply, self.get(sent_at).await),
-                Request::Apply(event, reply) => answer(reply, self.apply_action(&event, sent_at).await),
+                Request::Get(_, reply) => answer(reply, self.get(sent_at).await),
+                Request::Apply(visitor, action, reply) => {
+                    answer(reply, self.apply(&Event::Action(visitor, action), sent_at).await)
+                }
                 Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
                 Request::Tell(news) => self.hear(news).await,
             }
         };
         handling.instrument(span).await;
         self.hold(Some(keeper));
+    }
+
+    /// Stays alive for as long as the state runs unattended.
+    fn hold(&mut self, handle: Option<Handle<M>>) {
+        let handle = handle.filter(|_| self.current.state.runs_unattended());
+        if self.is_held != handle.is_some() {
+            self.is_held = handle.is_some();
+            self.registry.hold(self.code, handle);
+        }
     }
 
     async fn hear(&mut self, news: News<M>) {
@@ -149,8 +159,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             // An older version was either overtaken, or the database has been put back. Another read tells which.
             News::Refresh(_) | News::MaybeDeleted => drop(self.reload().await),
             News::Advance(version, step) => self.advance(version, step).await,
-            News::Wake => {}
-            News::Delayed => self.note_trouble(),
+            News::Wake | News::Heard(_) => {}
         }
     }
 
@@ -170,13 +179,16 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             match self.try_apply(event, sent_at).await? {
                 Attempt::Done => return Ok(self.current.clone()),
                 Attempt::CopyMayBeStale => self.reload().await?,
-                Attempt::Conflict => Box::pin(self.resolve_conflict(sent_at)).await?,
+                Attempt::Conflict => {
+                    Box::pin(self.resolve_conflict(sent_at)).await.inspect_err(|_| self.note_failed_save())?
+                }
             }
         }
     }
 
     async fn try_apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Attempt, M> {
-        let next = match self.current.state.apply(event, &self.current.presence, self.registry.clock.now()) {
+        let time = self.time();
+        let next = match self.current.state.apply(event, &self.current.presence, time) {
             Ok(Some(next)) => next,
             _ if self.read_at < sent_at => return Ok(Attempt::CopyMayBeStale),
             Ok(None) => return Ok(Attempt::Done),
@@ -184,7 +196,11 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         };
         // Save first: a player must never see a move that a crash could take back.
         let saved = self.registry.storage.save(&self.current.state, &next, &self.elsewhere).await;
-        match saved.inspect_err(|_| self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD))? {
+        if saved.is_err() {
+            self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD);
+            self.note_failed_save();
+        }
+        match saved? {
             Saved::Committed => self.publish(next),
             Saved::Conflict => return Ok(Attempt::Conflict),
         }

@@ -1,11 +1,13 @@
 //! What a change to an account does to one of its rooms, as a save.
 
 use super::pairing::Entrant;
+use super::state::Departure;
 use super::{Refusal, Room};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Name;
 use crate::server::store::{AccountId, FoundRoom, Save, StoreResult};
+use crate::server::token::new_id;
 
 /// The save that puts the account's seat under a new name. `None` if that changes nothing, or the room cannot be read.
 ///
@@ -26,20 +28,27 @@ pub fn adopt_seat(found: &FoundRoom, visitor: &Identity) -> StoreResult<Result<O
     Ok(adopted.map(|()| room.change_to(next, room.changed_at)))
 }
 
-/// The save that takes the account out: it closes a room that it owns, and leaves any other. `None` if it cannot be read.
+/// The save that takes the account out: it closes a room that it owns, and leaves any other. Either loses a round
+/// that both have moved in. `None` if the room cannot be read.
 pub fn forget_account(found: &FoundRoom, id: &AccountId, now: Timestamp) -> Option<Save> {
     let room = Room::restore(found).ok()?;
     let mut next = room.clone();
+    next.seating_mut().forget_removed(id);
     let mark = room.mark_of(&Identity::of_account(id));
     if next.seating_mut().owner.take_if(|owner| owner == id).is_some() {
         next.closed = true;
-        mark.inspect(|&mark| next.seating_mut().players[mark] = None);
-    } else if room.tournament().is_some() {
-        next.seat(mark?, Entrant::default());
-    } else {
-        next.vacate(mark?);
+        if let Some(mark) = mark {
+            next.departure = room.is_contested().then(|| Departure::Forfeit(new_id())).or(next.departure);
+            next.seating_mut().players[mark] = None;
+        }
+    } else if let Some(mark) = mark {
+        if room.tournament().is_some() {
+            next.seat(mark, Entrant::default())
+        } else {
+            next.leave(mark, new_id)
+        }
     }
-    room.change_to(next, if room.closed { room.changed_at } else { now })
+    room.change_to(next, if room.closed || mark.is_none() { room.changed_at } else { now })
 }
 
 /// The save that leaves nobody waiting for a disabled account: it closes a room that it owns, and leaves any other.

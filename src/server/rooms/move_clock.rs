@@ -7,10 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::expiry::ROOM_LIFETIME;
 use super::round::{Cause, Ending};
 use super::state::{Room, Status};
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 
 /// For a move's journey to the server.
 const GRACE: Duration = Duration::from_secs(1);
+/// For a player to answer the ping that is sent when a move is overdue. If neither does, the clock waits for them.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
+/// How long it waits.
+const MAX_WAIT: Duration = Duration::from_mins(2);
 /// In a tournament, for each player's first move: they may be looking elsewhere when the game starts.
 const FIRST_MOVE_BONUS: Duration = Duration::from_secs(10);
 
@@ -31,33 +35,49 @@ impl Allowance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deadline {
     pub at: Timestamp,
-    /// Whether it was put off because the site was down during this turn.
+    /// Whether it was put off because the site was down, or out of both players' reach, during this turn.
     pub extended: bool,
 }
 
 impl Room {
-    /// When [`Self::pass_time`] next has something to do, on a server that has been working since `healthy_since`.
-    pub(super) fn next_deadline(&self, healthy_since: Timestamp) -> Option<Timestamp> {
-        match self.deadline {
-            _ if self.owes_time(healthy_since) => Some(healthy_since),
-            Some(deadline) => Some(deadline.at + GRACE),
+    /// From when a player who is heard from has time called.
+    pub(super) fn overdue_from(&self) -> Option<Timestamp> {
+        Some(self.deadline?.at + GRACE)
+    }
+
+    /// When [`Self::pass_time`] next has something to do, if neither player is heard from.
+    pub(super) fn next_deadline(&self, time: Time) -> Option<Timestamp> {
+        match self.overdue_from() {
+            _ if self.was_interrupted(time) => Some(time.now),
+            Some(overdue) => Some(overdue + MAX_WAIT),
             None => (!self.closed).then(|| self.changed_at + ROOM_LIFETIME.open),
         }
     }
 
-    /// Makes up for an outage, calls time, or closes a room that has been left alone.
-    pub(super) fn pass_time(&mut self, now: Timestamp, healthy_since: Timestamp) -> Ending {
-        if self.owes_time(healthy_since) {
-            let at = now.max(healthy_since) + self.turn_length()?;
-            self.deadline = Some(Deadline { at, extended: true });
-        } else if self.next_deadline(healthy_since)? <= now {
-            if self.deadline.is_some() {
-                let position = self.game.position();
-                let other = !position.turn();
-                return Some((position.has_open_line(other).then_some(other), Cause::Timeout));
-            }
-            self.closed = true;
+    /// Calls time, starts the clock again, or closes a room that has been left alone. `heard_at` is when a
+    /// player was heard from.
+    pub(super) fn pass_time(&mut self, heard_at: Option<Timestamp>, time: Time) -> Ending {
+        if self.was_interrupted(time) {
+            return self.restart_clock(time.now);
         }
+        if self.next_deadline(time)? <= time.now {
+            // A tournament's game that both players have left is closed too, and so counts for nobody.
+            self.closed = self.deadline.is_none() || self.tournament().is_some();
+            return self.timeout().filter(|_| !self.closed);
+        }
+        let overdue = self.overdue_from()?;
+        let heard_at = heard_at.filter(|&at| overdue <= at)?;
+        if heard_at < overdue + ANSWER_TIME { self.timeout() } else { self.restart_clock(time.now) }
+    }
+
+    fn timeout(&self) -> Ending {
+        let position = self.game.position();
+        let other = !position.turn();
+        Some((position.has_open_line(other).then_some(other), Cause::Timeout))
+    }
+
+    fn restart_clock(&mut self, now: Timestamp) -> Ending {
+        self.deadline = Some(Deadline { at: now + self.turn_length()?, extended: true });
         None
     }
 
@@ -80,9 +100,9 @@ impl Room {
         Some(Duration::from_secs(self.seating.allowance?.0.into()) + bonus)
     }
 
-    /// Whether the turn began before the last outage ended.
-    fn owes_time(&self, healthy_since: Timestamp) -> bool {
-        let clock = self.deadline.zip(self.turn_length());
-        clock.is_some_and(|(deadline, length)| deadline.at < healthy_since + length)
+    /// Whether the turn began before the last outage ended, or before the system clock was set back.
+    fn was_interrupted(&self, time: Time) -> bool {
+        let began = self.deadline.zip(self.turn_length()).map(|(deadline, length)| deadline.at - length);
+        began.is_some_and(|began| began < time.healthy_since || time.is_behind(began))
     }
 }

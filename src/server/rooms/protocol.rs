@@ -29,7 +29,7 @@ pub enum Command {
     Rematch { round: Option<u64>, want: Option<bool> },
     /// Frees the guest's own seat. Once both have moved, that loses the round.
     Leave { round: Option<u64> },
-    /// Frees the guest's seat, and keeps that guest out of it.
+    /// Frees the guest's seat, and keeps that guest out of it. Once both have moved, that loses the round.
     RemoveGuest { round: Option<u64> },
     /// Closes the room for good. Once both have moved, that loses the round.
     Close,

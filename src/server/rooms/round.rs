@@ -74,9 +74,9 @@ impl Room {
         self.status() == Status::Playing && self.game.position().is_dead()
     }
 
-    /// What it costs a player to walk away from this round.
-    pub(super) fn ending_if_left_by(&self, mark: Mark) -> Ending {
-        (self.status() == Status::Playing && self.have_both_moved()).then_some((Some(!mark), Cause::Left))
+    /// Whether a player who broke off this round would lose it.
+    pub(super) fn is_contested(&self) -> bool {
+        self.status() == Status::Playing && self.have_both_moved()
     }
 
     pub(super) fn finish(&mut self, result: RoundResult) {

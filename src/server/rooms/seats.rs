@@ -169,6 +169,10 @@ impl Seating {
         Ok(())
     }
 
+    pub fn forget_removed(&mut self, account: &AccountId) {
+        self.removed.retain(|removed| removed.account.as_ref() != Some(account));
+    }
+
     /// Whether a seat link has taken a seat from the visitor's browser.
     pub fn has_moved_from(&self, visitor: &Identity) -> bool {
         let was_theirs = |player: &Player| player.moved_from.is_some() && player.moved_from == visitor.cookie;

@@ -68,9 +68,15 @@ impl Rooms {
         has_quota: bool,
     ) -> Self {
         let presence = runtime.presence.clone();
-        let (moves, games) = (metrics.moves.clone(), metrics.games.clone());
-        let storage =
-            RoomStorage { store: store.clone(), writer, readiness, presence: presence.clone(), moves, games };
+        let storage = RoomStorage {
+            store: store.clone(),
+            writer,
+            presence: presence.clone(),
+            health: runtime.health.clone(),
+            readiness,
+            moves: metrics.moves.clone(),
+            games: metrics.games.clone(),
+        };
         let registry = Registry::new(storage, runtime, metrics.rooms.clone());
         Self { registry, presence, store: store.clone(), clock: runtime.clock.clone(), has_quota }
     }

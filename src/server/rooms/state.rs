@@ -11,7 +11,7 @@ use super::reaction::Reaction;
 use super::round::{Cause, Ending, RoundResult};
 use super::seats::{Seating, Starter};
 use super::{Command, Refusal};
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::live::Event;
@@ -64,6 +64,8 @@ pub struct Room {
 #[serde(rename_all = "snake_case")]
 pub enum Departure {
     Removed,
+    /// In mid-round, which is recorded as the host's loss under this id.
+    RemovedInPlay(String),
     /// By leaving in mid-round, which is recorded as a loss under this id.
     Forfeit(String),
     /// To the room that was offered, which closed this one.
@@ -119,14 +121,15 @@ impl Room {
     /// The room after `event`, or `None` if that is allowed and changes nothing.
     ///
     /// `new_id` is called if the event finishes a round.
-    pub(super) fn step(&self, event: &Event<Action>, now: Timestamp, new_id: fn() -> String) -> Step {
+    pub(super) fn step(&self, event: &Event<Action>, time: Time, new_id: fn() -> String) -> Step {
+        let now = time.now;
         if self.closed {
             return Err(Refusal::RoomClosed);
         }
         let mut next = self.clone();
         let mut ending = None;
         match event {
-            Event::Deadline { healthy_since } => ending = next.pass_time(now, *healthy_since),
+            Event::Deadline { heard_at } => ending = next.pass_time(*heard_at, time),
             Event::Action(visitor, action) => match (action, self.mark_of(visitor)) {
                 (Action::Command(command), _) => ending = next.execute(command, visitor, now, new_id)?,
                 (Action::Join(_) | Action::ClaimSeat(_), Some(_)) => return Ok(None),
@@ -198,18 +201,19 @@ impl Room {
             }
             (Command::Leave { round }, Some(mark)) if !self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
-                self.departure = self.ending_if_left_by(mark).map(|_| Departure::Forfeit(new_id()));
-                self.vacate(mark);
+                self.leave(mark, new_id);
             }
             (Command::RemoveGuest { round }, mark) if self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
                 let guest = mark.map_or(Mark::O, |own| !own);
                 self.seating_mut().ban(guest)?;
-                self.departure = Some(Departure::Removed);
+                let is_lost = mark.is_some() && self.is_contested();
+                self.departure =
+                    Some(if is_lost { Departure::RemovedInPlay(new_id()) } else { Departure::Removed });
                 self.vacate(guest);
             }
             (Command::Close, mark) if self.seating.is_owner(visitor) => {
-                let ending = mark.and_then(|mark| self.ending_if_left_by(mark));
+                let ending = mark.filter(|_| self.is_contested()).map(|mark| (Some(!mark), Cause::Left));
                 self.closed = true;
                 return Ok(ending);
             }
@@ -228,6 +232,12 @@ impl Room {
 
     pub(super) fn seating_mut(&mut self) -> &mut Seating {
         Arc::make_mut(&mut self.seating)
+    }
+
+    /// Frees the seat of a player who walks away, and who loses any round that both have moved in.
+    pub(super) fn leave(&mut self, mark: Mark, new_id: fn() -> String) {
+        self.departure = self.is_contested().then(|| Departure::Forfeit(new_id()));
+        self.vacate(mark);
     }
 
     /// Frees the seat, and clears the board and the score for whoever takes it.

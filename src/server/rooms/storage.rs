@@ -9,10 +9,10 @@ use super::offer_storage::release_partner;
 use super::view::RoomView;
 use super::{Action, Refusal, Room, RoomMessage};
 use crate::Mark;
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Event, Found, Loaded, SharedPresence, StateMachine, Storage};
+use crate::server::live::{Event, Found, Health, Loaded, SharedPresence, StateMachine, Storage};
 use crate::server::readiness::Readiness;
 use crate::server::store::{Presence, PresenceRow, Save, Saved, Store, StoreResult, Writer};
 use crate::server::token::new_id;
@@ -32,16 +32,20 @@ impl StateMachine for Room {
         self.version
     }
 
-    fn deadline(&self, _: &Presence, healthy_since: Timestamp) -> Option<Timestamp> {
-        self.next_deadline(healthy_since)
+    fn deadline(&self, _: &Presence, time: Time) -> Option<Timestamp> {
+        self.next_deadline(time)
+    }
+
+    fn awaits(&self, visitor: &Identity) -> Option<Timestamp> {
+        self.overdue_from().filter(|_| self.mark_of(visitor).is_some())
     }
 
     fn runs_unattended(&self) -> bool {
         self.deadline.is_some()
     }
 
-    fn apply(&self, event: &Event<Action>, _: &Presence, now: Timestamp) -> Result<Option<Self>, Refusal> {
-        self.step(event, now, new_id)
+    fn apply(&self, event: &Event<Action>, _: &Presence, time: Time) -> Result<Option<Self>, Refusal> {
+        self.step(event, time, new_id)
     }
 
     fn admit(&self, visitor: &Identity, presence: &Presence) -> Result<Option<Mark>, Refusal> {
@@ -68,6 +72,7 @@ pub struct RoomStorage {
     pub store: Store,
     pub writer: Writer,
     pub presence: Arc<SharedPresence>,
+    pub health: Arc<Health>,
     pub readiness: Readiness,
     pub moves: Counter,
     pub games: Counter,
@@ -87,7 +92,7 @@ impl Storage<Room> for RoomStorage {
     async fn save(&self, previous: &Room, next: &Room, elsewhere: &Presence) -> StoreResult<Saved> {
         let save = Save { is_open_elsewhere: *elsewhere != Presence::default(), ..next.save_after(previous) };
         let ends_a_game = save.game.is_some();
-        let saved = self.writer.save(save).await?;
+        let saved = self.health.watch_commit(self.writer.save(save)).await?;
         if saved == Saved::Committed && ends_a_game {
             self.games.inc();
         }

@@ -153,6 +153,17 @@ impl Room {
         }
     }
 
+    /// The result of the round that ended when the free seat was freed, if it has one.
+    fn broken_off_round(&self) -> Option<RoundResult> {
+        let gone = self.seating.free_seat()?;
+        let (game_id, winner) = match self.departure.clone()? {
+            Departure::Forfeit(game_id) => (game_id, !gone),
+            Departure::RemovedInPlay(game_id) => (game_id, gone),
+            Departure::Removed | Departure::MovedOn => return None,
+        };
+        Some(RoundResult { game_id, winner: Some(winner), cause: Cause::Left })
+    }
+
     /// What must be written to make `next` this room's next version. `None` if they do not differ.
     pub(super) fn change_to(&self, next: Self, now: Timestamp) -> Option<Save> {
         Some(self.followed_by(next, now)?.save_after(self))
@@ -162,15 +173,13 @@ impl Room {
     pub(super) fn save_after(&self, previous: &Self) -> Save {
         let just_ended = self.result.as_ref().filter(|_| previous.result.is_none());
         let finished = just_ended.map(|result| self.game_row(result, self.changed_at));
-        // The board and the leaver are gone from this version, so that round is read from the one before.
-        let forfeited = self.forfeit().cloned().filter(|_| previous.departure.is_none()).map(|game_id| {
-            let winner = self.seating.free_seat().map(|leaver| !leaver);
-            previous.game_row(&RoundResult { game_id, winner, cause: Cause::Left }, self.changed_at)
-        });
+        // The board and one player are gone from this version, so that round is read from the one before.
+        let broken_off = self.broken_off_round().filter(|_| previous.departure.is_none());
+        let broken_off = broken_off.map(|result| previous.game_row(&result, self.changed_at));
         Save {
             room: self.room_row(),
             seats: (self.seating != previous.seating).then(|| Box::new(self.seats_row())),
-            game: finished.or(forfeited).map(Box::new),
+            game: finished.or(broken_off).map(Box::new),
             is_open_elsewhere: false,
         }
     }

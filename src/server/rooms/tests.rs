@@ -9,7 +9,7 @@ use super::by_mark::ByMark;
 use super::reaction::ReactionKind;
 use super::seats::{Player, Seating};
 use super::{Action, Allowance, Command, Refusal, Room, Starter, Status};
-use crate::server::clock::{DAY, Timestamp};
+use crate::server::clock::{DAY, Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::live::Event;
@@ -42,6 +42,8 @@ enum Step {
     Act(usize, Action),
     /// The task's timer fires, which may be early.
     Timer,
+    /// A player has been heard from, perhaps before the move was overdue.
+    Heard,
     /// The site has been down until now.
     Outage,
 }
@@ -50,10 +52,11 @@ enum Step {
 fn step() -> impl Strategy<Value = (u64, Step)> {
     let step = prop_oneof![
         100 => (0..4_usize, action()).prop_map(|(who, action)| Step::Act(who, action)),
-        10 => Just(Step::Timer),
+        5 => Just(Step::Timer),
+        10 => Just(Step::Heard),
         1 => Just(Step::Outage),
     ];
-    (prop_oneof![30 => 0..300_u64, 1 => 0..6_000_u64], step)
+    (prop_oneof![600 => 0..300_u64, 20 => 0..9_000_u64, 1 => 115_000..130_000_u64], step)
 }
 
 /// The winner, which must agree with the board and the cause.
@@ -93,25 +96,37 @@ proptest! {
         let mut now = Timestamp(0);
         let mut room = Room::new(Code::generate(), size, seating, now);
         let mut stored_seating = room.seats_row().seating;
-        let (mut healthy_since, mut moved_at) = (now, now);
+        let (mut healthy_since, mut turn_began) = (now, now);
         let (mut winners, mut recorded_rounds) = (Vec::new(), Vec::new());
 
         for (wait, step) in steps {
             now = now + Duration::from_millis(wait);
             let (event, mark) = match &step {
                 Step::Act(who, action) => (Event::Action(visitors[*who].clone().into(), action.clone()), room.mark_of(&visitors[*who])),
-                Step::Timer => (Event::Deadline { healthy_since }, None),
+                Step::Timer => (Event::Deadline { heard_at: None }, None),
+                Step::Heard => (Event::Deadline { heard_at: Some(now) }, None),
                 Step::Outage => {
                     healthy_since = now;
                     continue;
                 }
             };
-            // The player to move has had a whole allowance of a working site, and the grace.
-            let is_late = seconds.is_some_and(|seconds| now >= moved_at.max(healthy_since) + Duration::from_secs(seconds + 1));
+            let time = Time { healthy_since, ..Time::at(now) };
+            // In milliseconds past the allowance and the grace.
+            let late_by = seconds.map_or(0, |seconds| now.0 - turn_began.0 - 1_000 * (seconds as i64 + 1));
+            let (is_called, is_restarted) = match (&step, late_by) {
+                _ if room.deadline.is_none() => (false, false),
+                (Step::Timer | Step::Heard, _) if turn_began < healthy_since => (false, true),
+                (Step::Timer | Step::Heard, 120_000..) | (Step::Heard, 0..2_000) => (true, false),
+                (Step::Heard, 2_000..) => (false, true),
+                _ => (false, false),
+            };
             let before = (room.room_row().play, room.seats_row().seating);
-            let stepped = room.step(&event, now, new_id);
-            if let Step::Timer = step && !room.closed {
-                let is_due = room.next_deadline(healthy_since).is_some_and(|deadline| deadline <= now);
+            let stepped = room.step(&event, time, new_id);
+            if let Step::Timer | Step::Heard = step {
+                prop_assert_eq!(matches!(stepped, Ok(Some(_))), is_called || is_restarted);
+            }
+            if let Step::Timer = step {
+                let is_due = room.next_deadline(time).is_some_and(|deadline| deadline <= now);
                 prop_assert_eq!(matches!(stepped, Ok(Some(_))), is_due);
             }
             if let Step::Act(_, Action::Command(Command::Move { .. })) = step && room.status() == Status::Playing {
@@ -138,25 +153,26 @@ proptest! {
             if has_moved {
                 prop_assert_eq!(next.game.moves().split_last().unwrap().1, room.game.moves());
                 prop_assert_eq!((room.status(), mark), (Status::Playing, Some(room.game.position().turn())));
-                moved_at = now;
+            }
+            if has_moved || is_restarted {
+                turn_began = now;
             }
 
             let runs = seconds.is_some() && next.status() == Status::Playing && next.game.moves().len() >= 2;
             prop_assert_eq!((next.deadline.is_some(), save.room.clock_runs), (runs, runs));
             if let Some((deadline, seconds)) = next.deadline.zip(seconds) {
-                let is_new = has_moved || matches!(step, Step::Timer);
-                prop_assert_eq!(Some(deadline.at), if is_new { Some(now + Duration::from_secs(seconds)) } else { room.deadline.map(|old| old.at) });
+                prop_assert_eq!(deadline.at, turn_began + Duration::from_secs(seconds));
             }
 
-            // A round that both have moved in ends exactly once, unless the owner drops it.
-            let is_dropped = matches!(step, Step::Act(_, Action::Command(Command::RemoveGuest { .. }))) || (next.closed && mark.is_none());
+            // A round that both have moved in ends exactly once, unless an owner who is not playing drops it.
+            let is_dropped = matches!(step, Step::Act(..)) && mark.is_none();
             if room.status() == Status::Playing && next.status() != Status::Playing && room.game.moves().len() >= 2 {
                 prop_assert_eq!(save.game.is_some(), !is_dropped);
             }
             if let Some(game) = &save.game {
                 prop_assert!(!recorded_rounds.contains(&room.round));
                 recorded_rounds.push(room.round);
-                prop_assert!(game.cause != "timeout" || (is_late && matches!(step, Step::Timer)));
+                prop_assert_eq!(game.cause == "timeout", is_called);
                 if game.cause == "left" {
                     prop_assert_eq!(winner_of(game), mark.map(|leaver| !leaver));
                 }
@@ -170,7 +186,7 @@ proptest! {
             room = next;
         }
 
-        let status_at = |now| room.step(&Event::Deadline { healthy_since }, now, new_id).map(|next| next.map(|next| next.status()));
+        let status_at = |now| room.step(&Event::Deadline { heard_at: None }, Time::at(now), new_id).map(|next| next.map(|next| next.status()));
         if room.status() != Status::Closed && room.deadline.is_none() {
             prop_assert_eq!(status_at(Timestamp(room.changed_at.0 - 1) + 7 * DAY), Ok(None));
             prop_assert_eq!(status_at(room.changed_at + 7 * DAY), Ok(Some(Status::Closed)));

@@ -78,10 +78,11 @@ pub struct RoomView {
     result: Option<ResultView>,
     #[schema(format = DateTime)]
     changed_at: String,
-    /// When the player to move runs out of time, or null while no clock runs.
+    /// When the player to move runs out of time, or null while no clock runs. It can be up to two minutes past,
+    /// while neither player can be reached.
     #[schema(required, format = DateTime)]
     deadline: Option<String>,
-    /// Given only when true: the deadline was put off, because the site was down during this turn.
+    /// Given only when true: the deadline was put off, because the site was down or out of both players' reach.
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     deadline_extended: bool,
@@ -236,7 +237,7 @@ impl RoomView {
             next: room.next(),
             follows: room.seating.follows,
             forfeit: room.forfeit().cloned(),
-            guest_removed: room.departure == Some(Departure::Removed),
+            guest_removed: matches!(room.departure, Some(Departure::Removed | Departure::RemovedInPlay(_))),
             tournament: room.tournament(),
         }
     }

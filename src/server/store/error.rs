@@ -34,7 +34,7 @@ pub enum StoreError {
 
 impl StoreError {
     /// Whether the database refused the data, so that nothing was written.
-    pub(super) fn broke_a_constraint(&self) -> bool {
+    pub fn broke_a_constraint(&self) -> bool {
         let Self::Other(error) = self else { return false };
         let kind = error.as_database_error().map(|error| error.kind());
         matches!(kind, Some(ErrorKind::UniqueViolation | ErrorKind::ForeignKeyViolation))

@@ -22,7 +22,7 @@ pub(super) const CHANNEL: &str = "noughts";
 /// The origin of changes that every server must hear of, the one that made them included.
 pub(super) const NO_ORIGIN: &str = "-";
 /// How long a quiet feed goes unchecked, and how long the check may take.
-const HEARTBEAT: Duration = Duration::from_secs(1);
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How many of SQLite's notices are kept for the server to poll.
 const BACKLOG: i64 = 1_000;
 

@@ -46,7 +46,7 @@ pub use census::Census;
 pub use database::Database;
 pub use error::{StoreError, StoreResult};
 pub use expiry::{Expiring, RoomLifetime};
-pub use feed::Feed;
+pub use feed::{Feed, HEARTBEAT};
 pub use games::{GameRow, Holder};
 pub use loader::{KEYS_PER_READ, Loader};
 pub use notice::Notice;

@@ -10,6 +10,7 @@ use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
 const NEWEST_FIRST: &str = "ORDER BY changed_at DESC, code";
+pub(super) const HOLDS_ACCOUNT: &str = "owner_id = $1 OR host_id = $1 OR guest_id = $1";
 
 /// A row of `rooms`: what play changes.
 #[derive(Clone, Debug, PartialEq, Eq, FromRow, Serialize)]
@@ -108,16 +109,17 @@ impl Store {
 
     /// Every room, closed ones too, that the account owns or has a seat in.
     pub async fn all_rooms_of(&self, account: &AccountId) -> StoreResult<Vec<Code>> {
-        let query = format!("SELECT code FROM {} {NEWEST_FIRST}", self.rooms_of_account());
+        let query = format!("SELECT code FROM {} {NEWEST_FIRST}", self.rooms_where(&[HOLDS_ACCOUNT]));
         Ok(codes_of(self.db().await?.texts(sql!(query, account)).await?))
     }
 
-    /// Follows `FROM`, for the rooms and seats of the account `$1`.
-    pub(super) fn rooms_of_account(&self) -> String {
-        let holds_account = "(owner_id = $1 OR host_id = $1 OR guest_id = $1)";
-        let codes = self.among(&format!("SELECT code FROM seats WHERE {holds_account}"));
-        // The test is repeated because a seat can change between being found and being locked.
-        format!("rooms JOIN seats USING (code) WHERE rooms.code {codes} AND {holds_account}")
+    /// Follows `FROM`, for the rooms and seats whose seats pass any of `tests`. Each is looked up by its own index.
+    pub(super) fn rooms_where(&self, tests: &[&str]) -> String {
+        let selects: Vec<_> =
+            tests.iter().map(|test| format!("SELECT code FROM seats WHERE {test}")).collect();
+        let codes = self.among(&selects.join(" UNION "));
+        // The tests are repeated because a seat can change between being found and being locked.
+        format!("rooms JOIN seats USING (code) WHERE rooms.code {codes} AND ({})", tests.join(" OR "))
     }
 }
 

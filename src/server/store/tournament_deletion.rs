@@ -2,7 +2,7 @@
 //! row is the record of that work, so any server can carry on after a crash.
 
 use super::rooms::codes_of;
-use super::{AccountId, Store, StoreResult};
+use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
@@ -12,11 +12,6 @@ const HIDE: &str =
 impl Store {
     pub async fn delete_tournament(&self, code: Code) -> StoreResult<u64> {
         self.change_and_announce(sql!(format!("{HIDE} AND code = $1 RETURNING code"), code)).await
-    }
-
-    pub async fn delete_tournaments_of(&self, organiser: &AccountId) -> StoreResult<u64> {
-        self.change_and_announce(sql!(format!("{HIDE} AND organiser_id = $1 RETURNING code"), organiser))
-            .await
     }
 
     pub async fn expire_tournaments(&self, now: Timestamp) -> StoreResult<u64> {

@@ -56,10 +56,12 @@ impl Transaction<'_> {
         row: &TournamentRow,
         entrants: &[EntrantRow],
     ) -> StoreResult<bool> {
-        let swap = "UPDATE tournaments SET version = $2, status = $3, settings = $4, changed_at = $5, expires_at = $6
+        let swap = "UPDATE tournaments SET version = $2, status = $3, settings = $4, changed_at = $5, expires_at = $6,
+                        organiser_id = $7
                     WHERE code = $1 AND version = $2 - 1 AND status <> 'deleted'";
-        let TournamentRow { code, version, status, settings, changed_at, expires_at, .. } = row;
-        if self.db.execute(sql!(swap, code, version, status, settings, changed_at, expires_at)).await? == 0 {
+        let TournamentRow { code, version, status, settings, changed_at, expires_at, organiser_id, .. } = row;
+        let swap = sql!(swap, code, version, status, settings, changed_at, expires_at, organiser_id);
+        if self.db.execute(swap).await? == 0 {
             return Ok(false);
         }
         if !entrants.is_empty() {

@@ -14,7 +14,8 @@ use crate::server::input::Code;
 #[derive(FromRow)]
 pub struct TournamentRow {
     pub code: Code,
-    pub organiser_id: String,
+    /// Null once the account has been deleted.
+    pub organiser_id: Option<String>,
     pub version: i64,
     pub status: String,
     pub settings: String,
@@ -81,7 +82,7 @@ impl Store {
     /// One statement, so that a tournament and its entrants are of one version.
     fn tournaments_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
         let query = "
-            SELECT tournaments.*, (SELECT name FROM accounts WHERE id = organiser_id) AS organiser_name,
+            SELECT tournaments.*, COALESCE((SELECT name FROM accounts WHERE id = organiser_id), '') AS organiser_name,
                 (SELECT '[' || COALESCE(string_agg(player, ',' ORDER BY number), '') || ']'
                  FROM entrants WHERE tournament = tournaments.code) AS entrants,
                 CAST(0 AS BIGINT) AS host, CAST(0 AS BIGINT) AS guest,

@@ -6,6 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::db::Db;
+use super::deletion::REMOVED_FROM_ROOM;
+use super::rooms::HOLDS_ACCOUNT;
 use super::sql::{ToParam, json_array};
 use super::{AccountId, FoundRoom, Notice, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
 use crate::server::clock::Timestamp;
@@ -100,15 +102,20 @@ impl Transaction<'_> {
     }
 
     pub async fn lock_open_rooms_of(&mut self, id: &AccountId) -> StoreResult<Vec<FoundRoom>> {
-        let rooms = self.store.rooms_of_account();
+        let rooms = self.store.rooms_where(&[HOLDS_ACCOUNT]);
         // Locking in key order keeps two players' transactions from deadlocking.
         let select = format!("SELECT rooms.*, seating FROM {rooms} AND NOT closed ORDER BY code");
         self.db.all(sql!(self.store.locking(&select, "UPDATE"), id)).await
     }
 
-    /// Up to `limit` of the account's rooms, open or closed, that nobody else has locked.
-    pub async fn lock_some_rooms_of(&mut self, id: &AccountId, limit: i64) -> StoreResult<Vec<FoundRoom>> {
-        let select = format!("SELECT rooms.*, seating FROM {} LIMIT $2", self.store.rooms_of_account());
+    /// Up to `limit` rooms, open or closed, that name the account and that nobody else has locked.
+    pub async fn lock_some_rooms_naming(
+        &mut self,
+        id: &AccountId,
+        limit: i64,
+    ) -> StoreResult<Vec<FoundRoom>> {
+        let rooms = self.store.rooms_where(&[HOLDS_ACCOUNT, REMOVED_FROM_ROOM]);
+        let select = format!("SELECT rooms.*, seating FROM {rooms} LIMIT $2");
         self.db.all(sql!(self.store.locking(&select, "UPDATE SKIP LOCKED"), id, limit)).await
     }
 

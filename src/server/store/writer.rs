@@ -61,7 +61,7 @@ impl Writer {
     /// Starts the writer's task, which runs until every handle to it is dropped or the store is closed.
     pub fn start(store: &Store, metrics: Arc<Metrics>) -> Self {
         let (sender, jobs) = mpsc::unbounded_channel();
-        let task = Task { store: store.clone(), db: None, metrics };
+        let task = Task { store: store.clone(), db: None, unsaved: Vec::new(), metrics };
         tokio::spawn(store.closed.clone().run_until_cancelled_owned(task.run(jobs)));
         Self(sender)
     }
@@ -75,7 +75,7 @@ impl Writer {
         outcome.await.unwrap_or(Err(StoreError::Interrupted))
     }
 
-    /// Whether an empty batch succeeds.
+    /// Whether an empty batch succeeds, and any that a full disk has refused now would.
     pub async fn check(&self) -> StoreResult<()> {
         let (reply, outcome) = oneshot::channel();
         _ = self.0.send(Job::Check(reply));
@@ -87,13 +87,15 @@ impl Writer {
 struct Task {
     store: Store,
     db: Option<Db>,
+    /// The last batch that a full disk refused, until a check finds room for it.
+    unsaved: Vec<Save>,
     metrics: Arc<Metrics>,
 }
 
 impl Task {
     async fn run(mut self, mut queue: mpsc::UnboundedReceiver<Job>) {
         // Taken now, before it can be closed for idling, and its place go to someone else.
-        self.db = self.connect().await.ok();
+        self.db = self.connection().await.ok();
         let mut jobs = Vec::new();
         while queue.recv_many(&mut jobs, MAX_SAVES).await > 0 {
             let mut saves = Vec::with_capacity(jobs.len());
@@ -127,6 +129,9 @@ impl Task {
         self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
         self.metrics.batch_size.observe(saves.len() as f64);
 
+        if outcomes.iter().any(|outcome| matches!(outcome, Err(StoreError::DiskFull(_)))) {
+            self.unsaved = saves;
+        }
         for (reply, outcome) in replies.into_iter().zip(outcomes) {
             _ = reply.send(outcome);
         }
@@ -135,11 +140,22 @@ impl Task {
     async fn check(&mut self) -> StoreResult<()> {
         let was_connected = self.db.is_some();
         match self.write(&[]).await {
-            Err(StoreError::Other(_)) if was_connected && self.db.is_none() => {
-                self.write(&[]).await.map(drop)
-            }
-            written => written.map(drop),
+            Err(StoreError::Other(_)) if was_connected && self.db.is_none() => self.write(&[]).await?,
+            written => written?,
+        };
+        if self.unsaved.is_empty() { Ok(()) } else { self.rehearse_unsaved().await }
+    }
+
+    /// Postgres can rewrite a row in place with no room for a new one, so only a real save shows that there is room again.
+    async fn rehearse_unsaved(&mut self) -> StoreResult<()> {
+        let mut tx = self.connection().await?.begin().await?;
+        let written = batch::write(&mut tx, &self.unsaved, &self.store.feed.origin()).await;
+        tx.rollback().await?;
+        self.db = Some(tx);
+        if !matches!(written, Err(StoreError::DiskFull(_))) {
+            self.unsaved.clear();
         }
+        written.map(drop)
     }
 
     /// The saves that write other tables than `rooms` must come last.
@@ -186,10 +202,7 @@ impl Task {
     }
 
     async fn try_write(&mut self, saves: &[Save]) -> StoreResult<HashSet<Code>> {
-        let mut db = match self.db.take() {
-            Some(db) => db,
-            None => self.connect().await?,
-        };
+        let mut db = self.connection().await?;
         let origin = self.store.feed.origin();
         if self.store.is_shared() {
             let written = batch::write(&mut db, saves, &origin).await;
@@ -206,7 +219,11 @@ impl Task {
         Ok(written)
     }
 
-    async fn connect(&self) -> StoreResult<Db> {
+    /// Takes the writer's connection, or opens one.
+    async fn connection(&mut self) -> StoreResult<Db> {
+        if let Some(db) = self.db.take() {
+            return Ok(db);
+        }
         let mut db = match self.store.primary.acquire().await {
             // The writer's connection comes before any other of ours.
             Err(StoreError::TooManyConnections(_)) => {

@@ -3,6 +3,7 @@
 //! Each game is a [room](super::rooms), which knows nothing of its tournament's state.
 
 mod attendance;
+mod clock_step;
 pub mod moderation;
 mod names;
 mod pairing;
@@ -24,7 +25,7 @@ pub use protocol::{Command, Refusal, TournamentMessage};
 pub use service::{CodeKind, CreateError, Tournaments};
 pub use settings::{Minutes, Names, Settings, move_allowance};
 pub use spreadsheet::to_csv;
-pub use state::{Action, Tournament};
+pub use state::{Action, PUBLIC_AFTER_FINISH, Tournament};
 pub use view::{Rows, YourTournament};
 
 #[cfg(test)]

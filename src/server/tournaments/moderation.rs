@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::attendance::Attendance;
 use super::state::Status;
 use super::storage::save;
-use super::{Action, Command, Refusal, Tournament};
-use crate::server::clock::{Clock, Timestamp};
+use super::{Refusal, Tournament};
+use crate::server::clock::{Clock, Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Likeness, Name, Search};
-use crate::server::live::{Error, Event};
+use crate::server::live::Error;
 use crate::server::store::{AccountId, Audience, Saved, Store, StoreError, StoreResult};
 
 /// One in play can change between being read and being saved.
@@ -65,46 +64,68 @@ pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<TournamentS
 /// Renames the player whose name looks like `old`, in the standings and in their rooms and games.
 pub async fn rename_player(store: &Store, code: Code, old: &Name, new: &Name) -> Result<(), Error<Refusal>> {
     let old = Likeness::of(old);
-    command(store, code, |tournament| {
-        let (_, player) = tournament
-            .listed_players()
-            .find(|(_, player)| player.likeness.resembles(&old))
-            .ok_or(Refusal::PlayerNotFound)?;
-        Ok(Some(Command::Rename { player: player.id.clone(), name: new.as_str().to_owned() }))
+    change(store, code, &Clock::default(), |tournament, _| {
+        let found = tournament.listed_players().find(|(_, player)| player.likeness.resembles(&old));
+        let (number, _) = found.ok_or(Refusal::PlayerNotFound)?;
+        tournament.set_name(number, new.clone())
     })
     .await
 }
 
 /// Renames the account wherever it plays under a name of its own. Gives the tournaments that have the name already.
-pub async fn rename_account(store: &Store, id: &AccountId, name: &Name) -> StoreResult<Vec<Code>> {
-    command_all_of(store, id, |tournament| {
-        let number =
-            tournament.seat_of(&Identity::of_account(id)).filter(|_| !tournament.generates_names())?;
-        Some(Command::Rename {
-            player: tournament.players[number].id.clone(),
-            name: name.as_str().to_owned(),
-        })
+pub async fn rename_account(
+    store: &Store,
+    id: &AccountId,
+    name: &Name,
+    clock: &Clock,
+) -> StoreResult<Vec<Code>> {
+    change_all_of(store, id, clock, |tournament, _| {
+        let seat = tournament.seat_of(&Identity::of_account(id)).filter(|_| !tournament.generates_names());
+        seat.map_or(Ok(()), |number| tournament.set_name(number, name.clone()))
     })
     .await
 }
 
 /// Ends the account's tournaments that nobody else could start. One in play needs no organiser.
-pub async fn end_unstarted(store: &Store, id: &AccountId) -> StoreResult<()> {
-    let end = |tournament: &Tournament| {
-        (tournament.organiser == *id && tournament.status == Status::Waiting).then_some(Command::End)
+pub async fn end_unstarted(store: &Store, id: &AccountId, clock: &Clock) -> StoreResult<()> {
+    let end = |tournament: &mut Tournament, now| {
+        if tournament.organiser.as_ref() == Some(id) && tournament.status == Status::Waiting {
+            tournament.end(now);
+        }
+        Ok(())
     };
-    command_all_of(store, id, end).await.map(drop)
+    change_all_of(store, id, clock, end).await.map(drop)
+}
+
+/// Takes a deleted account out of every tournament. Those that it ran stay for their players until they expire.
+pub async fn forget_account(store: &Store, id: &AccountId, clock: &Clock) -> StoreResult<()> {
+    for code in store.tournaments_naming(id).await? {
+        let forget = |tournament: &mut Tournament, now| {
+            tournament.forget_account(id, now);
+            Ok(())
+        };
+        match change(store, code, clock, forget).await {
+            Err(Error::Store(StoreError::Corrupt(_))) => store.erase_from_tournament(id, code).await?,
+            // It is left for another call.
+            Err(Error::Store(StoreError::Locked)) => {}
+            Err(Error::Store(error)) => return Err(error),
+            Ok(()) | Err(Error::NotFound | Error::Refused(_)) => {}
+        }
+    }
+    // One that has been deleted names the account until it has been cleared away.
+    store.purge_tournaments().await
 }
 
 /// Gives the tournaments that refused.
-async fn command_all_of(
+async fn change_all_of(
     store: &Store,
     id: &AccountId,
-    choose: impl Fn(&Tournament) -> Option<Command>,
+    clock: &Clock,
+    edit: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
 ) -> StoreResult<Vec<Code>> {
     let mut refused = Vec::new();
     for code in store.tournaments_of(Some(id.as_str()), None).await? {
-        match command(store, code, |tournament| Ok(choose(tournament))).await {
+        match change(store, code, clock, &edit).await {
             Ok(()) | Err(Error::NotFound | Error::Store(StoreError::Corrupt(_))) => {}
             Err(Error::Refused(_)) => refused.push(code),
             Err(Error::Store(error)) => return Err(error),
@@ -113,48 +134,24 @@ async fn command_all_of(
     Ok(refused)
 }
 
-/// Carries out a command as the organiser. Nobody counts as present, so it pairs nobody.
-async fn command(
+/// Reads a tournament, edits it, and saves it. It pairs nobody, which is left to its task.
+async fn change(
     store: &Store,
     code: Code,
-    choose: impl Fn(&Tournament) -> Result<Option<Command>, Refusal>,
+    clock: &Clock,
+    edit: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
 ) -> Result<(), Error<Refusal>> {
     for _ in 0..ATTEMPTS {
         let tournament =
             Tournament::restore(&store.list_tournaments(&[code]).await?.pop().ok_or(Error::NotFound)?)?;
-        let Some(command) = choose(&tournament).map_err(Error::Refused)? else { return Ok(()) };
-        let event =
-            Event::Action(Identity::of_account(&tournament.organiser).into(), Action::Command(command));
-        let next = tournament.step(&event, &Attendance::default(), Clock::default().now(), Code::generate);
-        let Some(next) = next.map_err(Error::Refused)? else { return Ok(()) };
+        let now = clock.now();
+        let mut next = tournament.as_of(Time::at(now));
+        edit(&mut next, now).map_err(Error::Refused)?;
+        let Some(next) = tournament.followed_by(next, now) else { return Ok(()) };
         if save(store, &tournament, &next, Audience::Everyone).await? == Saved::Committed {
             return Ok(());
         }
         tokio::time::sleep(RETRY_INTERVAL).await;
     }
     Err(StoreError::Locked.into())
-}
-
-/// Deletes the tournaments that a deleted account runs, and removes it from those that it plays in.
-/// One that changes meanwhile is left for another call.
-pub async fn forget_account(store: &Store, id: &AccountId, now: Timestamp) -> StoreResult<()> {
-    store.delete_tournaments_of(id).await?;
-    for code in store.tournaments_of(Some(id.as_str()), None).await? {
-        let Some(found) = store.list_tournaments(&[code]).await?.pop() else { continue };
-        let Ok(tournament) = Tournament::restore(&found) else {
-            // Nobody can open it, and there is no other way to get the name out of it.
-            tracing::warn!("deleting an unreadable tournament that a deleted account played in");
-            store.delete_tournament(code).await?;
-            continue;
-        };
-        let mut next = tournament.clone();
-        if let Some(number) = tournament.seat_of(&Identity::of_account(id)) {
-            next.remove(number);
-            next.player_mut(number).identity = Identity::default();
-        }
-        if let Some(next) = tournament.followed_by(next, now) {
-            save(store, &tournament, &next, Audience::Everyone).await?;
-        }
-    }
-    store.purge_tournaments().await
 }

@@ -19,9 +19,10 @@ pub struct Player {
     pub id: String,
     #[serde(rename = "is")]
     pub identity: Identity,
+    /// Empty once they have been removed, or have deleted their account.
     pub name: Name,
     pub likeness: Likeness,
-    /// They stay, with no name, to be kept out and for their opponents' tie-breaks.
+    /// They stay, with no name, to be kept out and because their opponents' games refer to them.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub removed: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -78,6 +79,11 @@ impl Player {
     /// `None` before their first game.
     pub fn opened_last(&self) -> Option<bool> {
         self.played.last().map(|&Played(_, opened, _)| opened)
+    }
+
+    /// Whether a guest cookie holds their place.
+    pub fn is_guest(&self) -> bool {
+        self.identity.account.is_none() && self.identity.cookie.is_some()
     }
 
     pub fn set_name(&mut self, name: Name) {

@@ -57,6 +57,8 @@ pub enum Refusal {
     TournamentLocked,
     #[error("This tournament is over.")]
     TournamentOver,
+    #[error("This tournament has ended. Only its organiser and its players can still see it.")]
+    TournamentEnded,
     #[error("A tournament needs at least two players.")]
     TooFewPlayers,
     #[error("No player in this tournament has that id.")]

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::attendance::Seat;
 use super::names::generate_name;
 use super::player::{Number, Player};
+use super::state::Status;
 use super::{Names, Refusal, Tournament};
 use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::{Likeness, Name};
 use crate::server::language::Language;
 use crate::server::seat_links::SeatLinks;
+use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
 const MAX_PLAYERS: usize = 500;
@@ -101,6 +103,24 @@ impl Tournament {
         player.set_name(Name::default());
     }
 
+    /// Leaves nothing of a deleted account. It ends one that the account runs, and a finished one keeps its standings.
+    pub(super) fn forget_account(&mut self, id: &AccountId, now: Timestamp) {
+        if self.organiser.take_if(|organiser| organiser == id).is_some() {
+            self.end(now);
+        }
+        for number in 0..self.players.len() {
+            if self.players[number].identity.account.as_ref() != Some(id) {
+                continue;
+            }
+            if self.status != Status::Finished {
+                self.remove(number);
+            }
+            let player = self.player_mut(number);
+            player.identity = Identity::default();
+            player.set_name(Name::default());
+        }
+    }
+
     pub(super) fn offer_seat(
         &mut self,
         visitor: &Identity,
@@ -112,7 +132,7 @@ impl Tournament {
             return Err(Refusal::NotAllowed);
         }
         let player = self.player_mut(self.find_listed(id)?);
-        if player.identity.account.is_some() {
+        if !player.is_guest() {
             return Err(Refusal::NotAllowed);
         }
         player.links.add(token, now);
@@ -139,7 +159,7 @@ impl Tournament {
         self.find(id).ok().filter(|&number| !self.players[number].removed).ok_or(Refusal::PlayerNotFound)
     }
 
-    fn set_name(&mut self, number: Number, name: Name) -> Result<(), Refusal> {
+    pub(super) fn set_name(&mut self, number: Number, name: Name) -> Result<(), Refusal> {
         if !self.is_free_for(number, &name) {
             return Err(Refusal::NameTaken);
         }

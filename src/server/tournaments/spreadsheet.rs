@@ -6,7 +6,7 @@ use super::standings::Standings;
 
 /// Without it, Excel reads the file in a legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const COLUMNS: [&str; 7] = ["rank", "name", "points", "wins", "draws", "losses", "opponents_points"];
+const COLUMNS: [&str; 6] = ["rank", "name", "points", "wins", "draws", "losses"];
 const MONTHS: &str = "january february march april may june july august september october november december";
 
 pub fn to_csv(standings: &Standings) -> Vec<u8> {
@@ -15,9 +15,10 @@ pub fn to_csv(standings: &Standings) -> Vec<u8> {
         .terminator(Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     file.write_record(COLUMNS).expect("memory takes any write");
-    for (row, details) in &standings.rows {
+    for (row, _) in &standings.rows {
         let name = as_text(row.name.as_str());
-        let record = (row.rank, name, row.points, row.wins, row.draws, row.losses, details.opponents_points);
+        let record =
+            (row.has_played().then_some(row.rank), name, row.points, row.wins, row.draws, row.losses);
         file.serialize(record).expect("memory takes any write");
     }
     file.into_inner().expect("memory takes any write")

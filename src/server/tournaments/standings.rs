@@ -24,9 +24,11 @@ pub struct Standings {
 #[derive(Clone, PartialEq, Serialize, ToSchema)]
 pub struct Row {
     pub id: String,
+    /// Empty for a player who deleted their account after the finish.
     #[schema(value_type = String)]
     pub name: Name,
-    /// Players with equal points and equal `opponents_points` share one.
+    /// By points, and then by fewer losses. Players who are still equal share one. Those with no games share the
+    /// last, which should not be shown.
     pub rank: usize,
     /// 3 for a win, and 1 for a draw.
     pub points: u32,
@@ -41,8 +43,6 @@ pub struct Row {
 pub struct Details {
     /// The player's place in the order of joining, from 0.
     pub number: usize,
-    /// The sum, over their games, of the opponent's points. It ranks players with equal points.
-    pub opponents_points: u32,
     /// Their last five results, oldest first.
     pub form: Vec<Score>,
     /// The room of their game in play, or null.
@@ -61,15 +61,20 @@ pub enum PlayerState {
     Away,
 }
 
+impl Row {
+    pub fn has_played(&self) -> bool {
+        self.wins + self.draws + self.losses > 0
+    }
+}
+
 impl Standings {
     pub fn new(tournament: &Tournament, attendance: &Attendance) -> Self {
-        let points: Vec<_> = tournament.players.iter().map(|player| player.points()).collect();
-        let row = |(number, player)| row(number, player, &points, attendance.has(number));
+        let row = |(number, player)| row(number, player, attendance.has(number));
         let mut rows: Vec<_> = tournament.listed_players().map(row).collect();
 
-        let merit = |(row, details): &(Row, Details)| Reverse((row.points, details.opponents_points));
+        let merit = |(row, _): &(Row, Details)| (!row.has_played(), Reverse(row.points), row.losses);
         rows.sort_by_key(merit);
-        let mut places = vec![None; points.len()];
+        let mut places = vec![None; tournament.players.len()];
         for place in 0..rows.len() {
             let is_tied = place > 0 && merit(&rows[place]) == merit(&rows[place - 1]);
             rows[place].0.rank = if is_tied { rows[place - 1].0.rank } else { place + 1 };
@@ -89,8 +94,8 @@ impl Standings {
     }
 }
 
-/// With no rank yet. `points` is everyone's, by number.
-fn row(number: Number, player: &Player, points: &[u32], is_connected: bool) -> (Row, Details) {
+/// With no rank yet.
+fn row(number: Number, player: &Player, is_connected: bool) -> (Row, Details) {
     let state = match player.game {
         Some(_) => PlayerState::Playing,
         None if player.paused => PlayerState::Paused,
@@ -101,7 +106,7 @@ fn row(number: Number, player: &Player, points: &[u32], is_connected: bool) -> (
         id: player.id.clone(),
         name: player.name.clone(),
         rank: 0,
-        points: points[number],
+        points: player.points(),
         wins: player.count(Score::Win),
         draws: player.count(Score::Draw),
         losses: player.count(Score::Loss),
@@ -110,10 +115,12 @@ fn row(number: Number, player: &Player, points: &[u32], is_connected: bool) -> (
     let recent = &player.played[player.played.len().saturating_sub(FORM_LENGTH)..];
     let details = Details {
         number,
-        opponents_points: player.opponents().map(|opponent| points[opponent]).sum(),
         form: recent.iter().map(|&Played(_, _, score)| score).collect(),
         room: player.game.map(|game| game.room),
-        guest: player.identity.account.is_none(),
+        guest: player.is_guest(),
     };
     (row, details)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,7 @@
 //! A tournament's rules, with no I/O: [`Tournament::step`] gives the next tournament or a refusal.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use strum::{AsRefStr, EnumString};
@@ -12,13 +13,16 @@ use super::player::{GameInPlay, Number, Played, Player, Score};
 use super::settings::{Minutes, Settings};
 use super::{Command, Refusal};
 use crate::Mark;
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::{Code, Likeness, Name};
 use crate::server::live::Event;
 use crate::server::rooms::{ByMark, GameResult};
 use crate::server::store::AccountId;
 use crate::server::token::Hash;
+
+/// Long enough for the podium to stay on a projector, which needs no sign-in.
+pub const PUBLIC_AFTER_FINISH: Duration = Duration::from_hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, ToSchema, AsRefStr, EnumString)]
 #[serde(rename_all = "snake_case")]
@@ -53,7 +57,8 @@ pub enum Action {
 pub struct Tournament {
     pub(super) code: Code,
     pub(super) version: i64,
-    pub(super) organiser: AccountId,
+    /// `None` once they have deleted their account.
+    pub(super) organiser: Option<AccountId>,
     /// Of their account's name, which no player may resemble.
     pub(super) organiser_likeness: Likeness,
     pub(super) created_at: Timestamp,
@@ -64,6 +69,8 @@ pub struct Tournament {
     pub(super) started_at: Option<Timestamp>,
     /// When the last game may start.
     pub(super) ends_at: Option<Timestamp>,
+    /// When the last game had ended too.
+    pub(super) finished_at: Option<Timestamp>,
     /// By number. Each is shared between versions, so that a change copies and saves only those that it touches.
     pub(super) players: Vec<Arc<Player>>,
 }
@@ -78,7 +85,7 @@ impl Tournament {
         Self {
             code,
             version: 1,
-            organiser,
+            organiser: Some(organiser),
             organiser_likeness: Likeness::of(name),
             created_at: now,
             changed_at: now,
@@ -87,12 +94,27 @@ impl Tournament {
             locked: false,
             started_at: None,
             ends_at: None,
+            finished_at: None,
             players: Vec::new(),
         }
     }
 
     pub fn is_organiser(&self, visitor: &Identity) -> bool {
-        visitor.account.as_ref() == Some(&self.organiser)
+        self.organiser.is_some() && self.organiser == visitor.account
+    }
+
+    /// The earliest that the visitor can be shut out, as all but its organiser and players are soon after the finish.
+    pub fn readable_until(&self, visitor: &Identity, now: Timestamp) -> Result<Option<Timestamp>, Refusal> {
+        if self.includes(visitor) {
+            return Ok(None);
+        }
+        let until = self.finished_at.unwrap_or(now) + PUBLIC_AFTER_FINISH;
+        if now < until { Ok(Some(until)) } else { Err(Refusal::TournamentEnded) }
+    }
+
+    /// Whether the visitor runs it or plays in it.
+    pub fn includes(&self, visitor: &Identity) -> bool {
+        self.is_organiser(visitor) || self.seat_of(visitor).is_some()
     }
 
     /// The room of the player's game in play.
@@ -101,8 +123,11 @@ impl Tournament {
     }
 
     /// When [`Event::Deadline`] next has something to do.
-    pub(super) fn next_deadline(&self, attendance: &Attendance) -> Option<Timestamp> {
+    pub(super) fn next_deadline(&self, attendance: &Attendance, time: Time) -> Option<Timestamp> {
         let ends_at = self.ends_at.filter(|_| self.status == Status::Playing)?;
+        if self.missed_clock_step(time).is_some() {
+            return Some(time.now);
+        }
         Some(Queue::new(&self.players, attendance).next_pairing().map_or(ends_at, |time| time.min(ends_at)))
     }
 
@@ -113,11 +138,11 @@ impl Tournament {
         &self,
         event: &Event<Action>,
         attendance: &Attendance,
-        now: Timestamp,
+        time: Time,
         new_code: fn() -> Code,
     ) -> Result<Option<Self>, Refusal> {
-        let mut next = self.clone();
-        next.settle_status(now);
+        let now = time.now;
+        let mut next = self.as_of(time);
         if let Event::Action(visitor, action) = event {
             match action {
                 Action::Command(command) => next.execute(command, visitor, now)?,
@@ -138,6 +163,14 @@ impl Tournament {
         Ok(self.followed_by(next, now))
     }
 
+    /// A copy that has caught up with the time, ready to be changed.
+    pub(super) fn as_of(&self, time: Time) -> Self {
+        let mut next = self.clone();
+        next.follow_clock(time);
+        next.settle_status(time.now);
+        next
+    }
+
     /// `next` as the following version, if it differs.
     pub(super) fn followed_by(&self, next: Self, now: Timestamp) -> Option<Self> {
         (next != *self).then(|| Self { version: self.version + 1, changed_at: now, ..next })
@@ -149,8 +182,7 @@ impl Tournament {
             Command::Pause { paused } => self.pause(visitor, *paused, now)?,
             _ if !self.is_organiser(visitor) => return Err(Refusal::NotAllowed),
             Command::Start => self.start(now)?,
-            Command::End if self.status < Status::Finishing => self.ends_at = Some(now),
-            Command::End => {}
+            Command::End => self.end(now),
             Command::SetMinutes { minutes } => self.set_minutes(*minutes, now)?,
             Command::Lock { locked } => self.locked = self.check_not_over().map(|()| *locked)?,
             Command::Rename { player, name } => self.rename(player, name)?,
@@ -177,6 +209,13 @@ impl Tournament {
         Ok(())
     }
 
+    pub(super) fn end(&mut self, now: Timestamp) {
+        if self.status < Status::Finishing {
+            self.ends_at = Some(now);
+            self.settle_status(now);
+        }
+    }
+
     /// The minutes count from the start, so that sending this twice adds nothing.
     fn set_minutes(&mut self, minutes: i64, now: Timestamp) -> Result<(), Refusal> {
         let minutes = Minutes::new(minutes).ok_or(Refusal::BadMinutes)?;
@@ -194,6 +233,7 @@ impl Tournament {
         }
         if self.status == Status::Finishing && self.players.iter().all(|player| player.game.is_none()) {
             self.status = Status::Finished;
+            self.finished_at = Some(now);
         }
     }
 
@@ -208,7 +248,7 @@ impl Tournament {
             let Some(game) = self.players[number].game.filter(|game| game.room == room) else { continue };
             let player = self.player_mut(number);
             player.game = None;
-            player.free_at = result.map_or(now, |result| result.finished_at) + RESULT_TIME;
+            player.free_at = result.map_or(now, |result| result.finished_at.min(now)) + RESULT_TIME;
             let Some(result) = result else { continue };
             let mark = if game.opens { Mark::X } else { Mark::O };
             let score = match result.winner {

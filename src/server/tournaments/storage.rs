@@ -9,7 +9,7 @@ use super::attendance::{Attendance, Seat};
 use super::standings::Standings;
 use super::state::Status;
 use super::{Action, Refusal, Tournament};
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Event, Found, Loaded, SharedPresence, StateMachine, Storage};
@@ -31,8 +31,8 @@ impl StateMachine for Tournament {
     }
 
     /// An outage does not put off the end, which the class has planned around.
-    fn deadline(&self, attendance: &Attendance, _: Timestamp) -> Option<Timestamp> {
-        self.next_deadline(attendance)
+    fn deadline(&self, attendance: &Attendance, time: Time) -> Option<Timestamp> {
+        self.next_deadline(attendance, time)
     }
 
     fn runs_unattended(&self) -> bool {
@@ -43,9 +43,9 @@ impl StateMachine for Tournament {
         &self,
         event: &Event<Action>,
         attendance: &Attendance,
-        now: Timestamp,
+        time: Time,
     ) -> Result<Option<Self>, Refusal> {
-        self.step(event, attendance, now, Code::generate)
+        self.step(event, attendance, time, Code::generate)
     }
 
     fn admit(&self, visitor: &Identity, attendance: &Attendance) -> Result<Seat, Refusal> {

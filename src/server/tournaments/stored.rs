@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::{Number, Player};
 use super::settings::{Minutes, Names, Settings};
-use super::state::Tournament;
+use super::state::{Status, Tournament};
 use crate::Size;
 use crate::server::clock::{DAY, Timestamp};
 use crate::server::input::{Likeness, Name};
@@ -18,6 +18,7 @@ use crate::server::store::{
     EntrantRow, FoundTournament, RoomRow, SeatsRow, StoreError, StoreResult, StoredTournament, TournamentRow,
 };
 
+/// From the last change.
 const UNSTARTED_LIFETIME: Duration = DAY.saturating_mul(7);
 /// From the end of the pairing.
 const FINISHED_LIFETIME: Duration = DAY.saturating_mul(90);
@@ -35,6 +36,8 @@ struct StoredSettings {
     locked: bool,
     started_at: Option<Timestamp>,
     ends_at: Option<Timestamp>,
+    /// Format 2 did not record it, and `ends_at` stands in for it.
+    finished_at: Option<Timestamp>,
 }
 
 impl Tournament {
@@ -58,7 +61,9 @@ impl Tournament {
             locked,
             started_at,
             ends_at,
+            finished_at,
         } = serde_json::from_str(&row.settings)?;
+        let status = row.status.parse()?;
         let size = Size::new(size).ok_or("no board has that size")?;
         let language = Language::negotiate(&language).tag;
         let players: Vec<Arc<Player>> = serde_json::from_str(entrants)?;
@@ -70,21 +75,23 @@ impl Tournament {
         Ok(Self {
             code: row.code,
             version: row.version,
-            organiser: row.organiser_id.clone().into(),
+            organiser: row.organiser_id.clone().map(Into::into),
             organiser_likeness: Likeness::of(&organiser_name.clone().into()),
             created_at: row.created_at,
             changed_at: row.changed_at,
             settings: Settings { title, size, minutes, allowance: move_seconds, names, language },
-            status: row.status.parse()?,
+            status,
             locked,
             started_at,
             ends_at,
+            finished_at: finished_at.or(ends_at).filter(|_| status == Status::Finished),
             players,
         })
     }
 
     pub(super) fn row(&self) -> TournamentRow {
-        let Self { code, version, created_at, changed_at, locked, started_at, ends_at, .. } = *self;
+        let Self { code, version, created_at, changed_at, locked, started_at, ends_at, finished_at, .. } =
+            *self;
         let Settings { title, size, minutes, allowance, names, language } = self.settings.clone();
         let settings = StoredSettings {
             title,
@@ -96,16 +103,17 @@ impl Tournament {
             locked,
             started_at,
             ends_at,
+            finished_at,
         };
         TournamentRow {
             code,
-            organiser_id: self.organiser.as_str().to_owned(),
+            organiser_id: self.organiser.as_ref().map(|id| id.as_str().to_owned()),
             version,
             status: self.status.as_ref().to_owned(),
             settings: serde_json::to_string(&settings).expect("plain values serialise"),
             created_at,
             changed_at,
-            expires_at: ends_at.map_or(created_at + UNSTARTED_LIFETIME, |end| end + FINISHED_LIFETIME),
+            expires_at: ends_at.map_or(changed_at + UNSTARTED_LIFETIME, |end| end + FINISHED_LIFETIME),
         }
     }
 

@@ -2,12 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::checker::{self, ALLOWANCE};
+use crate::checker;
 use crate::player::Sighting;
 use crate::support::*;
-
-/// In milliseconds.
-const FIRST_ALLOWANCE: i64 = ALLOWANCE + 10_000;
 
 /// All that one player saw.
 pub struct Seen {
@@ -36,6 +33,8 @@ pub struct Score {
 
 #[derive(Clone)]
 pub struct Stored {
+    /// In milliseconds, for each player's first move.
+    pub first_allowance: i64,
     pub standings: Standings,
     /// Oldest first.
     pub games: Vec<Game>,
@@ -156,7 +155,7 @@ fn check_sighting(seen: &Standings, stored: &Stored) -> Vec<String> {
 fn check_overlaps(clients: &[Seen], stored: &Stored) -> Vec<String> {
     let first_states = clients.iter().flat_map(|seen| &seen.rooms).filter(|room| room.version == 1);
     let opened_at: HashMap<_, _> = first_states
-        .filter_map(|room| Some((stored.game_in(&room.code)?, room.deadline? - FIRST_ALLOWANCE)))
+        .filter_map(|room| Some((stored.game_in(&room.code)?, room.deadline? - stored.first_allowance)))
         .collect();
     let mut findings = Vec::new();
     for player in stored.standings.scores.keys() {

@@ -13,14 +13,13 @@ use super::checker::{Seen, Standings};
 use crate::player::{Arena, LOOK_INTERVAL, RECONNECT_PAUSE, Sighting, random_move};
 use crate::support::*;
 
-/// In milliseconds. Moving at once, players would spend nearly all their time between games.
-const MAX_THOUGHT: u64 = 600;
-
 pub struct Entrant {
     pub visitor: Visitor,
     pub tournament: Tournament,
     /// In each game, they let the clock run out after this many moves of their own.
     pub stops_after: Option<usize>,
+    /// In milliseconds, for each move.
+    pub max_thought: u64,
     pub arena: Arc<Arena>,
 }
 
@@ -100,7 +99,7 @@ impl Entrant {
                 && self.stops_after != Some(now.moves.len() / 2)
                 && let Some(command) = random_move(&socket.room, &seat, &now, random)
             {
-                sleep(Duration::from_millis(random.next_u64() % MAX_THOUGHT)).await;
+                sleep(Duration::from_millis(random.next_u64() % self.max_thought)).await;
                 socket.send(command).await;
             }
             match timeout(LOOK_INTERVAL, socket.try_next()).await {

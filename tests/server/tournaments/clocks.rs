@@ -25,11 +25,17 @@ async fn only_a_player_who_runs_out_of_time_without_having_moved_is_paused() {
     let cup = site.tournament().await;
     let mut players = cup.guests(["Idle X", "A", "B", "Idle O", "Slow", "C"]).await;
     cup.order("start").await;
-    // Nobody so much as opens the first two's room.
-    cup.table(&players[2], &players[3]).await.play("a1").await;
-    cup.table(&players[4], &players[5]).await.play("a1 b2").await;
+    let idle = cup.table(&players[0], &players[1]).await;
+    let unanswered = cup.table(&players[2], &players[3]).await;
+    unanswered.play("a1").await;
+    let slow = cup.table(&players[4], &players[5]).await;
+    slow.play("a1 b2").await;
 
-    site.pass(130 * SECOND + GRACE, &mut players).await;
+    site.pass(120 * SECOND + GRACE, &mut players).await;
+    slow.guest_socket().await;
+    site.pass(10 * SECOND, &mut players).await;
+    idle.guest_socket().await;
+    unanswered.host.socket(&unanswered.room).await;
 
     let state = cup.settled().await;
     assert_eq!(column(&state, "name"), json!(["A", "B", "C", "Idle X", "Idle O", "Slow"]));
@@ -37,6 +43,28 @@ async fn only_a_player_who_runs_out_of_time_without_having_moved_is_paused() {
     assert_eq!(column(&state, "state"), json!(["ready", "ready", "ready", "paused", "paused", "ready"]));
     players[0].pause(false).await;
     assert_eq!(row_of(&cup.state().await, &players[0].id)["state"], "ready");
+}
+
+#[tokio::test]
+async fn a_game_with_neither_player_for_two_minutes_counts_for_nobody_and_pauses_nobody() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let [ann, bob] = cup.guests(["Ann", "Bob"]).await;
+    cup.order("start").await;
+    let table = cup.table(&ann, &bob).await;
+    drop((ann, bob));
+    site.clock.advance(130 * SECOND + GRACE + 2 * MINUTE - MILLISECOND);
+    assert_eq!(cup.organiser.look(&table.room).await.unwrap()["room"]["status"], "playing");
+
+    site.clock.advance(MILLISECOND);
+
+    let state = cup.settled().await;
+    assert_eq!([column(&state, "points"), column(&state, "losses")], [json!([0, 0]), json!([0, 0])]);
+    assert_eq!((column(&state, "state"), cup.games().await.len()), (json!(["away", "away"]), 0));
+    assert_eq!(verdict(table.host.look(&table.room).await), "410 room_closed");
+    let mut back = [cup.enter(&table.host, "Ann").await, cup.enter(&table.guest, "Bob").await];
+    site.pass(RESULT_TIME, &mut back).await;
+    assert_ne!(back[0].room().await.0, table.room.0);
 }
 
 #[tokio::test]
@@ -48,10 +76,13 @@ async fn a_lid_that_is_closed_in_mid_game_costs_that_game_and_no_other() {
     cup.table(&ann, &bob).await.play(X_WINS).await;
     cup.settled().await;
     site.pass(RESULT_TIME, [&mut ann, &mut bob]).await;
-    cup.table(&bob, &ann).await.play("a1 b2 c3").await;
+    let table = cup.table(&bob, &ann).await;
+    table.play("a1 b2 c3").await;
+    let mut board = bob.visitor.socket(&table.room).await;
 
     // From here on, Ann's socket stays open and says nothing.
     site.pass(3 * SECOND + GRACE, [&mut ann, &mut bob]).await;
+    board.result().await;
     ann.socket.read_until(|socket| row_of(&socket.tournament, &ann.id)["losses"] == 1).await;
     site.pass(RESULT_TIME - SECOND, [&mut bob]).await;
     cup.until("Ann to be missed", |state| row_of(state, &ann.id)["state"] == "away").await;
@@ -107,7 +138,7 @@ async fn it_finishes_with_nobody_connected() {
 
     finish_unattended(&site).await;
 
-    assert_eq!(column(&cup.state().await, "points"), json!([3, 0]));
+    assert_eq!(column(&cup.state().await, "points"), json!([0, 0]));
     eventually("its task to end", async || site.metric("noughts_tournaments").await == 0.0).await;
 }
 
@@ -131,8 +162,8 @@ async fn after_a_kill_it_finishes_with_nobody_connected_and_each_game_counts_onc
 
     let cup = cup.at(&site.url);
     let state = cup.state().await;
-    assert_eq!(column(&state, "name"), json!(["Ann", "Dan", "Bob", "Cat"]));
-    assert_eq!((column(&state, "points"), cup.games().await.len()), (json!([3, 3, 0, 0]), 2));
+    assert_eq!(column(&state, "name"), json!(["Ann", "Bob", "Cat", "Dan"]));
+    assert_eq!((column(&state, "points"), cup.games().await.len()), (json!([3, 0, 0, 0]), 1));
 }
 
 #[tokio::test]

@@ -45,18 +45,6 @@ async fn its_organiser_deletes_it_in_mid_play() {
 }
 
 #[tokio::test]
-async fn it_goes_with_its_organisers_account() {
-    let site = Site::start().await;
-    let (cup, _players, _) = in_mid_play(&site).await;
-
-    cup.organiser.delete_account().await.unwrap();
-
-    assert_nothing_is_left(&site).await;
-    assert_eq!(verdict(cup.look(&cup.stranger()).await), "404 tournament_not_found");
-    eventually("the account to go", async || site.database.count("accounts").await == 0).await;
-}
-
-#[tokio::test]
 async fn a_deletion_that_is_cut_short_hides_it_at_once_and_is_finished_later() {
     let site = Site::start().await;
     let (cup, _players, _) = in_mid_play(&site).await;
@@ -93,18 +81,27 @@ async fn an_account_keeps_its_games_without_the_guests_names() {
 /// `younger` is due a millisecond after `older`, so it shows that the sweep took nothing early.
 async fn assert_expiry(site: &Site, older: &Tournament, younger: &Tournament, days: u32) {
     site.clock.advance(days * DAY - MILLISECOND);
-    eventually("the older one to go", async || older.look(&site.visitor()).await.is_err()).await;
-    assert_eq!(verdict(younger.look(&site.visitor()).await), "ok");
+    eventually("the older one to go", async || {
+        verdict(older.look(&site.visitor()).await) == "404 tournament_not_found"
+    })
+    .await;
+    assert_eq!(
+        site.database
+            .count(&format!("tournaments WHERE code = '{}' AND status <> 'deleted'", younger.code))
+            .await,
+        1
+    );
     site.clock.advance(5 * MINUTE);
     assert_nothing_is_left(site).await;
 }
 
 #[tokio::test]
-async fn one_that_never_starts_goes_after_seven_days() {
+async fn one_that_never_starts_goes_seven_days_after_its_last_change() {
     let site = Site::start().await;
-    let older = site.tournament_with(json!({"title": NAMES[0]})).await;
+    let younger = site.tournament().await;
+    site.clock.advance(6 * DAY);
+    let older = Tournament::create(&younger.organiser, json!({"title": NAMES[0]})).await;
     site.clock.advance(MILLISECOND);
-    let younger = Tournament::create(&older.organiser, json!({})).await;
     younger.add(NAMES[1]).await;
 
     assert_expiry(&site, &older, &younger, 7).await;

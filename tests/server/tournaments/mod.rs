@@ -1,6 +1,7 @@
 //! Tournaments. Most of these hold the site's clock, so that nobody is paired again until the test moves it.
 
 pub mod access;
+mod account_deletion;
 mod clocks;
 mod codes;
 mod commands;
@@ -10,6 +11,7 @@ mod limits;
 mod names;
 mod pairing;
 mod play;
+mod privacy;
 mod removal;
 mod seat_links;
 mod sockets;

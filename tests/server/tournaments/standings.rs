@@ -1,31 +1,33 @@
 use crate::support::*;
 
 #[tokio::test]
-async fn equal_points_are_ranked_by_the_opponents_points_and_then_share_a_rank() {
+async fn equal_points_are_ranked_by_fewer_losses_and_then_share_a_rank_and_those_with_no_games_come_last() {
     let site = Site::start().await;
     let cup = site.tournament().await;
-    let mut players = cup.guests(["Ann", "Bob", "Cat", "Dan", "Eve", "Fay"]).await;
+    cup.add("Absent").await;
+    let mut players = cup.guests(["Cleo", "Dev", "Ben", "Ada"]).await;
+    players[2].pause(true).await;
+    players[3].pause(true).await;
     cup.order("start").await;
-    for (x, moves) in [(0, X_WINS), (2, X_WINS), (4, NO_LINES)] {
-        cup.table(&players[x], &players[x + 1]).await.play(moves).await;
-    }
-    let state = cup.settled().await;
-    assert_eq!(column(&state, "name"), json!(["Ann", "Cat", "Eve", "Fay", "Bob", "Dan"]));
-    assert_eq!(column(&state, "rank"), json!([1, 1, 3, 3, 5, 5]));
 
-    for resting in [0, 1, 2, 4] {
-        players[resting].pause(true).await;
+    // Cleo beats Dev, Ben beats Cleo, and Ada beats Ben.
+    for (winner, loser) in [(0, 1), (2, 0), (3, 2)] {
+        for (number, player) in players.iter_mut().enumerate() {
+            player.pause(number != winner && number != loser).await;
+        }
+        site.pass(RESULT_TIME, &mut players).await;
+        let room_in = |state: &Value| row_of(state, &players[loser].id)["details"]["room"].clone();
+        let state = cup.until("a pairing", |state| room_in(state).is_string()).await;
+        let room = Room(room_in(&state).as_str().unwrap().into());
+        players[loser].visitor.order(&room, "resign").await.unwrap();
+        cup.settled().await;
     }
-    site.pass(RESULT_TIME, &mut players).await;
-    cup.table(&players[3], &players[5]).await.play(X_WINS).await;
 
-    // Dan has met Cat and Fay, Cat has met Dan, and Ann only Bob.
-    let state = cup.settled().await;
-    assert_eq!(column(&state, "name"), json!(["Dan", "Cat", "Ann", "Fay", "Eve", "Bob"]));
-    assert_eq!(column(&state, "points"), json!([3, 3, 3, 1, 1, 0]));
-    assert_eq!(column(&state, "rank"), json!([1, 2, 3, 4, 5, 6]));
-    let details = &state["players"][0]["details"];
-    assert_eq!((&details["opponents_points"], &details["form"]), (&json!(4), &json!(["loss", "win"])));
+    let state = cup.state().await;
+    assert_eq!(column(&state, "name"), json!(["Ada", "Cleo", "Ben", "Dev", "Absent"]));
+    assert_eq!(column(&state, "points"), json!([3, 3, 3, 0, 0]));
+    assert_eq!(column(&state, "rank"), json!([1, 2, 2, 4, 5]));
+    assert_eq!(state["players"][1]["details"]["form"], json!(["win", "loss"]));
 }
 
 #[tokio::test]
@@ -59,8 +61,8 @@ async fn the_csv_has_every_name_as_text_with_its_accents() {
 
     assert_eq!(file.headers()["content-type"], "text/csv; charset=utf-8");
     assert_says(file.headers()["content-disposition"].to_str().unwrap(), "attachment");
-    let leaders = "\u{feff}\"rank\",\"name\",\"points\",\"wins\",\"draws\",\"losses\",\"opponents_points\"\r\n\
-                   1,\"Zoë\",3,1,0,0,0\r\n2,\"'=1+1\",0,0,0,1,3\r\n";
-    let rest = others.map(|(_, cell)| format!("3,\"{cell}\",0,0,0,0,0\r\n")).concat();
+    let leaders = "\u{feff}\"rank\",\"name\",\"points\",\"wins\",\"draws\",\"losses\"\r\n\
+                   1,\"Zoë\",3,1,0,0\r\n2,\"'=1+1\",0,0,0,1\r\n";
+    let rest = others.map(|(_, cell)| format!("\"\",\"{cell}\",0,0,0,0\r\n")).concat();
     assert_eq!(str::from_utf8(&file.bytes().await.unwrap()).unwrap(), format!("{leaders}{rest}"));
 }

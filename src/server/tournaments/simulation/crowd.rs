@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::referee::Referee;
-use crate::server::clock::Timestamp;
+use crate::server::clock::{Time, Timestamp};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::Event;
@@ -130,9 +130,13 @@ impl Crowd {
                 self.disturb(player);
             }
         }
-        if self.tournament.next_deadline(&self.attendance).is_some_and(|deadline| deadline <= now) {
+        if self
+            .tournament
+            .next_deadline(&self.attendance, Time::at(now))
+            .is_some_and(|deadline| deadline <= now)
+        {
             let version = self.tournament.version;
-            self.step(&Event::Deadline { healthy_since: Timestamp::default() });
+            self.step(&Event::Deadline { heard_at: None });
             assert!(self.tournament.version > version, "a deadline came with nothing to do");
         }
         self.referee.check_waits(now);
@@ -213,7 +217,7 @@ impl Crowd {
 
     /// Opens the rooms that the server would: those that a save of the new version holds.
     fn step(&mut self, event: &Event<Action>) {
-        let next = self.tournament.step(event, &self.attendance, self.now, Code::generate).unwrap();
+        let next = self.tournament.step(event, &self.attendance, Time::at(self.now), Code::generate).unwrap();
         let Some(next) = next else { return };
         let mut started = Vec::new();
         for change in next.changes_since(&self.tournament) {

@@ -1,5 +1,6 @@
 //! The rules as they are published, checked against a record that is kept apart from the tournament's own.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use crate::Mark;
@@ -23,6 +24,7 @@ pub struct Record {
     is_playing: bool,
     free_from: Timestamp,
     points: u32,
+    losses: u32,
     pub opponents: Vec<Number>,
     pub opening_surplus: i32,
     pub forfeits: u32,
@@ -65,6 +67,7 @@ impl Referee {
             record.is_playing = false;
             record.free_from = result.finished_at + Duration::from_secs(5);
             record.points += result.winner.map_or(1, |winner| if winner == mark { 3 } else { 0 });
+            record.losses += u32::from(result.winner == Some(!mark));
             record.opponents.push(players[!mark]);
             record.opening_surplus += if mark == Mark::X { 1 } else { -1 };
             if result.absent == Some(mark) {
@@ -111,16 +114,14 @@ impl Referee {
 
     pub fn check_standings(&self, tournament: &Tournament) {
         assert!(!self.players.iter().any(|record| record.is_playing), "it finished with a game in play");
-        let merit = |record: &Record| {
-            (record.points, record.opponents.iter().map(|&met| self.players[met].points).sum::<u32>())
-        };
+        let merit = |record: &Record| (!record.opponents.is_empty(), record.points, Reverse(record.losses));
         let merits: Vec<_> = self.players.iter().filter(|record| !record.is_removed).map(merit).collect();
         let rows = Standings::new(tournament, &Attendance::default()).rows;
         assert_eq!(rows.len(), merits.len());
         assert!(rows.is_sorted_by_key(|(row, _)| row.rank));
         for (row, details) in rows {
             let record = &self.players[details.number];
-            assert_eq!((row.points, details.opponents_points), merit(record));
+            assert_eq!((row.points, row.losses), (record.points, record.losses));
             assert_eq!((row.wins + row.draws + row.losses) as usize, record.opponents.len());
             assert_eq!(row.rank, 1 + merits.iter().filter(|&&other| other > merit(record)).count());
         }

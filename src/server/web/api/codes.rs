@@ -11,6 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::visitor::Visitor;
+use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Error, Handle, Snapshot, StateMachine};
 use crate::server::tournaments::CodeKind;
@@ -57,13 +58,14 @@ pub async fn look_up<M: StateMachine>(
     app: &App,
     address: IpAddr,
     handle: &Handle<M>,
+    visitor: &Arc<Identity>,
     belongs: impl Fn(&M) -> bool,
 ) -> WebResult<Arc<Snapshot<M>>>
 where
     Problem: From<Error<M::Refusal>>,
 {
     // The limit is asked after the look-up, so that guesses sent together gain nothing.
-    let found = handle.get().await;
+    let found = handle.get(visitor).await;
     match &found {
         Err(Error::NotFound) => return Err(wrong_code(app, address, Error::<M::Refusal>::NotFound)),
         Ok(snapshot) if belongs(&snapshot.state) => {}

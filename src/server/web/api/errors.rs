@@ -102,6 +102,7 @@ impl From<tournaments::Refusal> for Problem {
             Refusal::NotAllowed | Refusal::Removed => StatusCode::FORBIDDEN,
             Refusal::BadSeatLink => StatusCode::BAD_REQUEST,
             Refusal::PlayerNotFound => StatusCode::NOT_FOUND,
+            Refusal::TournamentEnded => StatusCode::GONE,
             Refusal::NameTaken
             | Refusal::TournamentFull
             | Refusal::TournamentLocked

@@ -7,13 +7,14 @@ use axum::http::request::Parts;
 
 use super::codes::{PathCode, look_up, wrong_code};
 use super::visitor::Visitor;
+use crate::server::clock::Timestamp;
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::live::{self, Handle, Snapshot, Subscription};
 use crate::server::tournaments::{Action, Refusal, Rows, Tournament, YourTournament};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
-/// A tournament as it was when the request came.
+/// A tournament that the visitor may read, as it was when the request came.
 pub struct OpenTournament {
     pub code: Code,
     pub visitor: Visitor,
@@ -36,6 +37,10 @@ impl OpenTournament {
         Ok(self.handle.subscribe(&self.identity).await?)
     }
 
+    pub fn readable_until(&self, app: &App) -> Result<Option<Timestamp>, Refusal> {
+        self.snapshot.state.readable_until(&self.identity, app.clock.now())
+    }
+
     pub fn check_organiser(&self) -> Result<(), Refusal> {
         if self.snapshot.state.is_organiser(&self.identity) { Ok(()) } else { Err(Refusal::NotAllowed) }
     }
@@ -45,14 +50,26 @@ impl FromRequestParts<App> for OpenTournament {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
+        let UncheckedTournament(tournament) = UncheckedTournament::from_request_parts(parts, app).await?;
+        tournament.readable_until(app)?;
+        Ok(tournament)
+    }
+}
+
+/// A tournament that the visitor may not be allowed to read, unless they have a seat link to it.
+pub struct UncheckedTournament(pub OpenTournament);
+
+impl FromRequestParts<App> for UncheckedTournament {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let PathCode(code) = PathCode::from_request_parts(parts, app).await?;
         let visitor = Visitor::from_request_parts(parts, app).await?;
         let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
         let code = code.ok_or_else(|| wrong_code(app, visitor.address, live::Error::<Refusal>::NotFound))?;
         let handle = app.tournaments.registry.handle(code);
-        let belongs =
-            |found: &Tournament| found.is_organiser(&identity) || found.seat_of(&identity).is_some();
-        let snapshot = look_up(app, visitor.address, &handle, belongs).await?;
-        Ok(Self { code, visitor, identity, snapshot, handle })
+        let belongs = |found: &Tournament| found.includes(&identity);
+        let snapshot = look_up(app, visitor.address, &handle, &identity, belongs).await?;
+        Ok(Self(OpenTournament { code, visitor, identity, snapshot, handle }))
     }
 }

@@ -41,13 +41,15 @@ fn drop_defaults(schema: &mut Value) {
 
 fn add_refusals(path: &str, operation: &mut Value) {
     let is_of_room = path.starts_with("/rooms/{code}");
+    let is_of_tournament = path.starts_with("/tournaments/{code}");
     let refusals = [
         (operation.get("security").is_some(), "401", "`signed_out`"),
         (true, "403", "`foreign_origin`"),
         (is_of_room, "404", "`room_not_found`"),
-        (path.starts_with("/tournaments/{code}"), "404", "`tournament_not_found`"),
+        (is_of_tournament, "404", "`tournament_not_found`"),
         (true, "408", "`too_slow`"),
         (is_of_room, "410", "`room_closed`"),
+        (is_of_room || is_of_tournament, "410", "`tournament_ended`"),
         (true, "413", "`too_large`"),
         (operation.get("requestBody").is_some(), "422", "`invalid`"),
         (true, "429", "`rate_limited`, with `Retry-After`"),

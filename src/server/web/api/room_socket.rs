@@ -25,7 +25,7 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
     (status = 426, description = "`upgrade_required`"),
 ))]
 pub async fn open_socket(app: App, room: OpenRoom, upgrade: Upgrade) -> WebResult<Response> {
-    upgrade.accept(app, &room.visitor, room.subscribe()).await
+    upgrade.accept(app, &room.visitor, room.readable_until, room.subscribe()).await
 }
 
 impl Protocol for Room {

@@ -35,7 +35,8 @@ pub async fn open_tournament_socket(
     tournament: OpenTournament,
     upgrade: Upgrade,
 ) -> WebResult<Response> {
-    upgrade.accept(app, &tournament.visitor, tournament.subscribe()).await
+    let expires_at = tournament.readable_until(&app)?;
+    upgrade.accept(app, &tournament.visitor, expires_at, tournament.subscribe()).await
 }
 
 impl Protocol for Tournament {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::games::{PagingQuery, cursor_in};
-use super::open_tournament::OpenTournament;
+use super::open_tournament::{OpenTournament, UncheckedTournament};
 use super::rooms::{JoinForm, SeatLink, parse_size};
 use super::visitor::{Member, Visitor};
 use crate::server::input::Name;
@@ -137,7 +137,8 @@ pub async fn delete_tournament(app: App, tournament: OpenTournament) -> WebResul
     (status = 409, description = "`name_taken`, `tournament_full`, `tournament_locked` or `tournament_over`"),
 ))]
 pub async fn join_tournament(
-    mut tournament: OpenTournament,
+    app: App,
+    UncheckedTournament(mut tournament): UncheckedTournament,
     Form(form): Form<JoinForm>,
 ) -> WebResult<Json<YourTournament>> {
     form.check_cookie(&tournament.visitor)?;
@@ -145,6 +146,7 @@ pub async fn join_tournament(
         let token = Token::parse(&token).ok_or(Refusal::BadSeatLink)?;
         return tournament.act(Action::ClaimSeat(token.hash())).await.map(Json);
     }
+    tournament.readable_until(&app)?;
     let name = match form.name.filter(|_| !tournament.snapshot.state.generates_names()) {
         Some(name) => Some(field("name", Name::parse(&name))?),
         None => tournament.visitor.account_name(),
@@ -201,7 +203,7 @@ pub async fn tournament_games(
 
 /// The standings, for a spreadsheet.
 ///
-/// A name that a spreadsheet would take for a formula, a number or a date has an apostrophe before it.
+/// A player with no games has no rank. A name that a spreadsheet would take for a formula, a number or a date has an apostrophe before it.
 #[utoipa::path(get, path = "/tournaments/{code}/standings.csv", tag = "tournaments", params(("code" = String, Path)), responses(
     (status = 200, description = "UTF-8, with a byte-order mark", body = String, content_type = "text/csv"),
     (status = 403, description = "`not_allowed`"),

@@ -7,6 +7,7 @@ use axum::http::request::Parts;
 use axum::response::Response;
 
 use super::visitor::Visitor;
+use crate::server::clock::Timestamp;
 use crate::server::live::Subscription;
 use crate::server::web::plumbing::listener::Client;
 use crate::server::web::plumbing::socket::{self, Protocol};
@@ -19,10 +20,12 @@ pub struct Upgrade {
 
 impl Upgrade {
     /// Opens the socket, within the address's limit, for as long as the visitor's sign-in lasts.
+    /// At `expires_at` it is closed, so that the visitor is checked again as they reconnect.
     pub async fn accept<P: Protocol>(
         self,
         app: App,
         visitor: &Visitor,
+        expires_at: Option<Timestamp>,
         subscription: impl Future<Output = WebResult<Subscription<P>>>,
     ) -> WebResult<Response> {
         let slot = app.limits.sockets.take(Some(self.client.address))?;
@@ -33,6 +36,7 @@ impl Upgrade {
             self.upgrade,
             subscription,
             sign_in.revoked.clone(),
+            expires_at,
             (self.client.slot, slot, sign_in),
         ))
     }

@@ -66,10 +66,6 @@ impl Problem {
         Self { next, ..self }
     }
 
-    pub fn is_unavailable(&self) -> bool {
-        self.status == StatusCode::SERVICE_UNAVAILABLE
-    }
-
     /// For a request whose body is left unread.
     pub fn closing(self) -> Self {
         Self { closes_connection: true, ..self }

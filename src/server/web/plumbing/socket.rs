@@ -58,25 +58,26 @@ pub trait Protocol: StateMachine {
     fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close>;
 }
 
-/// Accepts the upgrade. The socket ends when `revoked` is cancelled, and keeps `guards` until it has.
+/// Accepts the upgrade. The socket ends when `revoked` is cancelled or at `expires_at`, and keeps `guards` until then.
 pub fn open<P: Protocol>(
     app: App,
     upgrade: WebSocketUpgrade,
     subscription: Subscription<P>,
     revoked: CancellationToken,
+    expires_at: Option<Timestamp>,
     guards: impl Send + 'static,
 ) -> Response {
     let guards = (guards, Counted::new(&app.metrics.sockets), app.tasks.token());
     let span = Span::current();
     let upgrade =
         upgrade.read_buffer_size(READ_BUFFER).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
-    upgrade.on_upgrade(|socket| {
+    upgrade.on_upgrade(move |socket| {
         let sent = (subscription.updates.borrow().clone(), Instant::now());
         let command_rate = app.clock.instant();
         let mut connection =
             Box::new(Connection { socket, subscription, app, command_rate, sent, held_back: None });
         let serve = async move {
-            let Err(close) = connection.serve(&revoked).await;
+            let Err(close) = connection.serve(&revoked, expires_at).await;
             Box::pin(connection.close(close)).await;
             drop(guards);
         };
@@ -98,10 +99,17 @@ struct Connection<P: Protocol> {
 
 impl<P: Protocol> Connection<P> {
     /// Each turn of the loop queues a message or two, and then flushes them in one write.
-    async fn serve(&mut self, revoked: &CancellationToken) -> Result<Infallible, Close> {
+    async fn serve(
+        &mut self,
+        revoked: &CancellationToken,
+        expires_at: Option<Timestamp>,
+    ) -> Result<Infallible, Close> {
         let mut revoked = pin!(revoked.cancelled());
+        let mut expired =
+            OptionFuture::from(expires_at.map(|time| Box::pin(self.app.clock.sleep_until(time))));
         let mut ping_due = pin!(self.app.clock.sleep(P::PING_INTERVAL));
         let mut silent_pings = 0;
+        let mut pinged_for = None;
         let hello =
             self.subscription.updates.borrow().state.hello(&self.subscription.visitor, self.app.clock.now());
         if let Some(hello) = hello {
@@ -110,12 +118,15 @@ impl<P: Protocol> Connection<P> {
         self.queue_state().await?;
         loop {
             self.flush().await?;
+            let awaited_from = self.subscription.awaited_from().filter(|&from| pinged_for != Some(from));
+            let awaited = OptionFuture::from(awaited_from.map(|from| self.app.clock.sleep_until(from)));
             tokio::select! {
                 biased;
                 () = &mut revoked => {
                     // The change that ended a sign-in may also have closed the room: 4403 leads there too.
                     return Err(if self.app.stopping.is_cancelled() { Close::RESTARTING } else { Close::SEAT_CHANGED });
                 }
+                Some(()) = &mut expired => return Err(Close::SEAT_CHANGED),
                 changed = self.subscription.updates.changed() => {
                     changed.map_err(|_| Close::RESTARTING)?;
                     let previous = self.sent.0.clone();
@@ -130,6 +141,10 @@ impl<P: Protocol> Connection<P> {
                 message = self.socket.recv() => {
                     silent_pings = 0;
                     self.receive(message.ok_or(Close::GONE)??).await?;
+                }
+                Some(()) = awaited => {
+                    pinged_for = awaited_from;
+                    self.socket.feed(Message::Ping(Default::default())).await?;
                 }
                 () = &mut ping_due => {
                     if silent_pings == MAX_SILENT_PINGS {
@@ -149,6 +164,7 @@ impl<P: Protocol> Connection<P> {
                 .take(self.command_rate, self.app.clock.instant())
                 .map_err(|_| Close::TOO_FAST)?;
         }
+        self.subscription.note_heard();
         let Envelope { id, command } = match message {
             Message::Text(text) => Envelope::parse(text.as_bytes()),
             Message::Binary(_) => Envelope::refused(None, "Send commands as text frames.".to_owned()),
