@@ -87,13 +87,15 @@ test("after a kill, both pages show a whole allowance and say why, once", async 
   await site.start();
 
   for (const page of [host, guest]) {
-    await expect(page.locator("#detail")).toHaveText("The site was down for a moment, so the clock has started again.");
+    await expect(page.locator("#detail")).toHaveText(
+      "The site was out of reach for a moment, so the clock has started again.",
+    );
     await expectRightCountdown(page, site, code);
   }
   expect(await deadlineOf(site, code)).toBeGreaterThan(downAt + 300_000);
   await play([host], "c3");
   await expect(guest.locator("#detail")).toHaveText("");
-  expect((await said(guest)).filter((line) => line.includes("The site was down"))).toHaveLength(1);
+  expect((await said(guest)).filter((line) => line.includes("out of reach"))).toHaveLength(1);
 });
 
 for (const [name, screen] of Object.entries({ phone: PHONE, "sideways phone": SIDEWAYS })) {

@@ -291,7 +291,7 @@ test("a latecomer is told how it works, and the podium says why equal points hav
   await ada.command({ type: "pause", paused: true });
   await send(ben, { type: "resign" });
 
-  // Ben opens against Cy. They draw, and Ben's opponents have more points.
+  // Ben opens against Cy. They draw, and only Ben has lost a game.
   await expect(cy.getByRole("grid")).toBeVisible();
   await expect.poll(() => ben.you.room).toBeTruthy();
   await pressAndAgree(host, "End now");
@@ -302,7 +302,9 @@ test("a latecomer is told how it works, and the podium says why equal points hav
   }
 
   await expect(host.locator("#podium span")).toHaveText(["3 points", "1 point", "1 point"]);
-  await expect(host.locator("#tie-break")).toBeVisible();
+  await expect(host.locator("#podium strong")).toHaveText(["Ada", "Cy", "Ben"]);
+  await expect(host.locator("#podium span + small")).toHaveText(["0 losses", "0 losses", "1 loss"]);
+  await expect(host.locator("#tie-break")).toHaveText("With equal points, fewer losses rank higher.");
 });
 
 test("on a phone, Start is on the organiser's first screen", async ({ site, visitor }) => {

@@ -151,11 +151,11 @@ test("five phones join by a code, play, and end on the podium and in the report"
   await press(link(host, "Open the report"));
   await expect(host.locator("#summary")).toHaveText(/^4\sgames/);
   expect(await rowsOf(host, "standings")).toEqual([
-    ["1", "Ada", "6", "2", "0", "0", "6"],
-    ["2", "Ben", "3", "1", "0", "1", "6"],
-    ["2", "Cy", "3", "1", "0", "1", "6"],
-    ["4", "Di", "0", "0", "0", "1", "3"],
-    ["4", "Eli", "0", "0", "0", "1", "3"],
+    ["1", "Ada", "6", "2", "0", "0"],
+    ["2", "Ben", "3", "1", "0", "1"],
+    ["2", "Cy", "3", "1", "0", "1"],
+    ["4", "Di", "0", "0", "0", "1"],
+    ["4", "Eli", "0", "0", "0", "1"],
   ]);
   await expect(host.locator("#report-games strong")).toHaveText([
     "Ada against Ben",

@@ -26,8 +26,7 @@ import { Problem } from "./problem.js";
  * @typedef {{ name: string | null, player?: string }} Side
  * @typedef {Round & { id: string, host: Side, guest: Side, result: Result, finished_at: string,
  *   your_mark?: Mark }} Game
- * @typedef {{ number: number, opponents_points: number, form: ("win" | "draw" | "loss")[], room: string | null,
- *   guest: boolean }} Details
+ * @typedef {{ number: number, form: ("win" | "draw" | "loss")[], room: string | null, guest: boolean }} Details
  * @typedef {{ id: string, name: string, rank: number, points: number, wins: number, draws: number, losses: number,
  *   state: "ready" | "playing" | "paused" | "away", details?: Details }} Entrant
  * @typedef {{ code: string, version: number, title: string, status: "waiting" | "playing" | "finishing" | "finished",

@@ -14,6 +14,8 @@ import { setServerTime } from "./server-time.js";
  * @property {(problem: Problem) => void} ended What it follows is closed, or is not there.
  */
 
+/** The refusals that no retry mends. */
+const ENDINGS = ["room_closed", "room_not_found", "tournament_ended", "tournament_not_found"];
 const HEARTBEAT = 15_000;
 /** Longer than the server takes to give up on its database. */
 const ANSWER_WITHIN = 7_000;
@@ -138,7 +140,7 @@ export class Socket {
   async #diagnose() {
     const answer = await api("GET", this.#path).catch(asProblem);
     if (this.#isOpen || !this.#wanted) return;
-    if (isProblem(answer, "room_closed", "room_not_found", "tournament_not_found")) return this.#end(answer);
+    if (isProblem(answer, ...ENDINGS)) return this.#end(answer);
     if (answer instanceof Problem) {
       this.#failuresWhileHttpWorks = 0;
       return this.#listener.link(answer.code === "offline" ? new Problem("not_connected") : answer);

@@ -121,12 +121,12 @@ export function spokenMove({ names, own }, mover, square) {
   return t(mover === own ? "say.you_played" : "say.played", { name: names[mover], square });
 }
 
+/** @param {{ name: string | null }} player One who has deleted their account, or been removed, has no name. */
+export const nameOf = ({ name }) => (name ? isolated(name) : t("game.deleted_player"));
+
 /**
- * The players of a game. One who has deleted their account, or been removed from a tournament, has no name.
+ * The players of a game.
  * @param {Record<"host" | "guest", { name: string | null }>} game
  * @returns {Record<Mark, string>}
  */
-export function namesOf({ host, guest }) {
-  const [x, o] = [host, guest].map(({ name }) => (name ? isolated(name) : t("game.deleted_player")));
-  return { x, o };
-}
+export const namesOf = ({ host, guest }) => ({ x: nameOf(host), o: nameOf(guest) });

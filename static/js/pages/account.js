@@ -2,7 +2,7 @@ import "../components/shell.js";
 import { clearMessages, onSubmit } from "../components/form.js";
 import { ask } from "../components/question.js";
 import { api, download } from "../lib/api.js";
-import { byId, element, write } from "../lib/dom.js";
+import { base, byId, element, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { confirmMember, followMember } from "../lib/member.js";
 import { goTo, mount, showScreen } from "../lib/page.js";
@@ -54,11 +54,20 @@ onSubmit("export", async () => {
 
 onSubmit("delete", async ({ password }) => {
   const asked = page.state.account?.email;
-  if (!(await ask("delete_account"))) return;
+  if (!(await ask("delete_account", {}, await tournamentsNotice()))) return;
   await confirmMember(asked);
   await api("DELETE", "/me", { password }).catch(wrongPassword);
   await leave();
 });
+
+/** What becomes of the account's tournaments, and the way to delete them. Nothing if it runs none. */
+async function tournamentsNotice() {
+  /** @type {{ tournaments: import("../lib/api.js").YourTournament[] }} */
+  const { tournaments } = await api("GET", "/tournaments");
+  if (!tournaments.some(({ you }) => you.organiser)) return [];
+  const link = element("a", { href: `${base}/organise#earlier` }, t("ask.delete_account.tournaments_first"));
+  return [element("p", {}, t("ask.delete_account.tournaments"), " ", link)];
+}
 
 /** @param {State} state */
 function draw({ account }) {

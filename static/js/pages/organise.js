@@ -28,6 +28,8 @@ followMember(async (account) => {
   if (!account) return;
   const { tournaments } = await keepTrying(() => api("GET", "/tournaments"));
   if (account === page.state.account) page.update({ tournaments });
+  // The list was not there yet when the browser looked for it.
+  if (location.hash === "#earlier") byId("earlier").scrollIntoView();
 }, "signup");
 form.addEventListener("change", () => page.update({ size: chosenSize() }));
 

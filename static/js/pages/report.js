@@ -46,9 +46,9 @@ onClick("more-games", () => addGames()?.querySelector("a")?.focus());
 async function load(owner) {
   /** @param {Partial<State>} changes */
   const update = (changes) => owner === page.state.owner && page.update(changes);
-  const seen = await lookUp(path, "tournament_not_found");
-  if (seen instanceof Problem) return update({ refusal: seen });
-  if (!seen.you.organiser) return update({ refusal: new Problem("not_organiser") });
+  const seen = await lookUp(path, "tournament_not_found", "tournament_ended");
+  if (seen instanceof Problem && seen.code !== "tournament_ended") return update({ refusal: seen });
+  if (!seen.you?.organiser) return update({ refusal: new Problem("not_organiser") });
   update({ tournament: seen.tournament });
 
   const [games, bar] = [await fetchGames(path), byId("progress", HTMLProgressElement)];
@@ -71,9 +71,7 @@ function draw({ account, tournament, reviewed, refusal }) {
   write("facts", facts(dateOf(ends_at ?? created_at), boardAndClockWords(rule)));
   byId("back", HTMLAnchorElement).href = `${base}/t/${code}`;
   byId("csv", HTMLAnchorElement).href = `${base}/api/v1${path}/standings.csv`;
-  drawRows("standings", players, null, ({ points, wins, draws, losses, details }) => {
-    return [points, wins, draws, losses, details?.opponents_points ?? ""];
-  });
+  drawRows("standings", players, null, ({ points, wins, draws, losses }) => [points, wins, draws, losses]);
   show({
     unfinished: status !== "finished",
     working: !reviewed,

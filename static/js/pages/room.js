@@ -122,7 +122,7 @@ function receive(now) {
 
 async function look() {
   if (!code) return end(new Problem("no_code"));
-  const found = await lookUp(`/rooms/${code}`, "room_closed", "room_not_found");
+  const found = await lookUp(`/rooms/${code}`, "room_closed", "room_not_found", "tournament_ended");
   if (found instanceof Problem) end(found);
   else receive(found);
 }

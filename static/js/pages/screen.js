@@ -10,6 +10,7 @@ import { Feed } from "../tournament/feed.js";
 import { LeaderBoards } from "../tournament/leader-boards.js";
 import { drawPodium, winnerWords } from "../tournament/podium.js";
 import { drawNames, drawRows, gameCount } from "../tournament/standings.js";
+import { goneWords } from "../tournament/words.js";
 
 /**
  * @import { Entrant, Tournament } from "../lib/api.js"
@@ -26,7 +27,7 @@ const boards = new LeaderBoards();
 const feed = new Feed(
   codeInAddress((code) => `/t/${code}/screen`),
   {
-    state: ({ tournament }) => page.update({ tournament }),
+    state: ({ tournament }) => page.update({ tournament, ended: undefined }),
     link: (trouble) => page.update({ trouble }),
     ended: (ended) => page.update({ ended, tournament: undefined, trouble: undefined }),
   },
@@ -42,6 +43,7 @@ function draw({ tournament, trouble, ended }) {
   document.body.dataset.shows = screen;
   show({ top: tournament });
   if (screen !== "loading") showTrouble(trouble?.message ?? "");
+  write("gone-title", ended ? goneWords(ended) : "");
   write("gone-detail", ended?.message ?? "");
   feed.setWanted(Boolean(tournament));
   boards.show(screen === "play" ? tournament : undefined);

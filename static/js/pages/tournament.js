@@ -130,6 +130,7 @@ function receive(seen) {
   const isBack = ownRow(seen)?.state === "ready" && old.seen && ownRow(old.seen)?.state === "paused";
   update({
     seen,
+    ended: undefined,
     hasLostPlace: !you.player && (old.hasLostPlace || Boolean(old.seen?.you.player)),
     wantsBreak: old.wantsBreak && !isBack,
   });
@@ -144,7 +145,7 @@ async function join(name) {
   try {
     feed.receive(await takeSeat(feed.path, isNamed ? { name } : {}));
   } catch (error) {
-    if (isProblem(error, "removed", "tournament_not_found")) return feed.look();
+    if (isProblem(error, "removed", "tournament_ended", "tournament_not_found")) return feed.look();
     throw isProblem(error, "name_taken") ? new Problem("name_in_use").at("name") : error;
   }
 }

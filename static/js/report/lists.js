@@ -3,9 +3,9 @@
 import { mistakeWords } from "../analysis/words.js";
 import { card } from "../components/card.js";
 import { base, element } from "../lib/dom.js";
-import { isolated, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { moverOf, notation, other, reviewPath, sceneOf } from "../lib/notation.js";
-import { endingWords, facts, headline, namesOf } from "../lib/words.js";
+import { endingWords, facts, headline, nameOf, namesOf } from "../lib/words.js";
 import { loses, missesWin } from "./review.js";
 
 /**
@@ -18,12 +18,12 @@ import { loses, missesWin } from "./review.js";
  * @param {Entrant} player
  * @param {Slip[]} slips
  */
-export function playerDetails({ name }, slips) {
+export function playerDetails(player, slips) {
   const counts = facts(
     t("report.missed", { count: slips.filter(missesWin).length }),
     t("report.lost", { count: slips.filter(loses).length }),
   );
-  const summary = element("summary", {}, element("strong", {}, isolated(name)), " ", element("small", {}, counts));
+  const summary = element("summary", {}, element("strong", {}, nameOf(player)), " ", element("small", {}, counts));
   const details = element("details", {}, summary);
   const fill = () =>
     details.append(slips.length ? element("ul", {}, ...slips.map(slipItem)) : element("p", {}, t("report.flawless")));

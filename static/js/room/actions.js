@@ -75,7 +75,5 @@ async function showSeatLink(code, kind) {
  * @param {import("../lib/api.js").Room} room
  */
 function topicOf(type, { turn, moves }) {
-  return turn && moves.length >= 2 && (type === "leave" || type === "close")
-    ? /** @type {const} */ (`${type}_round`)
-    : type;
+  return turn && moves.length >= 2 && type !== "resign" ? /** @type {const} */ (`${type}_round`) : type;
 }

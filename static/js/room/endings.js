@@ -20,9 +20,11 @@ export const nextOf = ({ values }, seated) =>
  */
 export function drawEnded({ code, message, values }, seated) {
   const [next, result] = [nextOf({ values }, seated), seated?.room.result];
-  const isForfeit = seated && result?.cause === "left" && result.winner === markOf(seated);
+  const own = seated && markOf(seated);
+  const isForfeit = own && (seated.room.forfeit || (result?.cause === "left" && result.winner === own));
   const closed = t(next ? "ended.moved_on" : isForfeit ? "ended.forfeit" : "ended.closed_detail");
-  write("ended-title", t(code === "room_closed" ? "ended.closed" : "ended.missing"));
+  if (code === "tournament_ended") write("ended-title", t("tournament.ended"));
+  else write("ended-title", t(code === "room_closed" ? "ended.closed" : "ended.missing"));
   write("ended-detail", code === "room_closed" ? closed : message);
   show({ follow: next, "ended-ways": !next });
   byId("follow", HTMLAnchorElement).href = `${base}/r/${next}`;

@@ -8,6 +8,7 @@ import { base, byId, element, onClick, setUsable, show, siteUrl, write } from ".
 import { announce, notifyProblem } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { goTo } from "../lib/page.js";
+import { nameOf } from "../lib/words.js";
 import { PlayerDialog } from "./player-dialog.js";
 import { ruleWords } from "./screens.js";
 import { drawRows, gameCount, ownRow } from "./standings.js";
@@ -117,8 +118,8 @@ function stateOf({ state }) {
 }
 
 /** @param {Entrant} player */
-function editButton({ name }) {
-  const label = t("desk.edit_player", { name: isolated(name) });
+function editButton(player) {
+  const label = t("desk.edit_player", { name: nameOf(player) });
   return element("button", { type: "button", class: "quiet", "aria-label": label }, t("desk.edit"));
 }
 

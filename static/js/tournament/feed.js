@@ -11,7 +11,7 @@ import { Socket } from "../lib/socket.js";
  * @import { YourTournament } from "../lib/api.js"
  * @typedef {object} Listener
  * @property {(seen: YourTournament) => void} state Never one older than the last.
- * @property {(problem: Problem) => void} ended The tournament is not there.
+ * @property {(problem: Problem) => void} ended The tournament is not there, or is no longer open to this visitor.
  * @property {(trouble: Problem | undefined) => void} link What is wrong with the connection, if anything.
  */
 
@@ -51,7 +51,7 @@ export class Feed {
 
   async look() {
     if (!this.code) return this.#listener.ended(new Problem("no_code"));
-    const found = await lookUp(this.path, "tournament_not_found");
+    const found = await lookUp(this.path, "tournament_not_found", "tournament_ended");
     if (found instanceof Problem) this.#listener.ended(found);
     else this.receive(found);
   }

@@ -48,7 +48,10 @@ export class Games {
       link: (trouble) => this.#update({ trouble }),
       waiting: (waiting) => this.#update({ waiting }),
       refused: ({ message }) => notify(message),
-      ended: () => this.leave(),
+      ended: ({ code }) => {
+        if (code === "room_closed") notify(t("tournament.void"));
+        this.leave();
+      },
     });
     this.#connection.socket.isOnClock = true;
     this.#connection.socket.setWanted(true);

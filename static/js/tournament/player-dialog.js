@@ -8,6 +8,7 @@ import { byId, offerFocus, onClick, show, write } from "../lib/dom.js";
 import { notify, notifyProblem } from "../lib/feedback.js";
 import { isolated, listOf, t } from "../lib/i18n.js";
 import { isProblem } from "../lib/problem.js";
+import { nameOf } from "../lib/words.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
 
@@ -68,7 +69,7 @@ export class PlayerDialog {
    * @param {Entrant[]} players
    */
   async remove(players) {
-    const names = players.slice(0, NAMES_ASKED).map(({ name }) => isolated(name));
+    const names = players.slice(0, NAMES_ASKED).map(nameOf);
     const values = { names: listOf(players.length > NAMES_ASKED ? [...names, "…"] : names), count: players.length };
     if (!(await ask(players.length === 1 ? "remove_player" : "remove_players", values))) return;
     await this.#feed.send({ type: "remove_many", players: players.map(({ id }) => id) });
@@ -95,7 +96,7 @@ export class PlayerDialog {
     const player = this.#player;
     if (!player) return this.#dialog.close();
     const later = this.#fromOn(player).length - 1;
-    write("player-title", isolated(player.name));
+    write("player-title", nameOf(player));
     write("remove-later", t("desk.remove_later", { count: later }));
     show({ "place-link": player.details?.guest && !this.#isOver, "remove-later": later > 1 });
   }

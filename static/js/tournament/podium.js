@@ -1,5 +1,6 @@
 import { byId, element, hasChildren, show } from "../lib/dom.js";
-import { isolated, listOf, t } from "../lib/i18n.js";
+import { listOf, t } from "../lib/i18n.js";
+import { nameOf } from "../lib/words.js";
 import { gameCount } from "./standings.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
@@ -13,7 +14,7 @@ const withRank = ({ players }, rank) => players.filter((player) => player.rank =
 export function winnerWords(tournament) {
   const winners = withRank(tournament, 1);
   if (winners.length === 0) return t("podium.no_games");
-  if (winners.length === 1) return t("podium.winner", { name: isolated(winners[0].name) });
+  if (winners.length === 1) return t("podium.winner", { name: nameOf(winners[0]) });
   return t("podium.shared");
 }
 
@@ -22,10 +23,11 @@ export function winnerWords(tournament) {
  * @param {Tournament} tournament
  */
 export function drawPodium(tournament) {
+  const isTieBroken = hasBrokenTie(tournament);
   const steps = [1, 2, 3].flatMap((rank) => {
     const players = withRank(tournament, rank);
     if (players.length === 0) return [];
-    const names = players.slice(0, NAMES_ON_A_STEP).map(({ name }) => isolated(name));
+    const names = players.slice(0, NAMES_ON_A_STEP).map(nameOf);
     const label = element("strong", {}, listOf(names));
     // A long word is set smaller, so that it is not broken, and so are several names.
     const letters = Math.max(...names.flatMap((name) => name.split(" ").map((word) => word.length - 2)));
@@ -34,12 +36,13 @@ export function drawPodium(tournament) {
       label,
       element("small", {}, players.length > names.length ? t("podium.others") : ""),
       element("span", {}, t("podium.points", { count: players[0].points })),
+      element("small", {}, isTieBroken ? t("podium.losses", { count: players[0].losses }) : ""),
     ];
     return element("li", { value: String(rank) }, ...words.flatMap((part) => [part, " "]), element("b", {}, `${rank}`));
   });
   const podium = byId("podium");
   if (!hasChildren(podium, steps)) podium.replaceChildren(...steps);
-  show({ "tie-break": hasBrokenTie(tournament) });
+  show({ "tie-break": isTieBroken });
 }
 
 /** @param {Tournament} tournament Whether someone on the podium is above a player with as many points. */

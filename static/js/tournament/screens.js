@@ -6,7 +6,7 @@ import { isolated, t } from "../lib/i18n.js";
 import { boardAndClockWords, facts } from "../lib/words.js";
 import { drawPodium, winnerWords } from "./podium.js";
 import { drawLeaders, drawNames, gameCount, leadersOf, ownRow } from "./standings.js";
-import { placeWords, waitWords } from "./words.js";
+import { goneWords, placeWords, waitWords } from "./words.js";
 
 /**
  * @import { Tournament, YourTournament } from "../lib/api.js"
@@ -85,6 +85,6 @@ export function drawEnd(seen) {
 
 /** @param {TournamentState} state */
 export function drawGone({ ended }) {
-  write("gone-title", t(ended ? "tournament.missing" : "tournament.removed"));
+  write("gone-title", ended ? goneWords(ended) : t("tournament.removed"));
   write("gone-detail", ended?.message ?? t("tournament.removed_detail"));
 }

@@ -2,6 +2,7 @@
 
 import { byId, element, write } from "../lib/dom.js";
 import { isolated } from "../lib/i18n.js";
+import { nameOf } from "../lib/words.js";
 
 /**
  * @import { Entrant, YourTournament } from "../lib/api.js"
@@ -45,14 +46,11 @@ export function drawRows(id, players, own, cellsOf) {
     const row = old.get(player.id) ?? element("tr", { "data-player": player.id });
     old.delete(player.id);
     row.setAttribute("aria-current", String(player.id === own));
-    [gameCount(player) > 0 ? player.rank : "–", isolated(player.name), ...cellsOf(player)].forEach(
-      (content, column) => {
-        const cell =
-          row.cells[column] ?? row.appendChild(column === 1 ? element("th", { scope: "row" }) : element("td"));
-        if (!(content instanceof Element)) write(cell, String(content));
-        else if (!content.isEqualNode(cell.firstChild)) cell.replaceChildren(content);
-      },
-    );
+    [gameCount(player) > 0 ? player.rank : "–", nameOf(player), ...cellsOf(player)].forEach((content, column) => {
+      const cell = row.cells[column] ?? row.appendChild(column === 1 ? element("th", { scope: "row" }) : element("td"));
+      if (!(content instanceof Element)) write(cell, String(content));
+      else if (!content.isEqualNode(cell.firstChild)) cell.replaceChildren(content);
+    });
     if (body.rows[place] !== row) body.insertBefore(row, body.rows[place] ?? null);
   });
   for (const row of old.values()) row.remove();

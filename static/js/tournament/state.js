@@ -15,7 +15,7 @@
 
 /** @param {TournamentState} state */
 export function screenOf({ seen, game, ended, seatToken }) {
-  if (ended) return "gone";
+  if (ended) return seatToken && ended.code === "tournament_ended" ? "claim" : "gone";
   if (!seen) return "loading";
   const { you, tournament } = seen;
   if (you.player && game?.seated) return "table";

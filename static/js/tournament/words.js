@@ -6,6 +6,9 @@ import { winnerWords } from "./podium.js";
 
 /** @import { YourTournament } from "../lib/api.js" */
 
+/** @param {import("../lib/problem.js").Problem} problem Why the tournament cannot be shown. */
+export const goneWords = ({ code }) => t(code === "tournament_ended" ? "tournament.ended" : "tournament.missing");
+
 /** @param {YourTournament} seen */
 export function placeWords(seen) {
   const own = ownRow(seen);
