@@ -119,10 +119,10 @@ async fn a_move_over_http_that_waits_for_the_database_before_it_reaches_the_room
     let program = Program::on(&database);
     let server = program.serve().await;
     let table = Table::clocked(&program.member(&server, "Host").await, 3).await;
-    let deadline = millis_of(&table.play("a1 b2").await["deadline"]);
+    let deadline = millis_of(&table.play("a1 b2 c3").await["deadline"]);
 
-    // Only the look-up of the sign-in is held up: neither the heartbeat nor a save notices.
-    let lock = database.hold("LOCK sign_ins").await;
+    // Only the read of the room is held up: neither the heartbeat nor a save notices.
+    let lock = database.hold("LOCK presence").await;
     let release = async {
         sleep_until(deadline + 1_500).await;
         drop(lock);
@@ -131,7 +131,7 @@ async fn a_move_over_http_that_waits_for_the_database_before_it_reaches_the_room
         sleep_until(deadline - 300).await;
         let mut answer = "503 unavailable".to_owned();
         while answer == "503 unavailable" {
-            answer = verdict(table.host.play(&table.room, "c3").await);
+            answer = verdict(table.guest.play(&table.room, "b1").await);
         }
         answer
     };

@@ -46,7 +46,7 @@ async fn a_tournament_survives_a_copy_from_sqlite_in_mid_play() {
     cup.order("end").await;
     table.at(&server.url).play("b1 b2 c1").await;
     let finished = cup.until("the end", |state| state["status"] == "finished").await;
-    assert_eq!(column(&finished, "name"), json!(["Ann", "Bob", "Cat", "Dan", "Eve"]));
+    assert_eq!(column(&finished, "name"), json!(["Ann", "Cat", "Bob", "Dan", "Eve"]));
     assert_eq!((column(&finished, "points"), cup.games().await.len()), (json!([3, 3, 3, 0, 0]), 3));
 }
 

@@ -12,13 +12,13 @@ use crate::server::identity::Identity;
 #[derive(Default)]
 pub(super) struct Timing {
     next_try: Option<Instant>,
-    /// When a save of this task's last failed, which may be a fault of its row alone.
+    /// When the database last failed this task, which may be a fault of its row alone.
     failed_at: Timestamp,
     is_failing: bool,
 }
 
 impl<M: StateMachine, S: Storage<M>> Task<M, S> {
-    /// The server's time, in which this task's own failed save counts as an outage.
+    /// The server's time, in which this task's own failure counts as an outage.
     pub(super) fn time(&mut self) -> Time {
         let time = self.registry.health.time();
         // The system clock may have been set back since.
@@ -26,7 +26,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         Time { healthy_since: time.healthy_since.max(self.timing.failed_at), ..time }
     }
 
-    pub(super) fn note_failed_save(&mut self) {
+    pub(super) fn note_failure(&mut self) {
         self.timing.failed_at = self.registry.clock.now();
     }
 
@@ -56,7 +56,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             Err(error) => Err(Error::Store(error)),
         };
         if let Err(Error::Store(error)) = &applied {
-            self.note_failed_save();
+            self.note_failure();
             if !self.timing.is_failing {
                 tracing::warn!("cannot act on a deadline yet: {error}");
             }

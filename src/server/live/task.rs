@@ -15,7 +15,7 @@ use tracing::Instrument;
 
 use super::deadline::Timing;
 use super::handle::{Handle, Message, News, Request, Snapshot, Step, Subscription, answer};
-use super::{Error, Event, LiveResult, Loaded, Registry, StateMachine, Storage};
+use super::{Error, Event, LiveResult, Loaded, Registry, STALL, StateMachine, Storage};
 use crate::server::identity::Identity;
 use crate::server::input::Code;
 use crate::server::store::{Saved, StoreError};
@@ -180,7 +180,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
                 Attempt::Done => return Ok(self.current.clone()),
                 Attempt::CopyMayBeStale => self.reload().await?,
                 Attempt::Conflict => {
-                    Box::pin(self.resolve_conflict(sent_at)).await.inspect_err(|_| self.note_failed_save())?
+                    Box::pin(self.resolve_conflict(sent_at)).await.inspect_err(|_| self.note_failure())?
                 }
             }
         }
@@ -198,7 +198,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         let saved = self.registry.storage.save(&self.current.state, &next, &self.elsewhere).await;
         if saved.is_err() {
             self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD);
-            self.note_failed_save();
+            self.note_failure();
         }
         match saved? {
             Saved::Committed => self.publish(next),
@@ -233,7 +233,12 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     }
 
     async fn reload(&mut self) -> LiveResult<(), M> {
+        let started = Instant::now();
         let loaded = Box::pin(self.registry.load(self.code)).await;
+        // A move that comes over HTTP has to wait for this read.
+        if started.elapsed() > STALL {
+            self.note_failure();
+        }
         self.is_deleted = matches!(loaded, Err(Error::NotFound));
         let loaded = loaded?;
         if self.is_ahead_of(&loaded) {
