@@ -43,7 +43,7 @@ async fn seen(tables: &[Table], server: &Process) -> Value {
         }
     }
     for answer in seen.iter_mut().filter_map(Value::as_object_mut) {
-        answer.remove("exported_at");
+        answer.remove("now");
     }
     seen.into()
 }

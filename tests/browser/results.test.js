@@ -81,7 +81,7 @@ test("a winner who deletes their account stays on the podium, with no name", asy
   await finishedTournament(site, host, ada);
 
   const question = await askToDeleteAccount(ada, site);
-  await expect(question).not.toContainText("Tournaments that you run");
+  await expect(question).not.toContainText("Your tournaments");
   await press(button(question, "Delete account"));
 
   await expect(host.locator("#podium strong")).toHaveText(["A former player", "Ben"]);
@@ -95,7 +95,7 @@ test("an organiser who would delete their account is told of their tournaments, 
   await createTournament(host);
 
   const question = await askToDeleteAccount(host, site);
-  await expect(question).toContainText("Tournaments that you run end, and stay for their players");
+  await expect(question).toContainText("Your tournaments will end. Their players can still see");
   expect(await violationsOn(host)).toEqual([]);
   await press(link(question, "Delete my tournaments first"));
 

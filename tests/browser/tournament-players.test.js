@@ -167,7 +167,7 @@ test("a seat link moves a game in play to another device, and removal ends it", 
   await expect(turn(ben)).toHaveText("You win!");
   await expect(ben.locator("#name-x")).toHaveText("A former player");
   await expect(waitingText(ben)).toHaveText("Nobody else is ready. Waiting for another player.");
-  expect(await rowsOf(ben, "lobby-leaders")).toEqual([["1", "Ben", "3"]]);
+  expect(await rowsOf(ben, "lobby-leaders")).toEqual([["1", "Ben", "3", "0"]]);
 });
 
 test("an organiser can play too, under a given name, and deleting it tells every page", async ({

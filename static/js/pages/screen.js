@@ -47,6 +47,7 @@ function draw({ tournament, trouble, ended }) {
   write("gone-detail", ended?.message ?? "");
   feed.setWanted(Boolean(tournament));
   boards.show(screen === "play" ? tournament : undefined);
+  if (ended) setTitle(goneWords(ended));
   if (!tournament) return;
 
   const { players } = tournament;

@@ -29,7 +29,7 @@ export const leadersOf = ({ you, tournament }) =>
  * @param {YourTournament} seen
  */
 export function drawLeaders(id, seen) {
-  drawRows(id, leadersOf(seen), seen.you.player, ({ points }) => [points]);
+  drawRows(id, leadersOf(seen), seen.you.player, ({ points, losses }) => [points, losses]);
 }
 
 /**
