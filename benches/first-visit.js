@@ -1,9 +1,10 @@
-// Times a guest from opening an invitation to being in, on a slow network: node benches/first-visit.js BINARY…
+// Times a guest from opening an invitation to being in, through Caddy on a slow network: node benches/first-visit.js BINARY…
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { HOST, launchOptions } from "../tests/browser/chromium.js";
 import { chromium } from "../tests/browser/node_modules/@playwright/test/index.mjs";
+import { ReverseProxy } from "../tests/browser/proxies.js";
 import { PASSWORD, Site } from "../tests/browser/site.js";
 
 const ROUND_TRIP_MS = 400;
@@ -18,10 +19,11 @@ const browser = await chromium.launch(launchOptions);
 for (const binary of process.argv.slice(2)) {
   const site = Object.assign(new Site(), { binary });
   await site.start({ NOUGHTS_RATE_LIMITS: "off" });
+  const proxy = new ReverseProxy();
+  await proxy.caddy(site);
   const post = await signIn(site);
-  for (const kind of KINDS) {
-    for (const hasHandshakes of [false, true]) await report(site, post, kind, hasHandshakes);
-  }
+  for (const kind of KINDS) await report(site, proxy, post, kind);
+  await proxy.stop();
   await site.remove();
 }
 await browser.close();
@@ -35,20 +37,18 @@ async function signIn(site) {
   return post;
 }
 
-async function report(site, post, { name, page, rule, goal }, hasHandshakes) {
+async function report(site, proxy, post, { name, page, rule, goal }) {
   const runs = [];
   while (runs.length < RUNS) {
     const created = await post(`/${name}s`, rule);
-    // The first release has no tournaments.
-    if (created.status === 404) return;
-    const network = await slowNetwork(site.port, hasHandshakes);
-    const invitation = `http://${HOST}:${network.port}/${page}/${(await created.json())[name].code}`;
+    const network = await slowNetwork(proxy.port);
+    const invitation = `https://${HOST}:${network.port}/${page}/${(await created.json())[name].code}`;
     runs.push({ ...(await visit(invitation, goal)), kib: network.bytes / 1024 });
     network.server.close();
   }
   const { ms, requests, kib } = runs.sort((a, b) => a.ms - b.ms)[Math.floor(RUNS / 2)];
   console.log(
-    `${site.binary}, ${name}, ${hasHandshakes ? "with" : "without"} TCP handshakes:`,
+    `${site.binary}, ${name}:`,
     `${(ms / ROUND_TRIP_MS).toFixed(1)} round trips, ${requests} requests, ${kib.toFixed(1)} KiB`,
   );
 }
@@ -75,8 +75,8 @@ async function visit(invitation, goal) {
   return { ms, requests };
 }
 
-/** A relay on which all connections share one line's speed each way. A handshake holds a connection's first bytes. */
-async function slowNetwork(port, hasHandshakes) {
+/** A relay on which all connections share one line's speed each way. TCP set-up holds a connection's first bytes. */
+async function slowNetwork(port) {
   const network = { bytes: 0, server: createServer(carry).listen(0, "127.0.0.1") };
   const busyUntil = { up: 0, down: 0 };
   await once(network.server, "listening");
@@ -84,7 +84,7 @@ async function slowNetwork(port, hasHandshakes) {
 
   function carry(client) {
     const server = connect(port, "127.0.0.1");
-    const opensAt = performance.now() + (hasHandshakes ? ROUND_TRIP_MS : 0);
+    const opensAt = performance.now() + ROUND_TRIP_MS;
     server.on("data", (bytes) => (network.bytes += bytes.length));
     for (const [from, to, direction] of [
       [client, server, "up"],

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 
 use super::{CliResult, remark, say};
-use crate::server::Config;
-use crate::server::store::{Database, Store, TransferError};
+use crate::server::{Config, admin};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -24,27 +23,17 @@ pub enum Command {
 }
 
 pub async fn run(command: Command, config: &Config) -> CliResult {
-    let store = Store::open_unchanged(config.database.must_exist()?).await?;
-    let done = match command {
+    match command {
         Command::Backup { file } => {
-            store.back_up(&file).await?;
-            format!("Wrote {}.", file.display())
+            admin::back_up(config, &file).await?;
+            say(format!("Wrote {}.", file.display()))
         }
         Command::Copy { to } => {
-            let (target, caveats) = Database::parse(&to, config.postgres_password.as_deref())
-                .map_err(|problem| format!("--to {problem}"))?;
-            caveats.iter().for_each(|caveat| remark(format!("warning: --to {caveat}")));
-            if !matches!(target, Database::Postgres(_)) {
-                return Err(TransferError::NotPostgres.into());
-            }
-            let is_running = "the server is running. Stop it, so that no move is made after the copy";
-            let _no_server = config.database.lock().or(Err(is_running))?;
-            store.copy_into(&Store::open(&target).await?, show_progress).await?;
-            format!("Copied everything to {target}. Set DATABASE_URL to it, and start the server.")
+            let warn = |caveat: &str| remark(format!("warning: --to {caveat}"));
+            let target = admin::copy_to_postgres(config, &to, warn, show_progress).await?;
+            say(format!("Copied everything to {target}. Set DATABASE_URL to it, and start the server."))
         }
-    };
-    store.close().await;
-    say(done)
+    }
 }
 
 /// A terminal gets a line for each table that is rewritten as it goes, and a pipe only its last form.

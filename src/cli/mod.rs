@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::server::store::Store;
+use crate::server::admin::Admin;
 use crate::server::{Config, Settings};
 
 /// An error's text is all that the user is told, so each says what to do.
@@ -107,16 +107,16 @@ fn dispatch(command: SiteCommand, settings: Settings) -> CliResult {
             SiteCommand::Serve => serve::run(config).await,
             SiteCommand::User(command) => user::run(command, &config).await,
             SiteCommand::Game(command) => {
-                with_store(&config, async |store| moderation::games(command, store).await).await
+                with_admin(&config, async |admin| moderation::games(command, admin).await).await
             }
             SiteCommand::Room(command) => {
-                with_store(&config, async |store| moderation::rooms(command, store).await).await
+                with_admin(&config, async |admin| moderation::rooms(command, admin).await).await
             }
             SiteCommand::Tournament(command) => {
-                with_store(&config, async |store| moderation::tournaments(command, store).await).await
+                with_admin(&config, async |admin| moderation::tournaments(command, admin).await).await
             }
             SiteCommand::Status { json } => {
-                with_store(&config, async |store| status::run(json, store, &config).await).await
+                with_admin(&config, async |admin| status::run(json, admin, &config).await).await
             }
             SiteCommand::Mail(command) => probes::test_mail(command, &config).await,
             SiteCommand::Db(command) => database::run(command, &config).await,
@@ -138,10 +138,11 @@ fn runtime() -> io::Result<Runtime> {
 }
 
 /// Does `work` on the database that a server has already made.
-async fn with_store(config: &Config, work: impl AsyncFnOnce(&Store) -> CliResult) -> CliResult {
-    let store = Store::open(config.database.must_exist()?).await?;
-    let result = work(&store).await;
-    store.close().await;
+async fn with_admin(config: &Config, work: impl AsyncFnOnce(&Admin) -> CliResult) -> CliResult {
+    config.database.must_exist()?;
+    let admin = Admin::open(config).await?;
+    let result = work(&admin).await;
+    admin.close().await;
     result
 }
 

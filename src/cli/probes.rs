@@ -27,8 +27,12 @@ pub enum MailCommand {
 pub async fn test_mail(MailCommand::Test { address }: MailCommand, config: &Config) -> CliResult {
     let unset = "NOUGHTS_SMTP_HOST is not set, so mail is only printed in the server's log";
     let smtp = config.smtp.as_ref().ok_or(unset)?;
-    let mail =
-        Letterhead::new(config).write(Message::Test, &address, Language::english(), Timestamp::default());
+    let mail = Letterhead::new(config.site_name.clone(), config.site_url()).write(
+        Message::Test,
+        &address,
+        Language::english(),
+        Timestamp::default(),
+    );
     smtp.send(smtp.connect().await?, &mail).await?;
     say(format!("The mail to {address} was accepted by {smtp}."))
 }

@@ -54,22 +54,12 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut hangup = if is_under_nohup() { None } else { Some(signal(SignalKind::hangup())?) };
     Ok(async move {
         tokio::select! {
-            Some(()) = async { hangup.as_mut()?.recv().await } => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
     })
-}
-
-/// Whether we were started with hang-ups ignored, and so should outlive the terminal.
-#[cfg(unix)]
-#[allow(unsafe_code, reason = "no safe call reads a signal's disposition")]
-fn is_under_nohup() -> bool {
-    // SAFETY: this installs no handler, and nothing in the process has set one for this signal.
-    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
 }
 
 #[cfg(not(unix))]

@@ -64,8 +64,7 @@ fn parse(line: &[u8]) -> CliResult<Option<Position>> {
     if line.len() > LONGEST_LINE {
         return Err("this is far too long to be a position".into());
     }
-    let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or("this is not UTF-8 text; save the file as UTF-8")?;
+    let text = str::from_utf8(line).or(Err("this is not UTF-8 text; save the file as UTF-8"))?;
     let text = text.trim_start_matches('\u{feff}').trim();
     Ok((!text.is_empty()).then(|| position_of(text)).transpose()?)
 }

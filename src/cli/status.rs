@@ -1,45 +1,33 @@
 use serde::Serialize;
 
 use super::{CliResult, say};
-use crate::server::clock::{DAY, Timestamp};
-use crate::server::store::{Census, Store};
-use crate::server::{Clock, Config};
+use crate::server::Config;
+use crate::server::admin::{Admin, Usage};
 
 #[derive(Serialize)]
 struct Status {
     version: &'static str,
     database: String,
-    schema: i64,
-    mail_queue: i64,
     #[serde(flatten)]
-    census: Census,
-    games_today: i64,
+    usage: Usage,
 }
 
-pub async fn run(json: bool, store: &Store, config: &Config) -> CliResult {
-    let now = Clock::default().now().0;
-    let midnight = Timestamp(now - now % DAY.as_millis() as i64);
-    let status = Status {
-        version: env!("CARGO_PKG_VERSION"),
-        database: config.database.to_string(),
-        schema: store.schema_version().await?,
-        mail_queue: store.count_mail().await?,
-        census: store.census().await?,
-        games_today: store.count_games_since(midnight).await?,
-    };
+pub async fn run(json: bool, admin: &Admin, config: &Config) -> CliResult {
+    let version = env!("CARGO_PKG_VERSION");
+    let status = Status { version, database: config.database.to_string(), usage: admin.usage().await? };
     if json {
         return say(serde_json::to_string(&status)?);
     }
-    let Status { version, database, schema, mail_queue, census, games_today } = status;
-    let Census { accounts, sign_ups, open_rooms, tournaments, unfinished_tournaments } = census;
-    say(format!(
-        "Version      {version}\n\
-         Database     {database}\n\
-         Schema       {schema}\n\
-         Mail queue   {mail_queue}\n\
-         Accounts     {accounts}, and {sign_ups} unconfirmed\n\
-         Open rooms   {open_rooms}\n\
-         Tournaments  {tournaments}, of which {unfinished_tournaments} unfinished\n\
-         Games today  {games_today}, since midnight UTC"
-    ))
+    let Usage { schema, mail_queue, census, games_today } = status.usage;
+    let lines = [
+        format!("Version      {version}"),
+        format!("Database     {}", status.database),
+        format!("Schema       {schema}"),
+        format!("Mail queue   {mail_queue}"),
+        format!("Accounts     {}, and {} unconfirmed", census.accounts, census.sign_ups),
+        format!("Open rooms   {}", census.open_rooms),
+        format!("Tournaments  {}, of which {} unfinished", census.tournaments, census.unfinished_tournaments),
+        format!("Games today  {games_today}, since midnight UTC"),
+    ];
+    say(lines.join("\n"))
 }

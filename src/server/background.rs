@@ -22,7 +22,7 @@ pub fn start(services: &Arc<Services>, store: &Store) {
     until_stopped(services, follow_changes(services.clone(), store.feed()));
     until_stopped(services, sweep(services.clone(), store.clone()));
     until_stopped(services, resume_deletions(services.clone()));
-    if store.is_shared() {
+    if store.is_postgres() {
         until_stopped(services, adopt_clocks(services.clone()));
     }
     if services.config.metrics_listen.is_some() {
@@ -139,13 +139,11 @@ async fn adopt_clocks(services: Arc<Services>) {
 async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
     let Services { rooms, tournaments, revocations, .. } = services;
     let mut changed = Vec::new();
+    let mut ended = Vec::new();
     for notice in notices {
         match notice {
             Notice::Changed(code) => changed.push(code),
-            Notice::NextRow(row) => {
-                rooms.registry.advance(row.code, row.version, move |room| room.with_row(&row))
-            }
-            Notice::SignInEnded(token) => revocations.revoke(&token),
+            Notice::SessionEnded(token) => ended.push(token),
             Notice::Anything => {
                 let refreshed =
                     rooms.registry.refresh_all().await.and(tournaments.registry.refresh_all().await);
@@ -153,6 +151,7 @@ async fn apply(services: &Services, notices: Vec<Notice>) -> StoreResult<()> {
             }
         }
     }
+    revocations.recheck(ended).await?;
     rooms.registry.refresh(changed.clone()).await?;
     tournaments.registry.refresh(changed).await
 }

@@ -6,11 +6,11 @@ use tokio::task::JoinHandle;
 use tracing::Instrument;
 
 use super::clock::Clock;
-use super::identity::Identity;
+use super::domain::{Account, AccountId, Identity};
 use super::input::{Code, Name};
-use super::rooms::Refusal;
-use super::rooms::account_changes::{adopt_seat, forget_account, rename_account, withdraw_account};
-use super::store::{Account, AccountId, FoundRoom, Save, Store, StoreResult, Transaction};
+use super::live::edit;
+use super::rooms::{Refusal, Room};
+use super::store::{RoomSet, Store, StoreResult};
 use super::tournaments::moderation as tournaments;
 
 /// A room that is skipped for its lock is usually free again in a moment, as after a move.
@@ -32,8 +32,11 @@ impl Cascade {
     pub async fn rename(&self, id: &AccountId, name: &Name) -> StoreResult<()> {
         let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(()) };
         tx.set_name(id, name).await?;
-        change_open_rooms(tx, id, |room| rename_account(room, id, name)).await?;
-        self.store.touch_tournaments_of(id).await.map(drop)
+        let rename = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.rename_account(id, name));
+        edit(&mut tx, RoomSet::OpenOf(id), self.clock.now(), rename).await?;
+        // No player may take a name like their organiser's.
+        tx.announce_tournaments_of(id).await?;
+        tx.commit().await
     }
 
     /// As [`Self::rename`], but the old name leaves games and tournaments too.
@@ -48,8 +51,10 @@ impl Cascade {
     pub async fn disable(&self, id: &AccountId) -> StoreResult<usize> {
         self.store.set_disabled(id, true).await?;
         tournaments::end_unstarted(&self.store, id, &self.clock).await?;
-        let Some((tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
-        change_open_rooms(tx, id, |room| withdraw_account(room, id, self.clock.now())).await
+        let Some((mut tx, _)) = self.store.lock_account(id).await? else { return Ok(0) };
+        let withdraw = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.withdraw_account(id));
+        let edited = edit(&mut tx, RoomSet::OpenOf(id), self.clock.now(), withdraw).await?;
+        tx.commit().await.map(|()| edited.changed)
     }
 
     /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.
@@ -62,13 +67,15 @@ impl Cascade {
         let Some((mut tx, _)) = self.store.lock_account(id).await? else {
             return Ok(Err(Refusal::NotAllowed));
         };
-        let Some(room) = tx.lock_open_room(code).await? else { return Ok(Err(Refusal::RoomClosed)) };
-        let adopted = adopt_seat(&room, visitor)?;
-        let (Ok(Some(save)), Some(cookie)) = (&adopted, &visitor.cookie) else {
-            return Ok(adopted.map(drop));
-        };
-        tx.adopt_games(id, code, cookie).await?;
-        tx.commit(std::slice::from_ref(save)).await.map(|_| Ok(()))
+        let adopt = |rooms: &mut [Room]| rooms.first_mut().ok_or(Refusal::RoomClosed)?.adopt_seat(visitor);
+        let edited = edit(&mut tx, RoomSet::Open(&[code]), self.clock.now(), adopt).await?;
+        let has_moved = edited.changed > 0;
+        let outcome = edited.undamaged()?;
+        if let (Ok(()), true, Some(cookie)) = (outcome, has_moved, &visitor.cookie) {
+            tx.adopt_games(id, code, cookie).await?;
+            tx.commit().await?;
+        }
+        Ok(outcome)
     }
 
     /// Ends the account at once, and starts to take it out of its tournaments, rooms and games.
@@ -105,29 +112,14 @@ impl Cascade {
 
     async fn leave_rooms(&self, id: &AccountId, limit: i64) -> StoreResult<u64> {
         let mut tx = self.store.transaction().await?;
-        let mut saves = Vec::new();
-        let mut unreadable = Vec::new();
-        for room in tx.lock_some_rooms_naming(id, limit).await? {
-            match forget_account(&room, id, self.clock.now()) {
-                Some(save) => saves.push(save),
-                // Nobody can play there, and there is no other way to get the name out of it.
-                None => unreadable.push(room.code),
-            }
+        let forget = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.forget_account(id));
+        let edited = edit(&mut tx, RoomSet::Naming(id, limit), self.clock.now(), forget).await?;
+        // Nobody can play in a damaged room, and there is no other way to get the name out of it.
+        let damaged = edited.damaged_codes();
+        if !damaged.is_empty() {
+            tracing::warn!(rooms = damaged.len(), "deleting a deleted account's unreadable rooms");
+            tx.delete_rooms(&damaged).await?;
         }
-        if !unreadable.is_empty() {
-            tracing::warn!(rooms = unreadable.len(), "deleting a deleted account's unreadable rooms");
-            tx.delete_rooms(&unreadable).await?;
-        }
-        Ok((tx.commit(&saves).await? + unreadable.len()) as u64)
+        tx.commit().await.map(|()| (edited.changed + damaged.len()) as u64)
     }
-}
-
-/// Commits `tx` with the change to each of the account's open rooms. Gives how many changed.
-async fn change_open_rooms(
-    mut tx: Transaction<'_>,
-    id: &AccountId,
-    change: impl Fn(&FoundRoom) -> Option<Save>,
-) -> StoreResult<usize> {
-    let saves: Vec<_> = tx.lock_open_rooms_of(id).await?.iter().filter_map(change).collect();
-    tx.commit(&saves).await
 }

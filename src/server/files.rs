@@ -1,17 +1,13 @@
-//! The files under `static/`, embedded in the binary.
+//! The files under `static/`. A release build embeds them, and a debug build reads them from the source tree.
 
-/// Each file's path under `static/`, and its bytes, in the order of their paths.
-pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/static_files.rs"));
+use rust_embed::Embed;
 
-pub fn bytes_of(path: &str) -> &'static [u8] {
-    FILES.iter().find(|&&(name, _)| name == path).unwrap_or_else(|| panic!("static/{path} is missing")).1
-}
+#[derive(Embed)]
+#[folder = "static"]
+pub struct Files;
 
-pub fn text_of(path: &str) -> &'static str {
-    str::from_utf8(bytes_of(path)).unwrap_or_else(|_| panic!("static/{path} is not text"))
-}
-
-/// The name and the text of each file in a folder, which is given with its final `/`.
-pub fn texts_in(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    FILES.iter().filter_map(move |&(path, _)| Some((path.strip_prefix(folder)?, text_of(path))))
+/// The text of a file that must exist.
+pub fn text_of(path: &str) -> String {
+    let file = Files::get(path).unwrap_or_else(|| panic!("static/{path} is missing"));
+    String::from_utf8_lossy(&file.data).into_owned()
 }

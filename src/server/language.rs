@@ -1,30 +1,34 @@
 //! The words of pages and mail. Each file in `static/locales/` is a language, in i18next's JSON format.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::files::texts_in;
+use serde::{Deserialize, Serialize};
 
+use super::files::{Files, text_of};
+
+/// Debug builds offer this made-up language, to find words that bypass the catalogue or that will not fit.
 const PSEUDO: &str = "en-XA";
 
 /// English first.
-pub static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
-    let parse = |(file, json): (&'static str, &str)| Language {
-        tag: file.trim_end_matches(".json"),
-        messages: serde_json::from_str(json).expect("our catalogues parse"),
-    };
-    let mut languages: Vec<_> = texts_in("locales/").map(parse).collect();
-    languages.sort_by_key(|language| language.tag != "en");
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let tag_of = |path: &str| Some(path.strip_prefix("locales/")?.strip_suffix(".json")?.to_owned());
+    let mut tags: Vec<_> = Files::iter().filter_map(|path| tag_of(&path)).collect();
+    tags.sort_by_key(|tag| (tag != "en", tag.clone()));
     if cfg!(debug_assertions) {
-        languages.push(languages[0].pseudo());
+        tags.push(PSEUDO.to_owned());
     }
-    languages
+    tags.into_iter().map(|tag| Language { tag, catalogue: OnceLock::new() }).collect()
 });
 
 pub struct Language {
-    pub tag: &'static str,
-    pub messages: BTreeMap<String, String>,
+    tag: String,
+    catalogue: OnceLock<Arc<Catalogue>>,
 }
+
+/// One language's messages, by key.
+#[derive(Serialize, Deserialize)]
+pub struct Catalogue(BTreeMap<String, String>);
 
 impl Language {
     pub fn english() -> &'static Self {
@@ -48,25 +52,43 @@ impl Language {
         LANGUAGES.iter().filter(|language| language.tag != PSEUDO)
     }
 
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    /// A debug build reads the file each time, so that an edit shows at once.
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        if cfg!(debug_assertions) { self.read() } else { self.catalogue.get_or_init(|| self.read()).clone() }
+    }
+
+    fn read(&self) -> Arc<Catalogue> {
+        if self.tag == PSEUDO {
+            return Arc::new(Self::english().catalogue().pseudo());
+        }
+        let path = format!("locales/{}.json", self.tag);
+        serde_json::from_str(&text_of(&path)).unwrap_or_else(|error| panic!("static/{path}: {error}"))
+    }
+}
+
+impl Catalogue {
     /// A message, with each `{{name}}` filled in. Only scripts choose among plural forms.
     pub fn text(&self, key: &str, values: &[(&str, &str)]) -> String {
-        let message = self.messages.get(key).unwrap_or_else(|| panic!("{} has no message {key}", self.tag));
+        let message = self.0.get(key).unwrap_or_else(|| panic!("a catalogue has no message {key}"));
         values
             .iter()
             .fold(message.clone(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
     }
 
-    /// `en-XA`, which debug builds offer to find words that bypass the catalogue, or that will not fit.
     fn pseudo(&self) -> Self {
         let alter = |message: &str| -> String {
             let part = |(place, text)| if place % 2 == 0 { stretch(text) } else { format!("{{{{{text}}}}}") };
             message.split("{{").flat_map(|text| text.split("}}")).enumerate().map(part).collect()
         };
-        let mut messages = self.messages.clone();
+        let mut messages = self.0.clone();
         for (_, message) in messages.iter_mut().filter(|(key, _)| *key != "language.direction") {
             *message = alter(message);
         }
-        Self { tag: PSEUDO, messages }
+        Self(messages)
     }
 }
 

@@ -2,27 +2,27 @@
 //!
 //! Only our binary and tests use this module, and it may change in any release.
 
-pub(crate) mod accounts;
+mod accounts;
+pub(crate) mod admin;
 mod background;
-pub(crate) mod cascade;
+mod cascade;
 pub(crate) mod clock;
 pub(crate) mod config;
+pub(crate) mod domain;
 mod files;
-mod identity;
 pub(crate) mod input;
 pub(crate) mod language;
-pub(crate) mod live;
+mod live;
 pub(crate) mod log;
 pub(crate) mod mail;
 mod metrics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod readiness;
-pub(crate) mod rooms;
-mod seat_links;
-pub(crate) mod store;
+mod rooms;
+mod store;
 pub(crate) mod token;
-pub(crate) mod tournaments;
+mod tournaments;
 mod web;
 
 use std::fs::File;
@@ -101,7 +101,7 @@ impl Server {
         let tasks = TaskTracker::new();
         let outbox = Arc::new(Outbox::new(store.clone(), clock.clone(), config.smtp.clone()));
         let accounts = Accounts::new(store.clone(), clock.clone(), outbox.clone(), &config);
-        let writer = Writer::start(&store, metrics.clone());
+        let writer = Writer::start(&store, metrics.commit_seconds.clone(), metrics.batch_size.clone());
         let live = Runtime::new(&store, &clock, &tasks);
         let readiness = Readiness::start(&store, &writer, &live.health);
         let rooms = Rooms::new(&store, writer, readiness.clone(), &live, &metrics, config.rate_limits);

@@ -26,7 +26,7 @@ fn is_random_text(text: &str, length: usize) -> bool {
     text.len() == length && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-/// The secret of a sign-in, a guest cookie or a link. Only its hash is stored.
+/// The secret of a session, a guest cookie or a link. Only its hash is stored.
 #[derive(Clone)]
 pub struct Token(String);
 

@@ -32,7 +32,7 @@ test("live play works without what came after Safari 15.4 and Chrome 100", async
     for (const [owner, names] of newer) for (const name of names.split(" ")) delete owner[name];
   });
   // With the unit renamed, this browser knows it no better than an old one does.
-  await guest.route("**/site.css", async (route) => {
+  await guest.route("**/*.css", async (route) => {
     const styles = await (await route.fetch({ url: route.request().url().replace(HOST, "127.0.0.1") })).text();
     await route.fulfill({ contentType: "text/css", body: styles.replaceAll("svh", "unknown") });
   });

@@ -1,6 +1,5 @@
 // A club's own site.
 
-import { HOST } from "./chromium.js";
 import { writeFileSync } from "node:fs";
 import { join as path } from "node:path";
 import { violationsOn } from "./axe.js";
@@ -58,18 +57,14 @@ test("sign-up names the domains, and keeps what was typed for another", async ({
 
 test("each message that says to ask whoever runs the site says how", async ({ site, page }) => {
   await becomeClub(site, { NOUGHTS_SIGNUP: "closed" });
-  await page.route("**/js/pages/signup.js", async (route) => {
-    const response = await route.fetch({ url: route.request().url().replace(HOST, "127.0.0.1") });
-    const body = `${await response.text()}window.Problem = modules["js/lib/problem.js"].Problem;`;
-    await route.fulfill({ body, contentType: "text/javascript" });
-  });
   await page.goto(`${site.url}/signup`);
   await expect(page.getByText("Sign-up is closed here")).toContainText(CONTACT);
 
-  const messages = await page.evaluate(() => {
-    const keys = Object.keys(JSON.parse(document.getElementById("catalogue").textContent));
+  const messages = await page.evaluate(async () => {
+    const { Problem } = await import(`/assets/${document.documentElement.dataset.build}/js/lib/problem.js`);
+    const keys = Object.keys(window.catalogue);
     const errors = keys.filter((key) => key.startsWith("error.")).map((key) => key.slice("error.".length));
-    return errors.map((code) => new window.Problem(code).message).filter((words) => words.includes("whoever runs"));
+    return errors.map((code) => new Problem(code).message).filter((words) => words.includes("whoever runs"));
   });
 
   expect(messages).toHaveLength(4);

@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { HOST } from "./chromium.js";
+import { ReverseProxy } from "./proxies.js";
 import { Network, PASSWORD, Site } from "./site.js";
 
 export { expect, PASSWORD };
@@ -22,6 +23,13 @@ export const test = base.extend({
     const network = await new Network().open(site);
     await use(network);
     network.close();
+  },
+
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find what a fixture needs.
+  async reverseProxy({}, use) {
+    const proxy = new ReverseProxy();
+    await use(proxy);
+    await proxy.stop();
   },
 
   /** Opens a page in a new browser. Any script error or third-party request fails the test. */

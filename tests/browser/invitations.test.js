@@ -62,7 +62,7 @@ test("on localhost, Share gets the link and the page says that only this compute
   await expect(page.getByText("Only this computer can open this link")).toBeVisible();
 });
 
-test("of two guests at the door one sits, and the other is offered watching", async ({ site, host, visitor }) => {
+test("of two guests at the join form one sits, and the other is offered watching", async ({ site, host, visitor }) => {
   const [invitation, late] = [`${site.url}/r/${await createRoom(host)}`, await visitor(PHONE)];
   await late.goto(invitation);
   await field(late, "Your name").fill("Guest");

@@ -40,8 +40,8 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   ]) {
     const code = await createRoom(host, size);
     await guest.goto(site.url);
-    for (const door of [button(guest, "Join"), link(guest, "Play a friend"), guest.getByRole("grid")]) {
-      await expect(door).toBeInViewport({ ratio: 1 });
+    for (const way of [button(guest, "Join"), link(guest, "Play a friend"), guest.getByRole("grid")]) {
+      await expect(way).toBeInViewport({ ratio: 1 });
     }
     await field(guest, "Got a code?").fill(code);
     await button(guest, "Join").tap();

@@ -43,7 +43,7 @@ const fromTheLeft = (locator) =>
 async function sit(guest, invitation, name) {
   await guest.goto(invitation);
   await submit(guest, "join", { name });
-  await onScreen(guest, "table");
+  await onScreen(guest, "room-view");
 }
 
 test("two players in one room each read, and hear, their own language", async ({ site, host, visitor }) => {
@@ -143,7 +143,7 @@ test("mail, errors and a tournament's names follow the page, not the browser", a
   await expect(heading(organiser)).toHaveText(es["organise.title"]);
   await organiser.locator("[name=names][value=generated]").check();
   await submit(organiser, "organise");
-  await onScreen(organiser, "desk");
+  await onScreen(organiser, "organiser");
   await player.goto(organiser.url());
   await submit(player, "join");
   await onScreen(player, "lobby");

@@ -1,9 +1,7 @@
 // Browsers allow a service worker only under https or on localhost, so these tests use that name.
 
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join as path } from "node:path";
 import { play as playById, submit } from "./by-id.js";
 import { CATALOGUES } from "./catalogues.js";
 import {
@@ -104,10 +102,9 @@ test("after an upgrade, and after a roll-back, the next load is the server's ver
   site,
   page,
 }) => {
-  const [older, newer] = [site.binary, path(site.folder, "newer")];
-  const bytes = readFileSync(older);
-  bytes.write('"alden.title": "Meet', bytes.indexOf('"alden.title": "Play'));
-  writeFileSync(newer, bytes, { mode: 0o755 });
+  const older = site.binary;
+  const { binary: newer, edit } = site.copyClient();
+  edit("locales/en.json", '"alden.title": "Play', '"alden.title": "Meet');
   await install(page, `${local(site)}/alden`);
   let loads = 0;
   page.on("load", () => (loads += 1));
@@ -177,8 +174,7 @@ test("no cache holds anything of the API or the account", async ({ site, page, v
     const responses = (await Promise.all(caches.map((cache) => cache.matchAll()))).flat();
     return Promise.all(responses.map(async (response) => [response.url, await response.text()]));
   });
-  // Seven pages with a script each, and the seven files that they share.
-  expect(kept).toHaveLength(21);
+  expect(kept.filter(([address]) => !address.includes("/assets/"))).toHaveLength(7);
   expect(kept.filter(([address]) => address.includes("/api/"))).toEqual([]);
   expect(kept.filter((entry) => new RegExp(`zebedee|${code}`, "i").test(entry))).toEqual([]);
   // Nor does the browser's own.

@@ -19,7 +19,7 @@ async function joinWithCode(guest, url, host) {
   const code = await (await host.shows("#code", /^\w{6}$/)).getText();
   await guest.open(url);
   await guest.submit("join", { code: code.toLowerCase() });
-  await guest.shows("#door-title", /./);
+  await guest.shows("#join-title", /./);
   await (await guest.shows("#join [name=name]")).clear();
   await guest.submit("join", { name: "Zoë" });
 }
@@ -64,13 +64,13 @@ for (const [hosts, joins] of [
       await joinWithCode(guest, url, host);
       await guest.shows("#lobby-name", "You’re Zoë");
       await host.click("#play-too");
-      await host.shows("#desk-players tr:nth-child(2)");
+      await host.shows("#organiser-players tr:nth-child(2)");
       await host.click("#start");
       const opens = (await (await host.shows("#turn", "turn")).getText()).includes("Your");
       const [winner, loser] = opens ? [host, guest] : [guest, host];
       await play([winner, loser], "a1 a2 b1 b2 c1 c2 d1");
       await winner.shows("#turn", "You win!");
-      await winner.shows("#table-place", "3 points");
+      await winner.shows("#room-place", "3 points");
     });
 
     await test.step("Alden, and then with no server", async () => {

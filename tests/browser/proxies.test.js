@@ -1,9 +1,5 @@
 // The examples in docs/proxies, with the real nginx and Caddy.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join as path } from "node:path";
 import { HOST } from "./chromium.js";
 import {
   DESKTOP,
@@ -17,62 +13,11 @@ import {
   play,
   press,
   signIn,
-  test as base,
+  test,
   turn,
 } from "./fixtures.js";
-import { freePort } from "./site.js";
-
-const example = (name) => readFileSync(new URL(`../../docs/proxies/${name}`, import.meta.url), "utf8");
-
-const test = base.extend({
-  /** Restarts the site under a public URL, and starts a proxy that is stopped after the test. */
-  async startProxy({ site }, use) {
-    let proxy;
-    await use(async (publicUrl, file, config, [command, ...args], env = {}) => {
-      await site.restart({ NOUGHTS_PUBLIC_URL: publicUrl, NOUGHTS_TRUSTED_PROXIES: "127.0.0.1" });
-      writeFileSync(path(site.folder, file), config);
-      proxy = spawn(command, args, {
-        cwd: site.folder,
-        env: { PATH: `${process.env.PATH}:/usr/sbin`, HOME: site.folder, ...env },
-      });
-      await once(proxy, "spawn");
-    });
-    if (proxy?.kill()) await once(proxy, "exit");
-  },
-});
-
-async function nginx(site, startProxy, edit = (text) => text) {
-  const port = await freePort();
-  const location = edit(example("nginx.conf")).replace("127.0.0.1:8080", `127.0.0.1:${site.port}`);
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-    .map((kind) => `${kind}_temp_path ${kind};`)
-    .join(" ");
-  const config = `daemon off; master_process off; pid nginx.pid; events {}
-    http { access_log off; ${folders} server { listen 127.0.0.1:${port}; ${location} } }`;
-  await startProxy(`http://${HOST}:${port}/games/ttt`, "nginx.conf", config, [
-    "nginx",
-    "-p",
-    site.folder,
-    "-c",
-    "nginx.conf",
-    "-e",
-    "stderr",
-  ]);
-}
-
-async function caddy(startProxy, upstreamPort) {
-  const url = `https://${HOST}:${await freePort()}`;
-  const options =
-    "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
-  await startProxy(url, "Caddyfile", options + example("Caddyfile"), ["caddy", "run"], {
-    SITE: url,
-    UPSTREAM: `127.0.0.1:${upstreamPort}`,
-  });
-  return url;
-}
 
 async function openRoom(site, host) {
-  await expect(() => host.goto(site.url)).toPass();
   await signIn(host, site.url, site.createAccount("Host"));
   return createRoom(host);
 }
@@ -90,44 +35,45 @@ async function playWholeGame(site, host, guest) {
   await expect(turn(guest)).toHaveText("X wins");
 }
 
-test("nginx carries a game under a path prefix, though it drops the port from Host", async ({
+test("nginx carries a game over HTTP/2 and under a path prefix, though it drops the port from Host", async ({
   site,
-  startProxy,
+  reverseProxy,
   page,
   visitor,
 }) => {
-  await nginx(site, startProxy);
+  await reverseProxy.nginx(site);
 
   await playWholeGame(site, page, await visitor(PHONE));
 
   expect((await page.context().cookies()).map((cookie) => cookie.path)).toEqual(["/games/ttt", "/games/ttt"]);
+  expect(await page.evaluate(() => performance.getEntriesByType("navigation")[0].nextHopProtocol)).toBe("h2");
 });
 
 test("Caddy carries a game over https, and a visit over http is pointed there", async ({
   site,
-  startProxy,
+  reverseProxy,
   visitor,
 }) => {
-  const url = await caddy(startProxy, site.port);
+  await reverseProxy.caddy(site);
   const [host, guest] = [await visitor(DESKTOP), await visitor(PHONE)];
 
   await playWholeGame(site, host, guest);
 
   const lost = await visitor();
   await lost.goto(`http://${HOST}:${site.port}/signin`);
-  await expect(link(lost, url)).toHaveAttribute("href", `${url}/signin`);
+  await expect(link(lost, site.url)).toHaveAttribute("href", `${site.url}/signin`);
 });
 
-test("Caddy gives up an idle connection before the site closes it", async ({ network, startProxy, page }) => {
-  const url = await caddy(startProxy, new URL(network.url).port);
+test("Caddy gives up an idle connection before the site closes it", async ({ site, network, reverseProxy, page }) => {
+  await reverseProxy.caddy(site, new URL(network.url).port);
 
-  await expect(() => page.goto(`${url}/healthz`)).toPass();
+  await page.goto(`${site.url}/healthz`);
 
   await expect.poll(() => network.closers[0]).toBe("client");
 });
 
-test("when a proxy does not pass upgrades, the page says so", async ({ site, startProxy, page }) => {
-  await nginx(site, startProxy, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
+test("when a proxy does not pass upgrades, the page says so", async ({ site, reverseProxy, page }) => {
+  await reverseProxy.nginx(site, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
 
   await openRoom(site, page);
 

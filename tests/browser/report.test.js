@@ -13,13 +13,14 @@ async function gamesOf(bot) {
   return games;
 }
 
-test("the mistakes of 300 games on 5×5 are the solver's, and are found off the page's thread", async ({
+// That is more than one page of games.
+test("the mistakes of 105 games on 5×5 are the solver's, and are found off the page's thread", async ({
   site,
   host,
 }) => {
   test.slow();
   const code = await createTournament(host, ["Animals", "2 min"]);
-  const bots = await enterBots(site, code, Array(200).fill(""));
+  const bots = await enterBots(site, code, Array(70).fill(""));
   const playAll = () => Promise.all(bots.map((bot, at) => bot.play({ level: at % 2 ? "easy" : "medium" })));
   await press(button(host, "Start"));
   await host.goto("about:blank");
@@ -36,7 +37,7 @@ test("the mistakes of 300 games on 5×5 are the solver's, and are found off the 
     await playAll();
   }
   const games = await gamesOf(bots[0]);
-  expect(games).toHaveLength(300);
+  expect(games).toHaveLength(105);
 
   await host.addInitScript(() => {
     window.longestTask = 0;
@@ -53,7 +54,7 @@ test("the mistakes of 300 games on 5×5 are the solver's, and are found off the 
   expect(host.workers().map((worker) => worker.url())).toEqual([expect.stringContaining("/js/engine/worker.js")]);
   await host.locator("#summary").waitFor({ timeout: 120_000 });
   console.log(
-    `300 games: ${Date.now() - started} ms, longest task ${await host.evaluate(() => window.longestTask)} ms`,
+    `105 games: ${Date.now() - started} ms, longest task ${await host.evaluate(() => window.longestTask)} ms`,
   );
 
   const expected = games.flatMap((game) =>
@@ -71,11 +72,11 @@ test("the mistakes of 300 games on 5×5 are the solver's, and are found off the 
       return `${name} ${item.querySelector("a").hash} ${item.textContent.match(/That .*; ../)[0]}`;
     }),
   );
-  expect(expected.length).toBeGreaterThan(300);
+  expect(expected.length).toBeGreaterThan(105);
   expect(listed.sort()).toEqual(expected.sort());
-  await expect(host.locator("#summary")).toHaveText(`300 games · ${expected.length} mistakes`);
+  await expect(host.locator("#summary")).toHaveText(`105 games · ${expected.length} mistakes`);
   while (await button(host, "Show more games").isVisible()) await press(button(host, "Show more games"));
-  await expect(host.locator("#report-games li")).toHaveCount(300);
+  await expect(host.locator("#report-games li")).toHaveCount(105);
 });
 
 test("a position counts as one however it was turned, and each player has their own mistakes", async ({

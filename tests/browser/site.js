@@ -2,7 +2,7 @@
 
 import { spawn, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ import { HOST } from "./chromium.js";
 
 export const PASSWORD = "correct horse 7";
 const BINARY = process.env.NOUGHTS_BINARY ?? fileURLToPath(new URL("../../target/debug/noughts", import.meta.url));
+const STATIC = fileURLToPath(new URL("../../static", import.meta.url));
 
 export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
@@ -26,9 +27,11 @@ export class Site {
   log = "";
   port = 0;
   binary = BINARY;
+  #copies = [];
 
   async start(settings = {}) {
     const env = { NOUGHTS_LISTEN: `127.0.0.1:${this.port}`, ...settings };
+    this.settings = settings;
     const from = this.log.length;
     this.process = spawn(this.binary, [], { cwd: this.folder, env });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (text) => (this.log += text));
@@ -50,7 +53,24 @@ export class Site {
 
   async remove() {
     await this.stop("SIGKILL");
-    rmSync(this.folder, { recursive: true });
+    for (const folder of [this.folder, ...this.#copies]) rmSync(folder, { recursive: true });
+  }
+
+  /**
+   * A copy of `static/` that a test may edit, and a binary that serves it. A debug build holds the path of that folder,
+   * so the copy's has the same length, and takes its place.
+   */
+  copyClient() {
+    const folder = mkdtempSync("/tmp/".padEnd(Buffer.byteLength(STATIC) - 6, "n"));
+    this.#copies.push(folder);
+    cpSync(STATIC, folder, { recursive: true });
+    const bytes = readFileSync(this.binary);
+    for (let at; (at = bytes.indexOf(STATIC)) >= 0;) bytes.write(folder, at);
+    const binary = join(this.folder, "copy");
+    writeFileSync(binary, bytes, { mode: 0o755 });
+    const edit = (path, old, text) =>
+      writeFileSync(join(folder, path), readFileSync(join(folder, path), "utf8").replace(old, text));
+    return { binary, edit };
   }
 
   createAccount(name) {

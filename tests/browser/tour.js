@@ -102,7 +102,7 @@ async function together(site, host, guest, visit, look) {
   const join = async (path, name, shot) => {
     await visit(guest, path, "#join", shot);
     await submit(guest, "join", { name });
-    await onScreen(guest, "table");
+    await onScreen(guest, "room-view");
   };
   await create(4);
   await join(await create(3), "Kim", "");
@@ -170,9 +170,9 @@ async function tournament(site, host, guest, visit, look) {
   await visit(host, "/organise", "#organise");
   await host.locator("[name=move_seconds][value='120']").check();
   await submit(host, "organise", { title: "Friday cup" });
-  await onScreen(host, "desk");
+  await onScreen(host, "organiser");
   const path = new URL(host.url()).pathname;
-  await visit(guest, path, "#join", "tournament-door");
+  await visit(guest, path, "#join", "tournament-join");
   await submit(guest, "join", { name: "Bo" });
   await onScreen(guest, "lobby");
   const names = ["Heron", "Maximiliana", "Lynx", "Otter", "Wren", "Kim", "Gecko"];
@@ -181,9 +181,9 @@ async function tournament(site, host, guest, visit, look) {
   await look(guest, "lobby");
   await project("#names li >> nth=7", "projector-arrivals");
 
-  await visit(host, path, "#desk-players tr >> nth=7", "desk");
-  await press(host.locator("#desk-players button").nth(1));
-  await look(host, "desk-player");
+  await visit(host, path, "#organiser-players tr >> nth=7", "organiser");
+  await press(host.locator("#organiser-players button").nth(1));
+  await look(host, "organiser-player");
   await click(host, "close-player");
   await click(host, "start");
   const lost = opponent.play();
@@ -198,11 +198,11 @@ async function tournament(site, host, guest, visit, look) {
   await visit(host, path, "#end", "");
   await openFromMore(guest, "resign", "#question");
   await click(guest, "question-yes");
-  await shows(guest, "#table-place.new");
+  await shows(guest, "#room-place.new");
   await look(guest, "tournament-result");
   await lost;
   await visit(guest, path, "#pause.primary", "paused");
-  await look(host, "desk-playing");
+  await look(host, "organiser-playing");
   await click(host, "end");
   await click(host, "question-yes");
   await expect(host.locator("#end")).toBeHidden();

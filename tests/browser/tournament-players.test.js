@@ -38,13 +38,13 @@ test("a newcomer who wants to run one is told why to sign up, and comes back to 
   await press(button(page, "Confirm"));
   await press(button(page, "Create tournament"));
 
-  await expect(page.locator("#desk-rule")).toHaveText("5×5, four in a row · 15 s a move · 10 minutes");
+  await expect(page.locator("#organiser-rule")).toHaveText("5×5, four in a row · 15 s a move · 10 minutes");
   await expect(button(page, "Start")).toBeDisabled();
   await press(button(page, "+5 min"));
   await expect(page.locator(".running b")).toHaveText("15:00");
   await page.goto(site.url);
   await press(link(page, "Not started yet"));
-  await expect(page.locator("#desk-rule")).toContainText("15 minutes");
+  await expect(page.locator("#organiser-rule")).toContainText("15 minutes");
 });
 
 test("a closed lid costs one game, and its player comes back to their place and points", async ({
@@ -112,7 +112,7 @@ test("a classmate's name is refused, and 200 joins from a script are cleared in 
   await edit(host, "Here 222");
   await pressAndAgree(host, "Remove, with the 99 who joined later");
 
-  await expect(host.locator("#desk-players th")).toHaveText(["Ada"]);
+  await expect(host.locator("#organiser-players th")).toHaveText(["Ada"]);
   await expect(ada.locator("#lobby-names li")).toHaveText(["Ada"]);
   await field(pupil, "Your name").fill("Ben");
   await press(button(pupil, "Join"));
@@ -123,7 +123,7 @@ test("a classmate's name is refused, and 200 joins from a script are cleared in 
   await expect(heading(pupil)).toHaveText("You’re Ben");
 });
 
-test("names stay text on the desk, on a phone and on the projector", async ({ site, host, visitor }) => {
+test("names stay text on the organiser's page, on a phone and on the projector", async ({ site, host, visitor }) => {
   const names = ["=1+1", "<b>", "ليلى"];
   const [code, phone, projector] = [await createTournament(host), await visitor(PHONE), await visitor(PROJECTOR)];
   await enterBots(site, code, names.slice(0, 2));
@@ -133,7 +133,7 @@ test("names stay text on the desk, on a phone and on the projector", async ({ si
   await press(button(host, "Start"));
 
   for (const [page, id] of [
-    [host, "desk-players"],
+    [host, "organiser-players"],
     [phone, "lobby-leaders"],
     [projector, "leaders"],
   ]) {
@@ -157,7 +157,7 @@ test("a seat link moves a game in play to another device, and removal ends it", 
   await press(button(spare, "Take my seat"));
   await play([spare], "c2");
   await expectMarks(ben, "b2 O, c2 X, c3 X");
-  await expect(dead.locator("#door-notice")).toContainText("A seat link has moved it");
+  await expect(dead.locator("#join-notice")).toContainText("A seat link has moved it");
   await expect(spare).toHaveURL(`${site.url}/t/${code}`);
 
   await press(button(host, "Done"));
@@ -192,7 +192,7 @@ test("an organiser can play too, under a given name, and deleting it tells every
   await fromMore(host, "Take a break after this game", { asks: false });
   await fromMore(host, "Resign");
 
-  await expect(host.locator("#desk-own")).toHaveText("You’re taking a break. Your points are safe.");
+  await expect(host.locator("#organiser-own")).toHaveText("You’re taking a break. Your points are safe.");
   await pressAndAgree(host, "Delete tournament");
   await expect(host).toHaveURL(`${site.url}/organise`);
   for (const page of [phone, projector]) await expect(heading(page)).toHaveText("We can’t open that tournament");
@@ -272,7 +272,7 @@ test("on every screen a tournament's board, turn and clock are in view, and the 
     for (const part of ["[role=grid]", "#turn", "#clock", "#open-more"])
       await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
     await bots[at].request(`/rooms/${bots[at].you.room}/commands`, { type: "resign", round: 1 });
-    await expect(page.locator("#table-place.new")).toBeInViewport({ ratio: 1 });
+    await expect(page.locator("#room-place.new")).toBeInViewport({ ratio: 1 });
     expect(await page.getByRole("grid").boundingBox()).toEqual(box);
   }
 });
@@ -312,6 +312,6 @@ test("on a phone, Start is on the organiser's first screen", async ({ site, visi
   await signIn(organiser, site.url, site.createAccount("Host"));
   await enterBots(site, await createTournament(organiser), ["Ada", "Ben"]);
 
-  await expect(organiser.locator("#desk-count")).toHaveText("2 players");
+  await expect(organiser.locator("#organiser-count")).toHaveText("2 players");
   await expect(button(organiser, "Start")).toBeInViewport({ ratio: 1 });
 });

@@ -120,7 +120,7 @@ test("five phones join by a code, play, and end on the podium and in the report"
     network.setDown(false);
     await playOn([ada, ben], 4);
     await expect(turn(ada)).toHaveText("You win!");
-    await expect(ada.locator("#table-place")).toHaveText("Rank 1 of 5, with 3 points.");
+    await expect(ada.locator("#room-place")).toHaveText("Rank 1 of 5, with 3 points.");
     await expectAdaHeard("Rank 1 of 5, with 3 points.");
     await check(ada);
   });

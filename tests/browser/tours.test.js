@@ -14,27 +14,33 @@ const english = (page) => page.evaluate(englishWords);
 const clipping = (page) => page.evaluate(clippedTexts);
 const barriers = (page) => violationsOn(page);
 
-for (const [name, locale, colorScheme, screen, checks] of [
-  ["a phone", "en-XA", "light", PHONE, [english, clipping, barriers]],
-  ["a sideways phone", "en-XA", "light", SIDEWAYS, [english, clipping]],
-  ["a desktop", "en-XA", "dark", DESKTOP, [english, clipping, barriers]],
-  ["320 px", "de", "dark", NARROW, [clipping, barriers]],
-  ["320 px", "es", "light", NARROW, [clipping]],
-  ["320 px", "ar", "light", NARROW, [clipping, barriers]],
-  ["400% zoom", "en", "light", ZOOMED, []],
+// Each state is reached once in a language, and then checked at each size. The first size is the device's own.
+for (const [locale, colorScheme, ...shapes] of [
+  ["en-XA", "light", [PHONE, english, clipping, barriers], [SIDEWAYS, english, clipping], [DESKTOP, english, clipping]],
+  ["es", "dark", [DESKTOP, barriers], [NARROW, clipping], [ZOOMED]],
+  ["de", "dark", [NARROW, clipping, barriers]],
+  ["ar", "light", [NARROW, clipping, barriers]],
 ]) {
-  const faults = ["sideways scroll", "console error", ...checks.map((check) => check.name)].join(", ");
-  test(`at ${name}, in ${locale} and the ${colorScheme} theme, no page has: ${faults}`, async ({ site, visitor }) => {
+  test(`in ${locale} and the ${colorScheme} theme, every page fits, is accessible and logs no error`, async ({
+    site,
+    visitor,
+  }) => {
     test.slow();
-    const open = () => visitor({ ...screen, locale, colorScheme, reducedMotion: "reduce" });
+    const [[device]] = shapes;
+    const open = () => visitor({ ...device, locale, colorScheme, reducedMotion: "reduce" });
     const [host, guest, errors] = [await open(), await open(), []];
     for (const page of [host, guest])
       page.on("console", (message) => message.type() === "error" && errors.push(message.location().url));
 
     await tour(site, host, guest, async (page, state) => {
       await expect(page.locator("html")).toHaveAttribute("lang", locale);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBe(screen.viewport.width);
-      for (const check of checks) expect.soft(await check(page), `${check.name} on ${state}`).toEqual([]);
+      for (const [{ viewport }, ...checks] of shapes) {
+        const where = `${state} at ${viewport.width}×${viewport.height}`;
+        await page.setViewportSize(viewport);
+        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), where).toBe(viewport.width);
+        for (const check of checks) expect.soft(await check(page), `${check.name} on ${where}`).toEqual([]);
+      }
+      await page.setViewportSize(device.viewport);
     });
 
     expect(errors).toEqual(REFUSED.map((path) => site.url + path));

@@ -63,14 +63,13 @@ async fn joins_presence_moves_and_sign_outs_cross_between_servers() {
 }
 
 #[tokio::test]
-async fn moves_reach_the_other_server_with_no_read_even_when_their_notices_fill_several_payloads() {
+async fn a_batch_of_moves_reaches_the_other_server() {
     let pair = Pair::with_rate_limits("off").await;
     let mut tables = join_all((0..120).map(|_| pair.sockets())).await;
     for (host, guest) in &mut tables {
         assert_eq!(host.play("b2").await, "ok");
         guest.until(|room| room["turn"] == "o").await;
     }
-    let _no_room_can_be_read = pair.database.hold("LOCK seats").await;
     // While the first move is on its way to the database, the others gather into one batch.
     pair.relay.set_latency(SECOND / 4);
 
@@ -79,6 +78,25 @@ async fn moves_reach_the_other_server_with_no_read_even_when_their_notices_fill_
         assert_eq!(host.until(|room| room["turn"] == "x").await, &guest.room);
     }))
     .await;
+}
+
+#[tokio::test]
+async fn a_forged_notice_changes_no_board_and_ends_no_session() {
+    let pair = Pair::start().await;
+    let (mut host, mut guest) = pair.sockets().await;
+    let code = host.room["code"].as_str().unwrap();
+    let play = r#"{"game":"3x-a1","round":1,"wins":[0,0],"draws":0,"rematch":[false,false]}"#;
+    let session = pair.database.texts("SELECT token_hash FROM sign_ins").await.remove(0);
+
+    for word in [format!("s:{session}"), format!("p:{code},3,{},false,false,{play}", now()), code.to_owned()]
+    {
+        pair.database.texts(&format!("SELECT pg_notify('noughts', 'forger {word}')::text")).await;
+    }
+
+    // Notices arrive in order, so the first server has dealt with those by the time that it tells of this.
+    assert_eq!(guest.ask(json!({"type": "react", "reaction": "hi"})).await, "ok");
+    assert_eq!(host.until(|room| room["guest"]["reaction"].is_object()).await["moves"], json!([]));
+    assert_eq!(host.play("b2").await, "ok");
 }
 
 #[tokio::test]

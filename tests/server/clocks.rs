@@ -49,7 +49,7 @@ async fn a_second_past_the_deadline_the_other_player_wins() {
 
     assert_eq!(verdict(table.host.play(&table.room, "c3").await), "409 not_playing");
     let result = socket.until(|room| room["status"] == "finished").await["result"].clone();
-    assert_eq!([&result["winner"], &result["reason"], &result["cause"]], ["o", "resigned", "timeout"]);
+    assert_eq!([&result["winner"], &result["cause"]], ["o", "timeout"]);
     let game = table.host.get("/games").await.unwrap()["games"][0].take();
     assert_eq!((&game["result"], &game["rule"]["move_seconds"]), (&result, &json!(30)));
 }
@@ -64,10 +64,7 @@ async fn running_out_of_time_is_a_draw_if_the_other_player_has_no_line_left() {
     site.clock.advance(ALLOWANCE + GRACE);
 
     let result = &socket.until(|room| room["status"] == "finished").await["result"];
-    assert_eq!(
-        [&result["winner"], &result["reason"], &result["cause"]],
-        [&Value::Null, &json!("full"), &json!("timeout")]
-    );
+    assert_eq!([&result["winner"], &result["cause"]], [&Value::Null, &json!("timeout")]);
 }
 
 #[tokio::test]

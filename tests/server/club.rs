@@ -75,7 +75,7 @@ async fn a_file_in_another_encoding_is_refused_by_name() {
         "NOUGHTS_SMTP_PASSWORD_FILE",
         "NOUGHTS_SMTP_CA_FILE",
     ] {
-        for bytes in [utf16("\u{feff}secret\r\n"), utf16("secret"), b"secret f\xfcr".to_vec()] {
+        for bytes in [utf16("\u{feff}secret\r\n"), b"secret f\xfcr".to_vec()] {
             let program = Program::bare().set(variable, "file.txt");
             std::fs::write(program.folder.path().join("file.txt"), bytes).unwrap();
 
@@ -87,8 +87,31 @@ async fn a_file_in_another_encoding_is_refused_by_name() {
             );
         }
     }
+}
+
+#[tokio::test]
+async fn a_secret_or_a_new_password_with_a_control_character_is_refused() {
     let create = "user create host@example.org --name Host --password-stdin";
-    assert_says(&Program::bare().feed(create, &utf16(PASSWORD)).await.unwrap_err(), "not UTF-8");
+    for bytes in [utf16(PASSWORD), b"correct\thorse 7".to_vec()] {
+        for variable in ["PGPASSWORD_FILE", "DATABASE_URL_FILE", "NOUGHTS_SMTP_PASSWORD_FILE"] {
+            let program = Program::bare().set(variable, "file.txt");
+            std::fs::write(program.folder.path().join("file.txt"), &bytes).unwrap();
+            let expected =
+                format!("error: {variable} names a file whose first line holds a control character\n");
+            assert_eq!(program.run("serve").await.unwrap_err(), expected);
+        }
+        assert_says(&Program::bare().feed(create, &bytes).await.unwrap_err(), "control characters");
+    }
+    let error = Program::bare().set("PGPASSWORD", "secret\n").run("serve").await.unwrap_err();
+    assert_says(&error, "PGPASSWORD holds a control character");
+
+    let refusal = Site::start()
+        .await
+        .visitor()
+        .sign_up("kim@example.org", "Kim", "correct\thorse 7")
+        .await
+        .unwrap_err();
+    assert_says(refusal.body["errors"]["password"].as_str().unwrap(), "control characters");
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn ending(result: &Value) -> String {
-    format!("{} {} {}", result["winner"], result["reason"], result["cause"]).replace('"', "")
+    format!("{} {}", result["winner"], result["cause"]).replace('"', "")
 }
 
 #[tokio::test]
@@ -18,7 +18,7 @@ async fn either_player_can_claim_a_draw_once_no_line_is_left() {
 
         let room = claimant.order(&table.room, "claim_draw").await.unwrap()["room"].take();
 
-        assert_eq!(ending(&room["result"]), "null full no_lines");
+        assert_eq!(ending(&room["result"]), "null no_lines");
         assert_eq!((&room["can_claim_draw"], &room["draws_running"]), (&json!(false), &json!(running)));
         assert_eq!(verdict(claimant.order(&table.room, "claim_draw").await), "409 not_playing");
         table.rematch().await;
@@ -34,12 +34,12 @@ async fn leaving_closing_or_removing_the_guest_loses_the_round_once_both_have_mo
         ("leave", "a1", None),
         ("close", "a1", None),
         ("remove_guest", "a1", None),
-        ("remove_guest", "a1 b2", Some("o resigned left")),
-        ("remove_guest", X_WINS, Some("x line line")),
-        ("leave", "a1 b2", Some("x resigned left")),
-        ("close", "a1 b2 c3", Some("o resigned left")),
-        ("leave", X_WINS, Some("x line line")),
-        ("close", X_WINS, Some("x line line")),
+        ("remove_guest", "a1 b2", Some("o left")),
+        ("remove_guest", X_WINS, Some("x line")),
+        ("leave", "a1 b2", Some("x left")),
+        ("close", "a1 b2 c3", Some("o left")),
+        ("leave", X_WINS, Some("x line")),
+        ("close", X_WINS, Some("x line")),
     ] {
         let table = Table::new(&host, 3).await;
         table.play(squares).await;

@@ -13,7 +13,7 @@ async fn the_first_releases_data_opens() {
     host.sign_in("host@example.org", PASSWORD).await.unwrap();
 
     let seated = guest.look(&room).await.unwrap();
-    assert_eq!([&seated["you"], &seated["room"]["result"]["reason"]], ["guest", "resigned"]);
+    assert_eq!([&seated["you"], &seated["room"]["result"]["cause"]], ["guest", "resigned"]);
     assert_eq!([&seated["room"]["round"], &seated["room"]["guest"]["wins"]], [2, 1]);
     assert_eq!([&seated["room"]["host"]["rematch"], &seated["room"]["guest"]["rematch"]], [false, true]);
     assert_eq!(host.look(&room).await.unwrap()["you"], "host");
@@ -126,4 +126,15 @@ async fn the_second_releases_tournaments_and_running_clocks_open() {
     site.clock.advance(HOUR);
     assert_eq!(verdict(finished.look(&site.visitor()).await), "410 tournament_ended");
     assert_eq!(column(&finished.state().await, "points"), json!([3, 0]));
+}
+
+#[tokio::test]
+async fn another_programs_database_is_refused_untouched() {
+    let database = Database::new().await;
+    database.texts("CREATE TABLE accounts (owner TEXT)").await;
+    database.texts("INSERT INTO accounts VALUES ('someone else')").await;
+
+    assert_says(&Program::on(&database).run("serve").await.unwrap_err(), "another program's tables");
+
+    assert_eq!(database.dump().await, "accounts: someone else");
 }

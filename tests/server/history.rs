@@ -13,7 +13,7 @@ async fn anyone_with_its_link_can_replay_a_game_after_its_room_has_closed() {
         "id": game_id(&path), "rule": {"size": 3, "win_length": 3, "starter": "host", "move_seconds": null},
         "host": {"name": "Host", "mark": "x"}, "guest": {"name": "Guest", "mark": "o"},
         "first": "x", "moves": DRAW.split(' ').collect::<Vec<_>>(), "finished_at": game["finished_at"],
-        "result": {"winner": null, "reason": "full", "cause": "full", "line": [], "game": game_id(&path)},
+        "result": {"winner": null, "cause": "full", "line": [], "game": game_id(&path)},
     });
     assert_eq!(game, expected);
     assert!(game["finished_at"].as_str().unwrap().ends_with('Z'));

@@ -89,10 +89,25 @@ async fn every_page_has_a_strict_policy_and_assets_that_never_change() {
             assert_says(reply.headers()["cache-control"].to_str().unwrap(), "immutable");
         }
     }
-    assert_eq!(verdict(visitor.text("/assets/another-build/css/site.css").await), "404 not_found");
+    assert_eq!(verdict(visitor.text("/assets/another-build/css/site/base.css").await), "404 not_found");
     assert_eq!(verdict(visitor.get("/nothing").await), "404 not_found");
     assert_eq!(verdict(visitor.call("PUT /rooms", Value::Null).await), "405 method_not_allowed");
     assert_eq!(visitor.request("GET /nothing").send().await.unwrap().status(), 404);
+}
+
+#[tokio::test]
+async fn a_module_is_served_as_it_is_written_and_compressed_for_whoever_asks() {
+    let site = Site::start().await;
+    let visitor = site.visitor();
+    let build = visitor.get("/site").await.unwrap()["build"].take();
+    let path = format!("/assets/{}/js/lib/dom.js", build.as_str().unwrap());
+
+    assert_eq!(visitor.text(&path).await.unwrap(), include_str!("../../static/js/lib/dom.js"));
+    for path in [&path, "/", "/api/v1/openapi.json"] {
+        let reply =
+            visitor.request(&format!("GET {path}")).header("accept-encoding", "gzip").send().await.unwrap();
+        assert_eq!(reply.headers()["content-encoding"], "gzip", "{path}");
+    }
 }
 
 #[tokio::test]

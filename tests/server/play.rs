@@ -27,7 +27,7 @@ async fn two_sockets_finish_a_game_on_each_board() {
             "host": {"name": "Host", "mark": "x", "online": true, "wins": 1, "rematch": false, "reaction": null},
             "guest": {"name": "Guest", "mark": "o", "online": true, "wins": 0, "rematch": false, "reaction": null},
             "draws": 0, "spectators": 0, "first": "x", "moves": moves, "turn": null,
-            "result": {"winner": "x", "reason": "line", "cause": "line", "line": line, "game": room["result"]["game"]},
+            "result": {"winner": "x", "cause": "line", "line": line, "game": room["result"]["game"]},
             "changed_at": room["changed_at"], "deadline": null, "can_claim_draw": false, "draws_running": 0, "next": null,
         });
         assert_eq!((&room, &sockets[0].room), (&expected, &expected));
@@ -76,7 +76,7 @@ async fn starts_follow_the_rule_and_the_score_runs_on() {
         assert_eq!(firsts + room["first"].as_str().unwrap(), openers);
         assert_eq!([&room["host"]["wins"], &room["guest"]["wins"]], wins);
         assert_eq!([&room["draws"], &room["round"]], [1, 4]);
-        assert_eq!([&room["result"]["reason"], &room["result"]["winner"]], ["resigned", "o"]);
+        assert_eq!([&room["result"]["cause"], &room["result"]["winner"]], ["resigned", "o"]);
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Hasher {
 
 impl Hasher {
     pub fn new() -> Self {
-        // Half the cores at most, so that games go on through a flood of sign-ins.
+        // Half the cores at most, so that games go on through a flood of sessions.
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
         Self { running: Arc::new(Semaphore::new(threads)), admitted: Semaphore::new(MAX_WAITING) }
     }
@@ -27,7 +27,7 @@ impl Hasher {
     /// Hashes a new password, with the salt of `sibling` if there is one.
     ///
     /// The sign-ups for one address share a salt, unless the first few arrive together. One hash then
-    /// checks a password against them all, so a stranger who keeps signing up cannot slow a sign-in.
+    /// checks a password against them all, so a stranger who keeps signing up cannot slow a session.
     pub async fn hash(&self, password: &Password, sibling: Option<&str>) -> AccountResult<String> {
         let salt =
             sibling.and_then(|sibling| PasswordHash::new(sibling).ok()?.salt).unwrap_or_else(Salt::generate);

@@ -3,12 +3,13 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::sign_in::{Holder, wrong_passwords};
+use super::session::{Registration, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
+use crate::server::domain::Account;
 use crate::server::input::{Email, Password};
 use crate::server::language::Language;
 use crate::server::mail::Message;
-use crate::server::store::{Account, Link, StoreResult};
+use crate::server::store::{Link, StoreResult};
 use crate::server::token::Token;
 
 const RESET_LINK_LIFETIME: Duration = Duration::from_hours(1);
@@ -29,7 +30,7 @@ impl Accounts {
         Ok(())
     }
 
-    /// Sets the password by a mailed link, and ends every sign-in.
+    /// Sets the password by a mailed link, and ends every session.
     pub async fn reset(&self, token: &Token, password: &Password) -> AccountResult<Account> {
         let account = self.store.account_of_reset_link(&token.hash(), self.clock.now()).await?;
         match self.set_password(account.ok_or(AccountError::BadToken)?, password).await {
@@ -49,11 +50,11 @@ impl Accounts {
     /// Asks a signed-in person for their password again, before something that cannot be undone.
     pub async fn verify(&self, account: &Account, password: &Password, from: IpAddr) -> AccountResult<()> {
         let guesses = wrong_passwords(from, &account.email, Some(account));
-        let found = self.check_password(&guesses, password, &[Holder::Account(account)]).await?;
+        let found = self.check_password(&guesses, password, &[Registration::Account(account)]).await?;
         found.map(drop).ok_or(AccountError::BadCredentials)
     }
 
-    /// Sets the password, unless it has changed since `account` was read, and ends every sign-in.
+    /// Sets the password, unless it has changed since `account` was read, and ends every session.
     pub async fn set_password(&self, account: Account, password: &Password) -> AccountResult<Account> {
         let password_hash = self.hasher.hash(password, None).await?;
         let was_set = self.store.set_password(&account, &password_hash).await?;

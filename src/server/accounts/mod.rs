@@ -1,23 +1,22 @@
-//! Sign-ups, accounts and sign-ins.
+//! Sign-ups, accounts and sessions.
 
 mod hasher;
 mod manage;
 mod revocation;
-mod sign_in;
+mod session;
 mod sign_up;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use super::store::Account;
 pub use revocation::Revocations;
-pub use sign_in::{SIGN_IN_LIFETIME, SignIn};
+pub use session::{SESSION_LIFETIME, Session};
 
 use super::clock::Clock;
 use super::config::Config;
 use super::input::Email;
 use super::mail::{Letterhead, Outbox};
-use super::store::{Expiring, Loader, RateCounter, SignInRow, Store, StoreError, StoreResult};
+use super::store::{Batcher, Expiring, RateCounter, SessionRow, Store, StoreError, StoreResult};
 use super::token::Hash;
 use hasher::Hasher;
 
@@ -58,18 +57,18 @@ pub struct Accounts {
     signup_open: bool,
     signup_domains: Vec<String>,
     has_limits: bool,
-    sign_ins: Loader<Hash, SignInRow>,
-    /// Records that a sign-in has been used.
-    renewals: Loader<Hash, ()>,
+    sessions: Batcher<Hash, SessionRow>,
+    /// Records that a session has been used.
+    renewals: Batcher<Hash, ()>,
 }
 
 impl Accounts {
     pub fn new(store: Store, clock: Clock, outbox: Arc<Outbox>, config: &Config) -> Self {
         Self {
-            sign_ins: sign_in::loader(&store),
-            renewals: sign_in::renewals(&store, &clock),
+            sessions: session::reads(&store),
+            renewals: session::renewals(&store, &clock),
             hasher: Hasher::new(),
-            letterhead: Letterhead::new(config),
+            letterhead: Letterhead::new(config.site_name.clone(), config.site_url()),
             signup_domains: config.signup_domains.clone(),
             signup_open: config.signup_open,
             has_limits: config.rate_limits,
@@ -89,7 +88,7 @@ impl Accounts {
             ("sign-ups", store.expire(Expiring::SIGN_UPS, week_ago).await),
             ("confirmation links", store.expire(Expiring::CONFIRM_LINKS, week_ago).await),
             ("reset links", store.expire(Expiring::RESET_LINKS, week_ago).await),
-            ("sign-ins", store.expire_sign_ins(now - SIGN_IN_LIFETIME).await),
+            ("sign-ins", store.expire_sessions(now - SESSION_LIFETIME).await),
             ("counts", store.expire(Expiring::RATE_COUNTERS, now).await),
         ]
     }

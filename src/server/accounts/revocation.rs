@@ -1,4 +1,4 @@
-//! Tells a socket when the sign-in behind it ends.
+//! Tells a socket when the session behind it ends.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -6,22 +6,22 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use tokio_util::sync::CancellationToken;
 
 use super::Accounts;
-use crate::server::store::{KEYS_PER_READ, Loader, SignInRow, Store, StoreResult};
+use crate::server::store::{Batcher, KEYS_PER_READ, SessionRow, Store, StoreResult};
 use crate::server::token::Hash;
 
 type Sockets = HashMap<Hash, (CancellationToken, usize)>;
 
 pub struct Revocations {
     store: Store,
-    sign_ins: Loader<Hash, SignInRow>,
+    sessions: Batcher<Hash, SessionRow>,
     stopping: CancellationToken,
-    /// For each sign-in with open sockets: what ends them, and how many they are.
+    /// For each session with open sockets: what ends them, and how many they are.
     sockets: Mutex<Sockets>,
 }
 
-/// One socket's interest in a sign-in.
+/// One socket's interest in a session.
 pub struct Watch {
-    /// Cancelled when the sign-in ends or the server stops.
+    /// Cancelled when the session ends or the server stops.
     pub revoked: CancellationToken,
     registered: Option<(Arc<Revocations>, Hash)>,
 }
@@ -30,14 +30,14 @@ impl Revocations {
     pub fn new(accounts: &Accounts, stopping: CancellationToken) -> Arc<Self> {
         Arc::new(Self {
             store: accounts.store.clone(),
-            sign_ins: accounts.sign_ins.clone(),
+            sessions: accounts.sessions.clone(),
             stopping,
             sockets: Mutex::default(),
         })
     }
 
-    pub async fn watch(self: &Arc<Self>, sign_in: Option<&Hash>) -> StoreResult<Watch> {
-        let Some(token) = sign_in else {
+    pub async fn watch(self: &Arc<Self>, session: Option<&Hash>) -> StoreResult<Watch> {
+        let Some(token) = session else {
             return Ok(Watch { revoked: self.stopping.child_token(), registered: None });
         };
         let watch = {
@@ -48,23 +48,29 @@ impl Revocations {
             Watch { revoked: revoked.child_token(), registered: Some((self.clone(), token.clone())) }
         };
         // It may have ended between the request's arrival and now, when nobody was watching.
-        if self.sign_ins.load(token.clone()).await?.is_none() {
+        if self.sessions.run(token.clone()).await?.is_none() {
             self.revoke(token);
         }
         Ok(watch)
     }
 
-    pub fn revoke(&self, sign_in: &Hash) {
-        if let Some((revoked, _)) = self.sockets().get(sign_in) {
+    fn revoke(&self, session: &Hash) {
+        if let Some((revoked, _)) = self.sockets().get(session) {
             revoked.cancel();
         }
     }
 
     pub async fn recheck_all(&self) -> StoreResult<()> {
-        let tokens: Vec<_> = self.sockets().keys().cloned().collect();
+        let tokens = self.sockets().keys().cloned().collect();
+        self.recheck(tokens).await
+    }
+
+    /// Closes the sockets of those sessions that the database no longer has.
+    pub async fn recheck(&self, mut tokens: Vec<Hash>) -> StoreResult<()> {
+        tokens.retain(|token| self.sockets().contains_key(token));
         for tokens in tokens.chunks(KEYS_PER_READ) {
             let live: HashSet<_> =
-                self.store.sign_ins(tokens).await?.into_iter().map(|row| row.token_hash).collect();
+                self.store.sessions(tokens).await?.into_iter().map(|row| row.token_hash).collect();
             tokens.iter().filter(|token| !live.contains(token)).for_each(|token| self.revoke(token));
         }
         Ok(())

@@ -3,13 +3,14 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::sign_in::{Holder, wrong_passwords};
+use super::session::{Registration, wrong_passwords};
 use super::{AccountError, AccountResult, Accounts};
 use crate::server::clock::DAY;
+use crate::server::domain::{Account, AccountId, SignUp};
 use crate::server::input::{Email, Name, Password};
 use crate::server::language::Language;
 use crate::server::mail::Message;
-use crate::server::store::{Account, AccountId, ConfirmLink, Link, SignUp, StoreResult};
+use crate::server::store::{ConfirmLink, Link, StoreResult};
 use crate::server::token::{Token, new_id};
 
 pub const SIGN_UP_LIFETIME: Duration = DAY.saturating_mul(7);
@@ -23,8 +24,12 @@ pub(super) struct Claims {
 
 impl Claims {
     /// The account first.
-    pub fn holders(&self) -> Vec<Holder<'_>> {
-        self.account.iter().map(Holder::Account).chain(self.sign_ups.iter().map(Holder::SignUp)).collect()
+    pub fn registrations(&self) -> Vec<Registration<'_>> {
+        self.account
+            .iter()
+            .map(Registration::Account)
+            .chain(self.sign_ups.iter().map(Registration::SignUp))
+            .collect()
     }
 }
 
@@ -47,7 +52,7 @@ impl Accounts {
         language: &Language,
     ) -> AccountResult<()> {
         let claims = self.claims(&email).await?;
-        let sibling = claims.holders().first().map(|holder| holder.password_hash());
+        let sibling = claims.registrations().first().map(|each| each.password_hash());
         let password_hash = self.hasher.hash(password, sibling).await?;
         let sign_up = SignUp { id: new_id(), email, name, password_hash, created_at: self.clock.now() };
         Ok(self.save_and_mail(&sign_up, claims.account.is_some(), language).await?)
@@ -62,9 +67,11 @@ impl Accounts {
         language: &Language,
     ) -> AccountResult<()> {
         let Claims { account, sign_ups } = self.claims(email).await?;
-        let holders: Vec<_> = sign_ups.iter().map(Holder::SignUp).collect();
+        let registrations: Vec<_> = sign_ups.iter().map(Registration::SignUp).collect();
         let guesses = wrong_passwords(from, email, account.as_ref());
-        if let Some(Holder::SignUp(sign_up)) = self.check_password(&guesses, password, &holders).await? {
+        if let Some(Registration::SignUp(sign_up)) =
+            self.check_password(&guesses, password, &registrations).await?
+        {
             self.save_and_mail(sign_up, account.is_some(), language).await?;
         }
         Ok(())
@@ -76,7 +83,7 @@ impl Accounts {
         self.check_signup_open()?;
         self.check_domain(&sign_up.email)?;
         let guesses = wrong_passwords(from, &sign_up.email, None);
-        let found = self.check_password(&guesses, password, &[Holder::SignUp(&sign_up)]).await?;
+        let found = self.check_password(&guesses, password, &[Registration::SignUp(&sign_up)]).await?;
         found.ok_or(AccountError::BadCredentials)?;
         self.confirm_sign_up(sign_up).await
     }

@@ -26,6 +26,8 @@ pub enum InputError {
     PasswordTooShort,
     #[error("Use a password of at most 128 characters.")]
     PasswordTooLong,
+    #[error("A password cannot hold tabs, line breaks or other control characters.")]
+    PasswordHasControls,
     #[error("That password is very common. Try a few unrelated words.")]
     PasswordCommon,
 }

@@ -11,6 +11,7 @@ impl Password {
     pub fn choose(text: &str) -> Result<Self, InputError> {
         let password = Self::attempt(text);
         match text.chars().count() {
+            _ if text.contains(char::is_control) => Err(InputError::PasswordHasControls),
             ..8 => Err(InputError::PasswordTooShort),
             129.. => Err(InputError::PasswordTooLong),
             _ if passwords::analyzer::is_common_password(password.0.to_lowercase()) => {

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::task::{RETRY_INTERVAL, Task};
 use super::{Error, Event, StateMachine, Storage};
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 
 #[derive(Default)]
 pub(super) struct Timing {

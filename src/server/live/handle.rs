@@ -9,7 +9,7 @@ use tracing::Span;
 
 use super::{Error, LiveResult, Loaded, StateMachine};
 use crate::server::clock::{Clock, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::store::StoreError;
 
 const REPLY_TIMEOUT: Duration = Duration::from_secs(4);
@@ -30,9 +30,6 @@ pub(super) fn answer<T, R>(reply: oneshot::Sender<Result<T, Error<R>>>, result: 
     }
 }
 
-/// Makes a version from the one before it.
-pub(super) type Step<M> = Box<dyn FnOnce(&M) -> Option<M> + Send + Sync>;
-
 pub(super) enum Request<M: StateMachine> {
     Get(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
     Apply(Arc<Identity>, M::Action, Reply<Arc<Snapshot<M>>, M>),
@@ -44,8 +41,6 @@ pub(super) enum Request<M: StateMachine> {
 pub(super) enum News<M: StateMachine> {
     Unsubscribe(M::Seat),
     Refresh(Box<Loaded<M>>),
-    /// This version has been committed elsewhere.
-    Advance(i64, Step<M>),
     /// A read did not find the state, which may have been deleted.
     MaybeDeleted,
     /// Has the task look at its deadline again.

@@ -2,6 +2,7 @@
 //! task that applies an event, saves the result, and only then publishes it.
 
 mod deadline;
+mod edit;
 mod handle;
 mod health;
 mod presence;
@@ -13,6 +14,7 @@ use std::collections::HashMap;
 use std::ops::Add;
 use std::sync::Arc;
 
+pub use edit::{Editable, edit};
 pub use handle::{Handle, Snapshot, Subscription};
 pub use health::{Health, STALL};
 pub use presence::SharedPresence;
@@ -21,9 +23,9 @@ use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
 use super::clock::{Clock, Time, Timestamp};
-use super::identity::Identity;
+use super::domain::Identity;
 use super::input::Code;
-use super::store::{Saved, Store, StoreError, StoreResult};
+use super::store::{PresenceRow, Saved, Store, StoreError, StoreResult};
 
 /// What the tasks of every kind share on one server.
 #[derive(Clone)]
@@ -52,7 +54,13 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
     type Refusal: Send + Sync;
     /// A visitor's place, by which their sockets are counted.
     type Seat: Copy + Send + Sync;
-    type Presence: Clone + Default + PartialEq + Add<Output = Self::Presence> + Send + Sync;
+    type Presence: Clone
+        + Default
+        + PartialEq
+        + Add<Output = Self::Presence>
+        + Into<PresenceRow>
+        + Send
+        + Sync;
     /// What subscribers are told, made once for them all.
     type View: PartialEq + Send + Sync;
 
@@ -92,22 +100,14 @@ pub enum Event<A> {
 pub trait Storage<M: StateMachine>: Send + Sync + 'static {
     /// Those of `codes` that exist. One that is damaged fails no other.
     fn read(&self, codes: &[Code]) -> impl Future<Output = StoreResult<Found<M>>> + Send;
-    /// Replaces `previous` if the database still holds that version, and notifies the other servers,
-    /// through which `elsewhere` are connected.
-    fn save(
-        &self,
-        previous: &M,
-        next: &M,
-        elsewhere: &M::Presence,
-    ) -> impl Future<Output = StoreResult<Saved>> + Send;
+    /// Replaces `previous` if the database still holds that version, and notifies the other servers.
+    fn save(&self, previous: &M, next: &M) -> impl Future<Output = StoreResult<Saved>> + Send;
     /// The codes of the states that [run unattended](StateMachine::runs_unattended), and last changed by `changed_by`.
     fn unattended(&self, changed_by: Timestamp) -> impl Future<Output = StoreResult<Vec<Code>>> + Send;
     /// Whether a save would get through just now. Only a state whose deadline can cost someone a game need ask.
     fn check(&self) -> impl Future<Output = StoreResult<()>> + Send {
         std::future::ready(Ok(()))
     }
-    /// Tells the other servers who is connected here.
-    fn set_presence(&self, code: Code, here: &M::Presence);
 }
 
 pub type Found<M> = HashMap<Code, StoreResult<Loaded<M>>>;

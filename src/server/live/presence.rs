@@ -35,30 +35,30 @@ impl SharedPresence {
         Self { store, clock, counts: Mutex::default(), changed: Notify::new() }
     }
 
-    pub fn get(&self, code: Code) -> PresenceRow {
-        self.counts().here.get(&code).cloned().unwrap_or_default()
+    pub fn get(&self, code: Code) -> Option<PresenceRow> {
+        self.counts().here.get(&code).cloned()
     }
 
-    pub fn set(&self, code: Code, here: PresenceRow) {
+    /// `None` if nobody is connected here.
+    pub fn set(&self, code: Code, here: Option<PresenceRow>) {
         let mut counts = self.counts();
-        if here == PresenceRow::default() {
-            counts.here.remove(&code);
-        } else {
-            counts.here.insert(code, here);
-        }
-        if self.store.is_shared() {
+        match here {
+            Some(row) => counts.here.insert(code, row),
+            None => counts.here.remove(&code),
+        };
+        if self.store.is_postgres() {
             counts.unwritten.insert(code);
             self.changed.notify_one();
         }
     }
 
-    fn take_unwritten(&self) -> Vec<(Code, PresenceRow)> {
+    fn take_unwritten(&self) -> Vec<(Code, Option<PresenceRow>)> {
         let Counts { here, unwritten } = &mut *self.counts();
         let some: Vec<_> = unwritten.extract_if(|_| true).take(ROWS_PER_WRITE).collect();
         if !unwritten.is_empty() {
             self.changed.notify_one();
         }
-        some.into_iter().map(|code| (code, here.get(&code).cloned().unwrap_or_default())).collect()
+        some.into_iter().map(|code| (code, here.get(&code).cloned())).collect()
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -67,7 +67,7 @@ impl SharedPresence {
 
     /// Keeps this server's lease and presence rows current. It never returns while servers can share.
     pub async fn run(&self) {
-        if !self.store.is_shared() {
+        if !self.store.is_postgres() {
             return;
         }
         loop {
@@ -90,7 +90,7 @@ impl SharedPresence {
 
     /// Shows everyone who was connected here as away, without waiting for the lease to run out.
     pub async fn withdraw(&self) -> StoreResult<()> {
-        if self.store.is_shared() { self.store.give_up_lease().await } else { Ok(()) }
+        if self.store.is_postgres() { self.store.give_up_lease().await } else { Ok(()) }
     }
 
     async fn renew_lease(&self) -> StoreResult<()> {

@@ -8,10 +8,12 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::handle::Message;
-use super::{Error, Handle, Health, LiveResult, Loaded, Runtime, StateMachine, Storage, task};
+use super::{
+    Error, Handle, Health, LiveResult, Loaded, Runtime, SharedPresence, StateMachine, Storage, task,
+};
 use crate::server::clock::Clock;
 use crate::server::input::Code;
-use crate::server::store::{Loader, StoreResult};
+use crate::server::store::{Batcher, StoreResult};
 
 type Running<M> = HashMap<Code, mpsc::WeakUnboundedSender<Box<Message<M>>>>;
 
@@ -19,7 +21,8 @@ pub struct Registry<M: StateMachine, S> {
     pub(super) storage: Arc<S>,
     pub(super) clock: Clock,
     pub(super) health: Arc<Health>,
-    loader: Loader<Code, StoreResult<Loaded<M>>>,
+    pub(super) presence: Arc<SharedPresence>,
+    reads: Batcher<Code, StoreResult<Loaded<M>>>,
     running: Mutex<Running<M>>,
     /// Keeps the tasks alive that run unattended. `None` once the server is stopping.
     held: Mutex<Option<HashMap<Code, Handle<M>>>>,
@@ -30,12 +33,22 @@ pub struct Registry<M: StateMachine, S> {
 impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
     /// `gauge` counts the tasks.
     pub fn new(storage: S, runtime: &Runtime, gauge: Gauge) -> Arc<Self> {
-        let Runtime { clock, health, tasks, .. } = runtime.clone();
+        let Runtime { clock, health, presence, tasks } = runtime.clone();
         let storage = Arc::new(storage);
-        let loader =
-            Loader::start(storage.clone(), |storage, codes| async move { storage.read(&codes).await });
+        let reads =
+            Batcher::start(storage.clone(), |storage, codes| async move { storage.read(&codes).await });
         let held = Mutex::new(Some(HashMap::new()));
-        Arc::new(Self { storage, clock, health, loader, running: Mutex::default(), held, tasks, gauge })
+        Arc::new(Self {
+            storage,
+            clock,
+            health,
+            presence,
+            reads,
+            running: Mutex::default(),
+            held,
+            tasks,
+            gauge,
+        })
     }
 
     /// The code's task, started if need be. Whether anything has that code shows in the first answer.
@@ -89,7 +102,7 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
 
     /// Reads one state, together with any others that are wanted just now.
     pub(super) async fn load(&self, code: Code) -> LiveResult<Loaded<M>, M> {
-        Ok(self.loader.load(code).await?.ok_or(Error::NotFound)??)
+        Ok(self.reads.run(code).await?.ok_or(Error::NotFound)??)
     }
 
     pub(super) fn running(&self) -> MutexGuard<'_, Running<M>> {

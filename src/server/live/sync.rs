@@ -28,17 +28,6 @@ impl<M: StateMachine, S: Storage<M>> Registry<M, S> {
         Ok(())
     }
 
-    /// Tells the code's task, if it has one here, that `version` has been committed, and how to make it from the last.
-    pub fn advance(
-        &self,
-        code: Code,
-        version: i64,
-        step: impl FnOnce(&M) -> Option<M> + Send + Sync + 'static,
-    ) {
-        let Some(handle) = self.find(code) else { return };
-        handle.tell(News::Advance(version, Box::new(step)));
-    }
-
     /// Starts or wakes the task of each state that runs unattended, and last changed by `changed_by`.
     pub async fn wake_unattended(self: &Arc<Self>, changed_by: Timestamp) -> StoreResult<()> {
         for code in self.storage.unattended(changed_by).await? {

@@ -14,9 +14,9 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use super::deadline::Timing;
-use super::handle::{Handle, Message, News, Request, Snapshot, Step, Subscription, answer};
+use super::handle::{Handle, Message, News, Request, Snapshot, Subscription, answer};
 use super::{Error, Event, LiveResult, Loaded, Registry, STALL, StateMachine, Storage};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::Code;
 use crate::server::store::{Saved, StoreError};
 
@@ -158,7 +158,6 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             News::Refresh(loaded) if !self.is_ahead_of(&loaded) => self.refresh(*loaded),
             // An older version was either overtaken, or the database has been put back. Another read tells which.
             News::Refresh(_) | News::MaybeDeleted => drop(self.reload().await),
-            News::Advance(version, step) => self.advance(version, step).await,
             News::Wake | News::Heard(_) => {}
         }
     }
@@ -195,7 +194,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             Err(refusal) => return Err(Error::Refused(refusal)),
         };
         // Save first: a player must never see a move that a crash could take back.
-        let saved = self.registry.storage.save(&self.current.state, &next, &self.elsewhere).await;
+        let saved = self.registry.storage.save(&self.current.state, &next).await;
         if saved.is_err() {
             self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD);
             self.note_failure();
@@ -228,7 +227,8 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 
     fn count_sockets(&mut self, seat: M::Seat, change: i64) {
         M::count_sockets(&mut self.here, seat, change);
-        self.registry.storage.set_presence(self.code, &self.here);
+        let is_anyone_here = self.here != M::Presence::default();
+        self.registry.presence.set(self.code, is_anyone_here.then(|| self.here.clone().into()));
         self.publish(self.current.state.clone());
     }
 
@@ -262,20 +262,6 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         self.publish(loaded.state);
     }
 
-    /// Takes a version that was committed elsewhere. If one before it has been missed, it reads the state.
-    async fn advance(&mut self, version: i64, step: Step<M>) {
-        let own = &self.current.state;
-        if version <= own.version() {
-            return;
-        }
-        if let Some(next) = (version == own.version() + 1).then(|| step(own)).flatten() {
-            return self.publish(next);
-        }
-        // So that `serve` tries again if this read fails.
-        self.in_doubt_until = self.in_doubt_until.max(Some(Instant::now()));
-        _ = self.reload().await;
-    }
-
     /// Tells the subscribers, unless they would see no difference.
     fn publish(&mut self, state: M) {
         let presence = self.here.clone() + self.elsewhere.clone();
@@ -293,7 +279,7 @@ impl<M: StateMachine, S: Storage<M>> Drop for Task<M, S> {
     /// Only a panic or a deletion leaves sockets counted, or the task held.
     fn drop(&mut self) {
         if self.here != M::Presence::default() {
-            self.registry.storage.set_presence(self.code, &M::Presence::default());
+            self.registry.presence.set(self.code, None);
         }
         self.hold(None);
     }

@@ -2,10 +2,9 @@
 //! mail carries nothing that they typed.
 
 use crate::server::clock::Timestamp;
-use crate::server::config::Config;
+use crate::server::domain::Mail;
 use crate::server::input::{Email, Name, PublicUrl};
 use crate::server::language::Language;
-use crate::server::store::Mail;
 use crate::server::token::{Token, new_id};
 
 #[derive(Clone, Copy)]
@@ -23,8 +22,8 @@ pub struct Letterhead {
 }
 
 impl Letterhead {
-    pub fn new(config: &Config) -> Self {
-        Self { name: config.site_name.clone(), url: config.site_url() }
+    pub fn new(name: Name, url: PublicUrl) -> Self {
+        Self { name, url }
     }
 
     pub fn write(&self, message: Message, to: &Email, language: &Language, expires_at: Timestamp) -> Mail {
@@ -35,8 +34,9 @@ impl Letterhead {
             Message::Reset(token) => ("reset", format!("{url}/reset#token={}", token.reveal())),
             Message::Test => ("test", url.to_string()),
         };
+        let catalogue = language.catalogue();
         let text = |part| {
-            language.text(&format!("mail.{kind}.{part}"), &[("link", &link), ("site", self.name.as_str())])
+            catalogue.text(&format!("mail.{kind}.{part}"), &[("link", &link), ("site", self.name.as_str())])
         };
         Mail { id: new_id(), email: to.clone(), subject: text("subject"), body: text("body"), expires_at }
     }

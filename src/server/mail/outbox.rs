@@ -107,7 +107,8 @@ impl Outbox {
                             .map(|()| Attempt::ServerFailed(error));
                     }
                 };
-                let (outbox, smtp) = (self.clone(), smtp.clone());
+                let outbox = self.clone();
+                let smtp = smtp.clone();
                 let delivery = tasks.spawn(async move {
                     if let Err(error) = outbox.see_through(&queued, smtp.send(connection, &queued.mail)).await
                     {

@@ -17,7 +17,7 @@ use lettre::transport::smtp::commands;
 use lettre::transport::smtp::extension::ClientId;
 use tokio::time::timeout;
 
-use crate::server::store::Mail;
+use crate::server::domain::Mail;
 
 /// For the greeting, TLS and signing in.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);

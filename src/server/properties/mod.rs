@@ -6,6 +6,7 @@ mod tests;
 use std::cell::RefCell;
 use std::net::IpAddr;
 
+use serde_json::Value;
 use unicode_normalization::is_nfc;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,7 +14,7 @@ use super::config::domains as parse_domains;
 use super::input::{Code, Contact, Email, Name, PublicUrl};
 use super::language::Language;
 use super::rooms::Command;
-use super::store::{Database, Notice};
+use super::store::Database;
 use super::web::{Envelope, client_of};
 use crate::{Game, Mark, Position, Solver, Square, engine_rpc};
 
@@ -56,10 +57,21 @@ pub fn name(text: &str) {
     }
 }
 
+/// A command is what its JSON says, and its `id` comes back even if it is refused.
 pub fn command(bytes: &[u8]) {
     let Envelope { id, command } = Envelope::<Command>::parse(bytes);
-    assert!(id.is_none_or(|id| id.is_i64() || id.is_u64()));
-    assert!(command.is_err() || bytes.trim_ascii_start().starts_with(b"{"));
+    let json: Value = serde_json::from_slice(bytes).unwrap_or_default();
+    assert_eq!(id.as_ref(), json["id"].as_number().filter(|id| !id.is_f64()));
+    match command {
+        Ok(Command::Move { square, ply, .. }) => {
+            assert_eq!((json["type"].as_str(), json["square"].as_str()), (Some("move"), Some(&*square)));
+            assert_eq!(json["ply"].as_u64(), ply);
+        }
+        Ok(Command::Ping) => assert_eq!(json["type"], "ping"),
+        Ok(Command::Close) => assert_eq!(json["type"], "close"),
+        Ok(_) => assert!(json["type"].is_string()),
+        Err(_) => assert_ne!(json, serde_json::json!({"type": "ping"})),
+    }
 }
 
 /// Nothing that a client writes in `X-Forwarded-For` changes who it is taken to be.
@@ -117,22 +129,23 @@ pub fn database_url(rest: &str) {
     assert!(!printed.contains(PASSWORD) || rest.contains(PASSWORD));
 }
 
-/// What a browser lists after a language of ours changes nothing.
-pub fn accept_language(header: &str) {
-    let chosen = Language::negotiate(header).tag;
-    assert!(chosen == "en" || header.to_ascii_lowercase().contains(&chosen.to_ascii_lowercase()));
-    assert_eq!(Language::negotiate(&format!("de-AT;q=0.9,{header}")).tag, "de");
+/// The first language that we have wins, whatever its region or weight, and whatever else is listed.
+pub fn accept_language(others: &str) {
+    let chosen = |header: &str| Language::negotiate(header).tag();
+    for ours in Language::real().map(Language::tag) {
+        assert_eq!(chosen(&format!("xx, {}-AT;q=0.9,{others}", ours.to_uppercase())), ours);
+    }
+    assert_eq!(chosen(&format!("xx-DE;q=0.5,{others}")), chosen(others));
 }
 
-pub fn notice(word: &str) {
-    let notice = Notice::parse(word);
-    assert_eq!(Notice::parse(&notice.to_string()), notice);
-}
-
-/// The browser's engine answers with JSON, whatever was pasted for analysis.
+/// Whatever was pasted for analysis, the browser's engine answers with a legal position or an error's code.
 pub fn engine_request(line: &str) {
     thread_local!(static SOLVER: RefCell<Solver> = RefCell::default());
     let answer = SOLVER.with_borrow_mut(|solver| engine_rpc::answer(&format!("view|{line}"), solver));
-    let answer: serde_json::Value = serde_json::from_str(&answer).expect("an answer is JSON");
-    assert!(answer["position"].is_string() || answer["code"].is_string());
+    let answer: Value = serde_json::from_str(&answer).expect("an answer is JSON");
+    let position = answer["position"].as_str().map(|text| text.parse::<Position>().expect("it is legal"));
+    assert_ne!(position.is_some(), answer["code"].is_string());
+    if let Ok(game) = line.parse::<Game>() {
+        assert_eq!(position, Some(game.position()));
+    }
 }

@@ -70,11 +70,6 @@ proptest! {
     }
 
     #[test]
-    fn notices(text in r"p:[B-D]{6},[0-9]{1,20},-?[0-9]{1,3},(true|false),(true|no),.{0,9}|[B-D]{5,6}|s:.{0,9}|.{0,9}") {
-        super::notice(&text);
-    }
-
-    #[test]
     fn engine_requests(text in r"([345][xo]|[xo.]{3}(/[xo.]{3}){2})(-[a-d][1-4]){0,5}(?s:.){0,3}") {
         super::engine_request(&text);
     }

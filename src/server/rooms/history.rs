@@ -10,8 +10,9 @@ use super::Allowance;
 use super::round::RoundResult;
 use super::view::{MarkView, Moves, ResultView, Rule};
 use crate::server::clock::Timestamp;
+use crate::server::domain::{AccountId, PlayerKey};
 use crate::server::input::Code;
-use crate::server::store::{AccountId, GameRow, Holder, Store, StoreError, StoreResult};
+use crate::server::store::{GameRow, Store, StoreError, StoreResult};
 use crate::server::token::is_id;
 use crate::{Game, Mark};
 
@@ -95,7 +96,7 @@ impl fmt::Display for Cursor {
 /// Among whose games one is shown, which decides what more is said of it.
 #[derive(Clone, Copy)]
 enum Listing<'a> {
-    Player(Holder<'a>),
+    Player(PlayerKey<'a>),
     Tournament(Code),
 }
 
@@ -112,16 +113,16 @@ impl History {
         row.map(|row| view(row, None)).transpose()
     }
 
-    pub async fn page(&self, holder: Holder<'_>, before: Option<Cursor>) -> StoreResult<GamePage> {
-        self.read(Listing::Player(holder), before, GAMES_PER_PAGE).await.map(GamePage::new)
+    pub async fn page(&self, player: PlayerKey<'_>, before: Option<Cursor>) -> StoreResult<GamePage> {
+        self.read(Listing::Player(player), before, GAMES_PER_PAGE).await.map(GamePage::new)
     }
 
     pub async fn page_in(&self, tournament: Code, before: Option<Cursor>) -> StoreResult<GamePage> {
         self.read(Listing::Tournament(tournament), before, TOURNAMENT_GAMES_PER_PAGE).await.map(GamePage::new)
     }
 
-    pub async fn totals(&self, holder: Holder<'_>) -> StoreResult<Totals> {
-        let (won, drawn, lost) = self.0.totals_of(holder).await?;
+    pub async fn totals(&self, player: PlayerKey<'_>) -> StoreResult<Totals> {
+        let (won, drawn, lost) = self.0.totals_of(player).await?;
         Ok(Totals { won, drawn, lost })
     }
 
@@ -130,7 +131,7 @@ impl History {
         let start = Some((self.clone(), account.clone(), None));
         stream::try_unfold(start, async |position| {
             let Some((history, account, before)) = position else { return Ok(None) };
-            let listing = Listing::Player(Holder::Account(&account));
+            let listing = Listing::Player(PlayerKey::Account(&account));
             let (games, next) = history.read(listing, before, GAMES_PER_EXPORT_READ).await?;
             Ok(Some((games, next.map(|next| (history, account, Some(next))))))
         })
@@ -145,7 +146,7 @@ impl History {
     ) -> StoreResult<(Vec<GameView>, Option<Cursor>)> {
         let before = before.as_ref().map(Cursor::key);
         let mut rows = match listing {
-            Listing::Player(holder) => self.0.games_of(holder, before, count as i64 + 1).await?,
+            Listing::Player(player) => self.0.games_of(player, before, count as i64 + 1).await?,
             Listing::Tournament(code) => self.0.games_in(code, before, count as i64 + 1).await?,
         };
         let has_more = rows.len() > count;
@@ -164,9 +165,7 @@ fn view(row: GameRow, listing: Option<Listing<'_>>) -> StoreResult<GameView> {
     };
     let winner = row.winner.as_ref().and_then(|mark| Mark::from_letter(mark.parse().ok()?));
     let your_mark = match listing {
-        Some(Listing::Player(holder)) => {
-            Some(if holder.is_host_of(&row) { MarkView::X } else { MarkView::O })
-        }
+        Some(Listing::Player(player)) => Some(if row.has_as_x(player) { MarkView::X } else { MarkView::O }),
         _ => None,
     };
     let id = |player: Option<String>| player.filter(|_| matches!(listing, Some(Listing::Tournament(_))));

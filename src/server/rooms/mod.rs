@@ -1,14 +1,16 @@
 //! Rooms: their rules ([`state`]), how they are stored and shown, and the games played in them.
 
-pub mod account_changes;
+mod account_changes;
 mod by_mark;
 mod expiry;
 mod history;
+mod kind;
 pub mod moderation;
 mod move_clock;
 mod offer;
-mod offer_storage;
+mod offer_service;
 mod pairing;
+mod presence;
 mod protocol;
 mod reaction;
 mod round;
@@ -19,12 +21,11 @@ mod storage;
 mod stored;
 mod view;
 
-pub use super::store::Holder;
 pub use by_mark::ByMark;
-pub use expiry::{ROOM_LIFETIME, expire};
+pub use expiry::{OPEN_LIFETIME, expire};
 pub use history::{Cursor, GamePage, GameView, History, Totals};
 pub use move_clock::Allowance;
-pub use pairing::{Entrant, GameResult, Pairing, reseat};
+pub use pairing::{Entrant, GameResult, Pairing};
 pub use protocol::{Command, Refusal, RoomMessage};
 pub use seats::Starter;
 pub use service::{CreateError, NewRoom, Rooms};

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::offer_storage::{lock, release_partner, saves};
+use super::offer_service::release_partner;
 use super::{Room, Status};
 use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::input::{Code, Name, Search};
-use crate::server::store::{FoundRoom, Store, StoreResult};
+use crate::server::live::edit;
+use crate::server::store::{FoundRoom, RoomSet, Store, StoreResult};
 
 #[derive(Serialize)]
 pub struct RoomSummary {
@@ -33,15 +34,20 @@ pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<RoomSummary
     Ok(rooms)
 }
 
-/// Drops any round in play, and the guest's name. Gives false unless it is an open room, and not a tournament's.
+/// Drops any round in play, and O's name. Gives false unless it is an open room, and not a tournament's.
 pub async fn close(store: &Store, code: Code, now: Timestamp) -> StoreResult<bool> {
+    let close = |rooms: &mut [Room]| {
+        let room = rooms.first_mut().filter(|room| room.kind().manages_own_seats())?;
+        let before = room.clone();
+        room.closed = true;
+        room.vacate(Mark::O);
+        Some(before)
+    };
     let mut tx = store.transaction().await?;
-    let Some(room) = lock(&mut tx, code).await?.filter(|room| room.tournament().is_none()) else {
+    let Some(room) = edit(&mut tx, RoomSet::Open(&[code]), now, close).await?.undamaged()? else {
         return Ok(false);
     };
-    let mut next = Room { closed: true, ..room.clone() };
-    next.vacate(Mark::O);
-    tx.commit(&saves([(&room, next)], now)).await?;
+    tx.commit().await?;
     release_partner(store, &room, now).await;
     Ok(true)
 }

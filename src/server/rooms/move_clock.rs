@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::expiry::ROOM_LIFETIME;
+use super::expiry::OPEN_LIFETIME;
 use super::round::{Cause, Ending};
 use super::state::{Room, Status};
 use crate::server::clock::{Time, Timestamp};
@@ -50,7 +50,7 @@ impl Room {
         match self.overdue_from() {
             _ if self.was_interrupted(time) => Some(time.now),
             Some(overdue) => Some(overdue + MAX_WAIT),
-            None => (!self.closed).then(|| self.changed_at + ROOM_LIFETIME.open),
+            None => (!self.closed).then(|| self.changed_at + OPEN_LIFETIME),
         }
     }
 
@@ -61,8 +61,7 @@ impl Room {
             return self.restart_clock(time.now);
         }
         if self.next_deadline(time)? <= time.now {
-            // A tournament's game that both players have left is closed too, and so counts for nobody.
-            self.closed = self.deadline.is_none() || self.tournament().is_some();
+            self.closed = self.deadline.is_none() || self.kind().voids_abandoned_games();
             return self.timeout().filter(|_| !self.closed);
         }
         let overdue = self.overdue_from()?;
@@ -81,10 +80,9 @@ impl Room {
         None
     }
 
-    /// After any change: a move starts a whole allowance, and the clock runs only during play. Outside a
-    /// tournament, it waits until both have moved.
+    /// After any change: a move starts a whole allowance, and the clock runs only during play.
     pub(super) fn set_clock(&mut self, previous: &Self, now: Timestamp) {
-        if self.status() != Status::Playing || !(self.have_both_moved() || self.tournament().is_some()) {
+        if self.status() != Status::Playing || !(self.have_both_moved() || self.kind().times_first_moves()) {
             self.deadline = None;
         } else if self.game != previous.game {
             self.start_turn(now);

@@ -1,4 +1,4 @@
-//! Another board: a finished room points to a new one, whose seat is kept for its guest.
+//! Another board: a finished room points to a new one, whose seat is kept for its O.
 //!
 //! The offer stands while each room names the other. Making and accepting it change both in one transaction.
 
@@ -9,7 +9,7 @@ use super::seats::Player;
 use super::state::{Departure, Room, Status};
 use super::view::Rule;
 use crate::Mark;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -20,7 +20,7 @@ pub struct Offer {
 }
 
 impl Room {
-    /// Offers `new`, which has not been stored yet, to this room's guest.
+    /// Offers `new`, which has not been stored yet, to this room's O.
     pub(super) fn offer(&mut self, new: &mut Self, host: &Identity) -> Result<(), Refusal> {
         if !self.seating.is_owner(host) {
             return Err(Refusal::NotAllowed);
@@ -29,14 +29,15 @@ impl Room {
         new.seating_mut().follow(self.code, &self.seating);
         self.rematch = Default::default();
         self.seating_mut().next = Some(Offer { code: new.code, rule: new.rule() });
+        self.changed_at = new.changed_at;
         Ok(())
     }
 
-    /// Closes this room, and seats its guest in `new` as they sat here.
+    /// Closes this room, and seats its O in `new` as they sat here.
     pub(super) fn accept(&mut self, new: &mut Self, visitor: &Identity) -> Result<(), Refusal> {
-        let guest = self.seating.players.o.as_ref().filter(|_| self.mark_of(visitor) == Some(Mark::O));
-        let guest = guest.ok_or(Refusal::RoomFull)?;
-        new.seating_mut().players.o = Some(Player::new(guest.identity.clone(), guest.name.clone()));
+        let player = self.seating.players.o.as_ref().filter(|_| self.mark_of(visitor) == Some(Mark::O));
+        let player = player.ok_or(Refusal::RoomFull)?;
+        new.seating_mut().players.o = Some(Player::new(player.identity.clone(), player.name.clone()));
         new.seating_mut().follows = None;
         self.departure = Some(Departure::MovedOn);
         self.closed = true;

@@ -8,9 +8,9 @@ use super::seats::{Player, Seating};
 use super::state::{Room, Status};
 use super::{Allowance, Starter};
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
-use crate::server::store::{FoundRoom, GameRow, PairingColumns, RoomRow, Save, SeatsRow};
+use crate::server::store::{GameRow, PairingColumns, RoomRow, SeatsRow};
 use crate::server::token::new_id;
 use crate::{Game, Mark, Size};
 
@@ -81,6 +81,17 @@ impl Room {
         self.seating.pairing.as_ref().map(|pairing| pairing.tournament)
     }
 
+    /// Gives each seat to the entrant, if any, that `changed` has for its player's id.
+    pub fn reseat(&mut self, changed: impl Fn(&str) -> Option<Entrant>) {
+        for mark in [Mark::X, Mark::O] {
+            if let Some(entrant) =
+                self.seating.pairing.as_ref().and_then(|pairing| changed(&pairing.players[mark]))
+            {
+                self.seat(mark, entrant);
+            }
+        }
+    }
+
     /// A seat that goes to nobody loses a game in play.
     pub(super) fn seat(&mut self, mark: Mark, entrant: Entrant) {
         if entrant == Entrant::default() && self.status() == Status::Playing {
@@ -88,18 +99,4 @@ impl Room {
         }
         self.seating_mut().players[mark] = Some(Player::new(entrant.identity, entrant.name));
     }
-}
-
-/// The save that gives each seat to the entrant that `changed` has for its player's id.
-/// `None` if that changes nothing, or the room cannot be read.
-pub fn reseat(found: &FoundRoom, changed: impl Fn(&str) -> Option<Entrant>, now: Timestamp) -> Option<Save> {
-    let room = Room::restore(found).ok()?;
-    let mut next = room.clone();
-    for mark in [Mark::X, Mark::O] {
-        if let Some(entrant) = changed(&room.seating.pairing.as_ref()?.players[mark]) {
-            next.seat(mark, entrant);
-        }
-    }
-    let changed_at = if next.result == room.result { room.changed_at } else { now };
-    room.change_to(next, changed_at)
 }

@@ -62,7 +62,7 @@ impl Room {
             IllegalMove::OffBoard => Refusal::BadSquare,
             IllegalMove::Taken => Refusal::SquareTaken,
         })?;
-        let is_drawn_early = self.tournament().is_some() && self.game.position().is_dead();
+        let is_drawn_early = self.kind().draws_dead_positions() && self.game.position().is_dead();
         Ok(ending_of(&self.game).or(is_drawn_early.then_some((None, Cause::NoLines))))
     }
 

@@ -6,15 +6,14 @@ use utoipa::ToSchema;
 
 use super::Refusal;
 use super::by_mark::ByMark;
+use super::kind::Kind;
 use super::move_clock::Allowance;
 use super::offer::Offer;
 use super::pairing::Pairing;
 use crate::Mark;
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity, SeatLinks};
 use crate::server::input::{Code, Name};
-use crate::server::seat_links::SeatLinks;
-use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
 /// This bounds the size of a room. Past it, the oldest is forgotten.
@@ -71,10 +70,10 @@ pub struct Seating {
     /// The players whom the owner has removed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     removed: Vec<Identity>,
-    /// The room that the guest has been offered in place of this one.
+    /// The room that O has been offered in place of this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next: Option<Offer>,
-    /// The room whose guest this one keeps its free seat for.
+    /// The room whose O this one keeps its free seat for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follows: Option<Code>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,7 +99,11 @@ impl Seating {
         }
     }
 
-    /// Keeps the free seat for the guest of another room, and keeps out whoever is kept out there.
+    pub fn kind(&self) -> Kind {
+        if self.pairing.is_some() { Kind::Tournament } else { Kind::Friendly }
+    }
+
+    /// Keeps the free seat for O of another room, and keeps out whoever is kept out there.
     pub fn follow(&mut self, code: Code, other: &Self) {
         self.follows = Some(code);
         self.removed.clone_from(&other.removed);
@@ -131,14 +134,13 @@ impl Seating {
         Ok(())
     }
 
-    /// For the visitor's own seat or, from the owner, for the guest's.
+    /// For the visitor's own seat or, from the owner, for their opponent's.
     pub fn offer_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
-        let own = self.mark_of(visitor).filter(|_| self.pairing.is_none());
+        let own = self.mark_of(visitor).filter(|_| self.kind().manages_own_seats());
         let mark = if self.is_owner(visitor) { Some(own.map_or(Mark::O, |own| !own)) } else { own };
         let player = mark.and_then(|mark| self.players[mark].as_mut());
-        let guest = player.filter(|player| player.identity.account.is_none()).ok_or(Refusal::NotAllowed)?;
-        guest.links.add(token, now);
-        Ok(())
+        let is_offered = player.is_some_and(|player| player.links.offer(&player.identity, token, now));
+        if is_offered { Ok(()) } else { Err(Refusal::NotAllowed) }
     }
 
     pub fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {
@@ -146,14 +148,15 @@ impl Seating {
             .players
             .find(|player| player.as_ref().is_some_and(|player| player.links.accepts(token, now)));
         let guest = mark.and_then(|mark| self.players[mark].as_mut()).ok_or(Refusal::BadSeatLink)?;
-        guest.moved_from = std::mem::replace(&mut guest.identity.cookie, visitor.cookie.clone());
-        guest.links = SeatLinks::default();
+        guest.moved_from.clone_from(&guest.identity.cookie);
+        guest.links.hand_over(&mut guest.identity, visitor);
         self.check_not_removed(visitor)
     }
 
     /// Gives the seat that the visitor's guest cookie holds to their account.
     pub fn adopt(&mut self, visitor: &Identity) -> Result<(), Refusal> {
-        let mark = self.mark_of(visitor).filter(|_| self.pairing.is_none()).ok_or(Refusal::NotAllowed)?;
+        let mark =
+            self.mark_of(visitor).filter(|_| self.kind().manages_own_seats()).ok_or(Refusal::NotAllowed)?;
         if let Some(guest) = self.players[mark].as_mut().filter(|player| player.identity.account.is_none()) {
             *guest = Player::new(visitor.clone(), guest.name.clone());
             self.check_not_removed(visitor)?;

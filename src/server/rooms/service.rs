@@ -6,19 +6,20 @@ use std::sync::Arc;
 use futures_util::stream::{self, Stream, StreamExt};
 
 use super::by_mark::ByMark;
-use super::expiry::ROOM_LIFETIME;
-use super::offer_storage::{lock, release_partner, saves};
+use super::expiry::OPEN_LIFETIME;
+use super::offer_service::release_partner;
+use super::presence::Presence;
 use super::seats::{Player, Seating};
 use super::storage::RoomStorage;
 use super::{Allowance, Refusal, Room, SeatedRoom, Starter};
 use crate::Size;
 use crate::server::clock::Clock;
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::Code;
-use crate::server::live::{Registry, Runtime, SharedPresence};
+use crate::server::live::{Registry, Runtime, SharedPresence, edit};
 use crate::server::metrics::Metrics;
 use crate::server::readiness::Readiness;
-use crate::server::store::{AccountId, KEYS_PER_READ, Presence, Store, StoreError, StoreResult, Writer};
+use crate::server::store::{KEYS_PER_READ, PresenceRow, RoomSet, Store, StoreError, StoreResult, Writer};
 use crate::server::token::Hash;
 
 const MAX_OPEN_ROOMS: i64 = 50;
@@ -39,15 +40,14 @@ pub enum CreateError {
     Store(#[from] StoreError),
 }
 
+#[derive(Clone, Copy)]
 pub struct NewRoom {
     pub size: Size,
     pub starter: Starter,
     pub allowance: Option<Allowance>,
-    /// A finished room of the owner's, whose guest is offered this one.
+    /// A finished room of the owner's, whose O is offered this one.
     pub follows: Option<Code>,
 }
-
-type CreateResult = Result<SeatedRoom, CreateError>;
 
 #[derive(Clone)]
 pub struct Rooms {
@@ -71,7 +71,6 @@ impl Rooms {
         let storage = RoomStorage {
             store: store.clone(),
             writer,
-            presence: presence.clone(),
             health: runtime.health.clone(),
             readiness,
             moves: metrics.moves.clone(),
@@ -82,7 +81,16 @@ impl Rooms {
     }
 
     /// Opens a room that the account owns, and in which it plays X.
-    pub async fn create(&self, owner: &AccountId, new: NewRoom) -> CreateResult {
+    pub async fn create(&self, owner: &AccountId, new: NewRoom) -> Result<SeatedRoom, CreateError> {
+        loop {
+            if let Some(room) = self.try_create(owner, new).await? {
+                return Ok(SeatedRoom::new(&room, Presence::default(), &Identity::of_account(owner)));
+            }
+        }
+    }
+
+    /// `None` if the code that it drew is taken.
+    async fn try_create(&self, owner: &AccountId, new: NewRoom) -> Result<Option<Room>, CreateError> {
         let (mut tx, name) = self.store.lock_account(owner).await?.ok_or(CreateError::NoSuchAccount)?;
         if self.has_quota {
             if tx.count_open_rooms(owner).await? >= MAX_OPEN_ROOMS {
@@ -95,25 +103,25 @@ impl Rooms {
         let seating = Seating::new(Some(owner.clone()), new.starter, new.allowance, players);
         let now = self.clock.now();
         let mut room = Room::new(Code::generate(), new.size, seating, now);
-        let followed = match new.follows {
-            Some(code) => Some(lock(&mut tx, code).await?.ok_or(CreateError::NothingToFollow)?),
-            None => None,
-        };
-        let mut offering = followed.clone();
-        loop {
-            offering.iter_mut().try_for_each(|old| old.offer(&mut room, &identity))?;
-            if tx.insert(&[(room.room_row(), room.seats_row())], ROOM_LIFETIME.open).await? {
-                break;
-            }
-            room.code = Code::generate();
+        let mut followed = None;
+        if let Some(code) = new.follows {
+            let offer = |rooms: &mut [Room]| -> Result<Room, CreateError> {
+                let old = rooms.first_mut().ok_or(CreateError::NothingToFollow)?;
+                let before = old.clone();
+                old.offer(&mut room, &identity)?;
+                Ok(before)
+            };
+            followed = Some(edit(&mut tx, RoomSet::Open(&[code]), now, offer).await?.undamaged()??);
         }
-        tx.commit(&followed.as_ref().zip(offering).map(|change| saves([change], now)).unwrap_or_default())
-            .await?;
+        if !tx.insert_rooms(&[(room.room_row(), room.seats_row())], OPEN_LIFETIME).await? {
+            return Ok(None);
+        }
+        tx.commit().await?;
         if let Some(followed) = &followed {
             // This offer has taken the place of any earlier one.
             release_partner(&self.store, followed, now).await;
         }
-        Ok(SeatedRoom::new(&room, Presence::default(), &identity))
+        Ok(Some(room))
     }
 
     /// The open rooms in which `visitor` holds a seat, last changed first.
@@ -137,12 +145,20 @@ impl Rooms {
         Ok(pages.zip(readers).then(async |(codes, (rooms, visitor))| rooms.views(&codes, &visitor).await))
     }
 
+    fn presence_here(&self, code: Code) -> Presence {
+        if let Some(PresenceRow::Room(row)) = self.presence.get(code) {
+            row.into()
+        } else {
+            Presence::default()
+        }
+    }
+
     /// Leaves out a room that cannot be read, so that it hides no other.
     async fn views(&self, codes: &[Code], visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
         let mut rooms = Vec::new();
         for row in self.store.list_rooms(codes).await? {
             match Room::restore(&row.room) {
-                Ok(room) => rooms.push((room, self.presence.get(row.room.code).seats + row.elsewhere)),
+                Ok(room) => rooms.push((room, self.presence_here(row.room.code) + row.elsewhere.into())),
                 Err(error) => tracing::error!("{error}"),
             }
         }

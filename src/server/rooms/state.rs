@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::by_mark::ByMark;
+use super::kind::Kind;
 use super::move_clock::Deadline;
 use super::reaction::Reaction;
 use super::round::{Cause, Ending, RoundResult};
 use super::seats::{Seating, Starter};
 use super::{Command, Refusal};
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::live::Event;
 use crate::server::token::Hash;
@@ -104,6 +105,10 @@ impl Room {
         }
     }
 
+    pub(super) fn kind(&self) -> Kind {
+        self.seating.kind()
+    }
+
     pub(super) fn forfeit(&self) -> Option<&String> {
         if let Some(Departure::Forfeit(game_id)) = &self.departure { Some(game_id) } else { None }
     }
@@ -113,7 +118,7 @@ impl Room {
         self.seating.mark_of(visitor)
     }
 
-    /// The room whose guest this one keeps its free seat for.
+    /// The room whose O this one keeps its free seat for.
     pub fn follows(&self) -> Option<Code> {
         self.seating.follows
     }
@@ -163,11 +168,7 @@ impl Room {
     ) -> Result<Ending, Refusal> {
         match (command, self.mark_of(visitor)) {
             (Command::Ping, _) => {}
-            (Command::ClaimDraw { .. } | Command::Rematch { .. } | Command::Leave { .. }, _)
-                if self.tournament().is_some() =>
-            {
-                return Err(Refusal::NotAllowed);
-            }
+            _ if !self.kind().allows(command) => return Err(Refusal::NotAllowed),
             (Command::Move { square, round, ply }, Some(mark)) => {
                 self.check_round(*round)?;
                 return self.play(mark, square.parse().ok(), *ply);
@@ -205,12 +206,12 @@ impl Room {
             }
             (Command::RemoveGuest { round }, mark) if self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
-                let guest = mark.map_or(Mark::O, |own| !own);
-                self.seating_mut().ban(guest)?;
+                let opponent = mark.map_or(Mark::O, |own| !own);
+                self.seating_mut().ban(opponent)?;
                 let is_lost = mark.is_some() && self.is_contested();
                 self.departure =
                     Some(if is_lost { Departure::RemovedInPlay(new_id()) } else { Departure::Removed });
-                self.vacate(guest);
+                self.vacate(opponent);
             }
             (Command::Close, mark) if self.seating.is_owner(visitor) => {
                 let ending = mark.filter(|_| self.is_contested()).map(|mark| (Some(!mark), Cause::Left));
@@ -248,7 +249,7 @@ impl Room {
         self.draws_running = 0;
         self.reactions = ByMark::default();
         self.withdraw_offer();
-        // The host opens the odd rounds, and should open against a new guest.
+        // The host opens the odd rounds, and should open against a new opponent.
         if self.seating.starter == Starter::Alternate {
             self.round = self.round.next_multiple_of(2);
         }

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use prometheus_client::metrics::counter::Counter;
 use tokio::time::Instant;
 
-use super::offer_storage::release_partner;
+use super::offer_service::release_partner;
+use super::presence::Presence;
 use super::view::RoomView;
 use super::{Action, Refusal, Room, RoomMessage};
 use crate::Mark;
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Event, Found, Health, Loaded, SharedPresence, StateMachine, Storage};
+use crate::server::live::{Editable, Event, Found, Health, Loaded, StateMachine, Storage};
 use crate::server::readiness::Readiness;
-use crate::server::store::{Presence, PresenceRow, Save, Saved, Store, StoreResult, Writer};
+use crate::server::store::{RoomSet, Saved, Store, StoreResult, Transaction, Writer};
 use crate::server::token::new_id;
 
 const MAX_SPECTATORS: i64 = 500;
@@ -57,8 +58,7 @@ impl StateMachine for Room {
 
     fn count_sockets(presence: &mut Presence, seat: Option<Mark>, change: i64) {
         match seat {
-            Some(Mark::X) => presence.host += change,
-            Some(Mark::O) => presence.guest += change,
+            Some(mark) => presence.players[mark] += change,
             None => presence.spectators += change,
         }
     }
@@ -71,7 +71,6 @@ impl StateMachine for Room {
 pub struct RoomStorage {
     pub store: Store,
     pub writer: Writer,
-    pub presence: Arc<SharedPresence>,
     pub health: Arc<Health>,
     pub readiness: Readiness,
     pub moves: Counter,
@@ -84,13 +83,13 @@ impl Storage<Room> for RoomStorage {
         let rows = self.store.load_rooms(codes).await?;
         let loaded = rows.iter().map(|row| {
             let room = Room::restore(&row.room);
-            (row.room.code, room.map(|state| Loaded { state, elsewhere: row.elsewhere, read_at }))
+            (row.room.code, room.map(|state| Loaded { state, elsewhere: row.elsewhere.into(), read_at }))
         });
         Ok(loaded.collect())
     }
 
-    async fn save(&self, previous: &Room, next: &Room, elsewhere: &Presence) -> StoreResult<Saved> {
-        let save = Save { is_open_elsewhere: *elsewhere != Presence::default(), ..next.save_after(previous) };
+    async fn save(&self, previous: &Room, next: &Room) -> StoreResult<Saved> {
+        let save = next.save_after(previous);
         let ends_a_game = save.game.is_some();
         let saved = self.health.watch_commit(self.writer.save(save)).await?;
         if saved == Saved::Committed && ends_a_game {
@@ -112,8 +111,24 @@ impl Storage<Room> for RoomStorage {
     async fn check(&self) -> StoreResult<()> {
         self.readiness.check().await
     }
+}
 
-    fn set_presence(&self, code: Code, here: &Presence) {
-        self.presence.set(code, PresenceRow { seats: *here, players: String::new() });
+impl Editable<RoomSet<'_>> for Room {
+    async fn lock(
+        tx: &mut Transaction<'_>,
+        rooms: RoomSet<'_>,
+    ) -> StoreResult<Vec<(Code, StoreResult<Self>)>> {
+        Ok(tx.lock_rooms(rooms).await?.iter().map(|found| (found.code, Self::restore(found))).collect())
+    }
+
+    /// A change that leaves the status alone, such as a new name, is no sign of life, and does not put off the expiry.
+    fn next_version(&self, edited: Self, now: Timestamp) -> Option<Self> {
+        let changed_at = if edited.status() == self.status() { edited.changed_at } else { now };
+        self.followed_by(edited, changed_at)
+    }
+
+    async fn save(tx: &mut Transaction<'_>, changes: &[(Self, Self)]) -> StoreResult<()> {
+        let saves: Vec<_> = changes.iter().map(|(previous, next)| next.save_after(previous)).collect();
+        tx.save_rooms(&saves).await
     }
 }

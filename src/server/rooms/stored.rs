@@ -31,7 +31,7 @@ struct Play {
     rematch: (bool, bool),
     #[serde(skip_serializing_if = "Option::is_none")]
     game_id: Option<String>,
-    /// The winner and the cause.
+    /// The winner and the cause. It may be missing where the board shows them.
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<(Option<char>, Cause)>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -40,9 +40,6 @@ struct Play {
     reactions: ByMark<Option<Reaction>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     departure: Option<Departure>,
-    /// Format 1 has no `result`, but only who resigned.
-    #[serde(skip_serializing)]
-    resigned: Option<char>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -58,29 +55,17 @@ impl Room {
     }
 
     pub(super) fn parse(row: &RoomRow, seating: &str) -> Result<Self, Box<dyn Error>> {
-        Self::from_row(row, Arc::new(serde_json::from_str(seating)?))
-    }
-
-    /// This room's seats with a later version's row. `None` if that cannot be read.
-    pub fn with_row(&self, row: &RoomRow) -> Option<Self> {
-        Self::from_row(row, self.seating.clone()).ok()
-    }
-
-    fn from_row(row: &RoomRow, seating: Arc<Seating>) -> Result<Self, Box<dyn Error>> {
         let play: Play = serde_json::from_str(&row.play)?;
         let game: Game = play.game.parse()?;
-        let ending = match (play.result, play.resigned.and_then(Mark::from_letter)) {
-            (Some((winner, cause)), _) => Some((winner.and_then(Mark::from_letter), cause)),
-            (None, Some(loser)) => Some((Some(!loser), Cause::Resigned)),
-            (None, None) => ending_of(&game),
-        };
+        let ending = play.result.map(|(winner, cause)| (winner.and_then(Mark::from_letter), cause));
+        let ending = ending.or_else(|| ending_of(&game));
         let result = |(game_id, (winner, cause))| RoundResult { game_id, winner, cause };
         Ok(Self {
             code: row.code,
             version: row.version,
             closed: row.closed,
             changed_at: row.changed_at,
-            seating,
+            seating: Arc::new(serde_json::from_str(seating)?),
             round: play.round,
             game,
             result: play.game_id.zip(ending).map(result),
@@ -88,7 +73,7 @@ impl Room {
             draws: play.draws,
             rematch: ByMark { x: play.rematch.0, o: play.rematch.1 },
             draws_running: play.draws_running,
-            // The sweep closes a room without reading its `play`.
+            // A room can have been closed without its `play` being rewritten.
             deadline: play.deadline.filter(|_| !row.closed),
             reactions: play.reactions,
             departure: play.departure,
@@ -108,7 +93,6 @@ impl Room {
             draws_running: self.draws_running,
             reactions: self.reactions,
             departure: self.departure.clone(),
-            resigned: None,
         };
         let play = serde_json::to_string(&play).expect("plain values serialise");
         let Self { code, closed, version, changed_at, .. } = *self;
@@ -164,11 +148,6 @@ impl Room {
         Some(RoundResult { game_id, winner: Some(winner), cause: Cause::Left })
     }
 
-    /// What must be written to make `next` this room's next version. `None` if they do not differ.
-    pub(super) fn change_to(&self, next: Self, now: Timestamp) -> Option<Save> {
-        Some(self.followed_by(next, now)?.save_after(self))
-    }
-
     /// What must be written to go from `previous` to this room.
     pub(super) fn save_after(&self, previous: &Self) -> Save {
         let just_ended = self.result.as_ref().filter(|_| previous.result.is_none());
@@ -180,7 +159,6 @@ impl Room {
             room: self.room_row(),
             seats: (self.seating != previous.seating).then(|| Box::new(self.seats_row())),
             game: finished.or(broken_off).map(Box::new),
-            is_open_elsewhere: false,
         }
     }
 }

@@ -10,10 +10,10 @@ use super::reaction::ReactionKind;
 use super::seats::{Player, Seating};
 use super::{Action, Allowance, Command, Refusal, Room, Starter, Status};
 use crate::server::clock::{DAY, Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::{Code, Name};
 use crate::server::live::Event;
-use crate::server::store::{AccountId, GameRow};
+use crate::server::store::GameRow;
 use crate::server::token::{Hash, new_id};
 use crate::{Game, Mark, Outcome, Size};
 

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::offer::Offer;
+use super::presence::Presence;
 use super::reaction::ReactionKind;
-use super::round::{Cause, RoundResult};
+use super::round::RoundResult;
 use super::state::{Departure, Room, Status};
 use super::{Allowance, Starter};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
-use crate::server::store::Presence;
 use crate::{Game, Mark, Size};
 
 /// A room, and your place in it.
@@ -160,22 +160,12 @@ pub struct ResultView {
     /// Null for a draw.
     #[schema(required)]
     winner: Option<MarkView>,
-    reason: Reason,
-    /// Exactly why: `line`, `full`, `resigned`, `timeout`, `left` or `no_lines`. Later versions may add others.
+    /// Why: `line`, `full`, `resigned`, `timeout`, `left` or `no_lines`. Later versions may add others.
     cause: &'static str,
     /// Every square of every completed line.
     line: Vec<String>,
     /// The id of the recorded game.
     game: String,
-}
-
-// Programs match on these, so a new cause must be given one of them.
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-enum Reason {
-    Line,
-    Full,
-    Resigned,
 }
 
 impl SeatedRoom {
@@ -205,10 +195,10 @@ impl From<Option<Mark>> for Seat {
 
 impl RoomView {
     pub fn new(room: &Room, presence: Presence) -> Self {
-        let player = |mark: Mark, sockets| PlayerView {
+        let player = |mark: Mark| PlayerView {
             name: room.seating.players[mark].as_ref().map(|player| player.name.clone()).unwrap_or_default(),
             mark: mark.into(),
-            online: sockets > 0,
+            online: presence.players[mark] > 0,
             wins: room.wins[mark],
             rematch: room.rematch[mark],
             reaction: room.reactions[mark]
@@ -221,8 +211,8 @@ impl RoomView {
             status: room.status(),
             round: room.round,
             rule: room.rule(),
-            host: player(Mark::X, presence.host),
-            guest: room.seating.players.o.is_some().then(|| player(Mark::O, presence.guest)),
+            host: player(Mark::X),
+            guest: room.seating.players.o.is_some().then(|| player(Mark::O)),
             draws: room.draws,
             spectators: presence.spectators,
             first: room.game.first().into(),
@@ -257,13 +247,8 @@ impl Rule {
 
 impl ResultView {
     pub fn new(game: &Game, RoundResult { game_id, winner, cause }: RoundResult) -> Self {
-        let reason = match (cause, winner) {
-            (Cause::Line, _) => Reason::Line,
-            (_, Some(_)) => Reason::Resigned,
-            (_, None) => Reason::Full,
-        };
         let line = game.position().winning_squares().map(|square| square.to_string()).collect();
-        Self { winner: winner.map(MarkView::from), reason, cause: cause.into(), line, game: game_id }
+        Self { winner: winner.map(MarkView::from), cause: cause.into(), line, game: game_id }
     }
 }
 

@@ -1,41 +1,8 @@
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-use sqlx_macros::FromRow;
-
-use super::{Link, Mail, Store, StoreResult};
+use super::{Link, Store, StoreResult};
 use crate::server::clock::Timestamp;
-use crate::server::input::{Email, Name};
-use crate::server::token::{Hash, new_id};
-
-#[derive(Clone, Debug, PartialEq, Eq, std::hash::Hash, Serialize, Deserialize)]
-pub struct AccountId(Arc<str>);
-
-impl AccountId {
-    pub fn generate() -> Self {
-        new_id().into()
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl From<String> for AccountId {
-    fn from(stored: String) -> Self {
-        Self(stored.into())
-    }
-}
-
-#[derive(Clone, FromRow)]
-pub struct Account {
-    pub id: AccountId,
-    pub email: Email,
-    pub name: Name,
-    pub password_hash: String,
-    pub disabled: bool,
-    pub created_at: Timestamp,
-}
+use crate::server::domain::{Account, AccountId, Mail};
+use crate::server::input::Email;
+use crate::server::token::Hash;
 
 impl Store {
     pub async fn account(&self, email: &Email) -> StoreResult<Option<Account>> {
@@ -55,7 +22,7 @@ impl Store {
         let insert = "INSERT INTO accounts (id, email, email_key, name, password_hash, disabled, created_at)
                       VALUES ($1, $2, $3, $4, $5, FALSE, $6) ON CONFLICT (email_key) DO NOTHING";
         if tx.execute(sql!(insert, id, email, key, name, password_hash, created_at)).await? == 0 {
-            return tx.rollback().await.map(|()| false);
+            return Ok(false);
         }
         let waiting = self.among("SELECT id FROM sign_ups WHERE email_key = $2");
         let pass_links = "UPDATE confirm_links SET sign_up_id = NULL, account_id = $1 WHERE sign_up_id";
@@ -64,7 +31,7 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// Sets the password, voids the reset links, and ends every sign-in.
+    /// Sets the password, voids the reset links, and ends every session.
     ///
     /// Gives false if the password has changed since `account` was read: whatever allowed this
     /// change, an old password or a link, may have been voided by that one.
@@ -72,10 +39,10 @@ impl Store {
         let mut tx = self.begin_for(&account.id).await?;
         let update = "UPDATE accounts SET password_hash = $3 WHERE id = $1 AND password_hash = $2";
         if tx.execute(sql!(update, account.id, account.password_hash, hash)).await? == 0 {
-            return tx.rollback().await.map(|()| false);
+            return Ok(false);
         }
         tx.execute(sql!("DELETE FROM reset_links WHERE account_id = $1", account.id)).await?;
-        let notices = tx.end_sign_ins(&account.id).await?;
+        let notices = tx.end_sessions(&account.id).await?;
         self.commit_and_announce(tx, &notices).await.map(|()| true)
     }
 
@@ -95,12 +62,12 @@ impl Store {
         self.db().await?.optional(sql!(query, link, now)).await
     }
 
-    /// Disabling also ends every sign-in.
+    /// Disabling also ends every session.
     pub async fn set_disabled(&self, id: &AccountId, disabled: bool) -> StoreResult<()> {
         let mut tx = self.begin_for(id).await?;
         let update = "UPDATE accounts SET disabled = $2 WHERE id = $1 AND deleted_at IS NULL";
         tx.execute(sql!(update, id, disabled)).await?;
-        let notices = if disabled { tx.end_sign_ins(id).await? } else { Vec::new() };
+        let notices = if disabled { tx.end_sessions(id).await? } else { Vec::new() };
         self.commit_and_announce(tx, &notices).await
     }
 }

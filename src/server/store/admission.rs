@@ -7,7 +7,8 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::{AccountId, StoreError, StoreResult};
+use super::{StoreError, StoreResult};
+use crate::server::domain::AccountId;
 
 /// Whoever finds this many waiting is refused at once.
 const MAX_WAITING: usize = 1_000;

@@ -69,7 +69,9 @@ impl Store {
         key: fn(&R) -> String,
         pick: impl Fn(R) -> Option<T>,
     ) -> StoreResult<Vec<T>> {
-        let (mut db, mut picked, mut after) = (self.long_db().await?, Vec::new(), String::new());
+        let mut db = self.long_db().await?;
+        let mut picked = Vec::new();
+        let mut after = String::new();
         loop {
             let rows: Vec<R> = db.all(sql!(format!("{select} LIMIT {ROWS_PER_READ}"), after)).await?;
             let Some(last) = rows.last() else { return Ok(picked) };

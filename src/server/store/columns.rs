@@ -1,10 +1,12 @@
-//! Our types that a column can be read into, on either database.
+//! Our types that a column or a row can be read into, on either database.
 
 use sqlx::error::BoxDynError;
-use sqlx::{Database, Decode, Type};
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Database, Decode, FromRow, Row, Type};
 
-use super::AccountId;
 use crate::server::clock::Timestamp;
+use crate::server::domain::{Account, AccountId, Mail, SignUp};
 use crate::server::input::{Code, Email, Name};
 use crate::server::token::Hash;
 
@@ -30,3 +32,22 @@ macro_rules! stored_as {
 
 stored_as!(i64: Timestamp);
 stored_as!(String: AccountId, Code, Email, Hash, Name);
+
+/// What `#[derive(FromRow)]` gives, for types outside the store, which do not name sqlx.
+macro_rules! from_row {
+    ($name:ident $fields:tt) => {
+        from_row!(PgRow: $name $fields);
+        from_row!(SqliteRow: $name $fields);
+    };
+    ($row:ty: $name:ident { $($field:ident),* }) => {
+        impl FromRow<'_, $row> for $name {
+            fn from_row(row: &$row) -> sqlx::Result<Self> {
+                Ok(Self { $($field: row.try_get(stringify!($field))?),* })
+            }
+        }
+    };
+}
+
+from_row!(Account { id, email, name, password_hash, disabled, created_at });
+from_row!(SignUp { id, email, name, password_hash, created_at });
+from_row!(Mail { id, email, subject, body, expires_at });

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, Connection as _, FromRow, Postgres, Sqlite};
+use sqlx::{AssertSqlSafe, FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 use tokio::time::timeout;
 
 use super::admission::Permit;
@@ -29,21 +29,24 @@ impl<'r, R: sqlx::Row, T: FromRow<'r, R>> FromRow<'r, R> for Decoded<T> {
     }
 }
 
-pub enum Connection {
+/// What a pool has lent. It goes back when it is dropped, and sqlx then rolls back an unfinished transaction.
+pub enum Lent {
     Postgres(PoolConnection<Postgres>),
     Sqlite(PoolConnection<Sqlite>),
+    PostgresTransaction(Transaction<'static, Postgres>),
+    SqliteTransaction(Transaction<'static, Sqlite>),
 }
 
-/// A connection, which goes back to its pool when this is dropped unless it has stopped answering.
-/// An unfinished transaction is rolled back first.
+pub enum Connection<'a> {
+    Postgres(&'a mut PgConnection),
+    Sqlite(&'a mut SqliteConnection),
+}
+
+/// A connection or a transaction.
 pub struct Db {
-    /// Taken only by `drop`.
-    connection: Option<Connection>,
-    permit: Permit,
+    lent: Lent,
     timeout: Duration,
-    in_statement: bool,
-    in_transaction: bool,
-    is_discarded: bool,
+    _permit: Permit,
 }
 
 /// Binds `$sql` to `$make(text)` and runs it with `$finish`, once for each kind of connection.
@@ -64,25 +67,27 @@ macro_rules! run {
             Param::Integer(integer) => query.bind(integer),
             Param::Boolean(boolean) => query.bind(boolean),
         });
-        let $on = &mut **$connection;
+        let $on = $connection;
         $finish
     }};
 }
 
 impl Db {
-    pub fn new(connection: Connection, permit: Permit) -> Self {
-        Self {
-            connection: Some(connection),
-            permit,
-            timeout: STATEMENT_TIMEOUT,
-            in_statement: false,
-            in_transaction: false,
-            is_discarded: false,
+    pub fn new(lent: Lent, permit: Permit) -> Self {
+        Self { lent, timeout: STATEMENT_TIMEOUT, _permit: permit }
+    }
+
+    pub fn connection(&mut self) -> Connection<'_> {
+        match &mut self.lent {
+            Lent::Postgres(connection) => Connection::Postgres(connection),
+            Lent::Sqlite(connection) => Connection::Sqlite(connection),
+            Lent::PostgresTransaction(transaction) => Connection::Postgres(transaction),
+            Lent::SqliteTransaction(transaction) => Connection::Sqlite(transaction),
         }
     }
 
-    pub fn connection(&mut self) -> &mut Connection {
-        self.connection.as_mut().expect("held until dropped")
+    pub fn is_postgres(&self) -> bool {
+        matches!(self.lent, Lent::Postgres(_) | Lent::PostgresTransaction(_))
     }
 
     /// Gives each statement from here on this long to answer.
@@ -91,28 +96,25 @@ impl Db {
     }
 
     /// Runs one statement that is given to sqlx directly.
-    pub async fn run<'a, T, F>(
-        &'a mut self,
-        statement: impl FnOnce(&'a mut Connection) -> F,
-    ) -> StoreResult<T>
+    pub async fn run<'a, T, F>(&'a mut self, statement: impl FnOnce(Connection<'a>) -> F) -> StoreResult<T>
     where
         F: Future<Output = sqlx::Result<T>>,
     {
-        self.in_statement = true;
-        let connection = self.connection.as_mut().expect("held until dropped");
-        let answer = async { Ok(timeout(self.timeout, statement(connection)).await??) }.await;
-        self.in_statement = false;
-        self.is_discarded |= answer.as_ref().is_err_and(StoreError::breaks_connection);
-        answer
+        Ok(timeout(self.timeout, statement(self.connection())).await??)
     }
 
     /// Runs a statement, and gives the number of rows that it changed.
     pub async fn execute(&mut self, sql: Sql<'_>) -> StoreResult<u64> {
-        run!(self, sql, sqlx::query, |query, on| query.execute(on).await.map(|done| done.rows_affected()))
+        let answer = run!(self, sql, sqlx::query, |query, on| query
+            .execute(on)
+            .await
+            .map(|done| done.rows_affected()));
+        self.check(answer)
     }
 
     pub async fn all<T: Row>(&mut self, sql: Sql<'_>) -> StoreResult<Vec<T>> {
-        run!(self, sql, sqlx::query_as, |query, on| query.fetch_all(on).await)
+        let answer = run!(self, sql, sqlx::query_as, |query, on| query.fetch_all(on).await);
+        self.check(answer)
     }
 
     /// Reads every row even so: stopping at the first would hide a failed commit on SQLite.
@@ -131,68 +133,27 @@ impl Db {
         Ok(self.all::<(String,)>(sql).await?.into_iter().map(|(text,)| text).collect())
     }
 
-    pub async fn begin(mut self) -> StoreResult<Self> {
-        let begin = match self.connection() {
-            Connection::Postgres(_) => "BEGIN",
-            // A deferred transaction that reads and then writes would fail instead of waiting.
-            Connection::Sqlite(_) => "BEGIN IMMEDIATE",
-        };
-        self.in_transaction = true;
-        self.execute(sql!(begin)).await?;
-        Ok(self)
-    }
-
-    pub async fn commit(&mut self) -> StoreResult<()> {
-        self.end_with("COMMIT").await
-    }
-
-    pub async fn rollback(&mut self) -> StoreResult<()> {
-        self.end_with("ROLLBACK").await
-    }
-
-    async fn end_with(&mut self, statement: &'static str) -> StoreResult<()> {
-        self.execute(sql!(statement)).await?;
-        self.in_transaction = false;
-        Ok(())
-    }
-
-    /// Has the connection closed when this is dropped.
-    pub fn discard(&mut self) {
-        self.is_discarded = true;
-    }
-
-    /// Waits for the answer that nobody wants any more, and ends the transaction.
-    async fn clean_up(&mut self) {
-        let answer = if self.in_transaction { self.rollback().await } else { self.ping().await };
-        self.is_discarded = answer.is_err();
-    }
-
-    async fn ping(&mut self) -> StoreResult<()> {
-        self.run(|connection| async move {
-            match connection {
-                Connection::Postgres(on) => on.ping().await,
-                Connection::Sqlite(on) => on.ping().await,
-            }
-        })
-        .await
-    }
-}
-
-impl Drop for Db {
-    fn drop(&mut self) {
-        let Some(mut connection) = self.connection.take() else { return };
-        if self.is_discarded {
-            match &mut connection {
-                Connection::Postgres(connection) => connection.close_on_drop(),
-                Connection::Sqlite(connection) => connection.close_on_drop(),
-            }
-        } else if self.in_statement || self.in_transaction {
-            // Visitors hang up most when the site is busiest, which is no time to open new connections.
-            let mut abandoned = Self::new(connection, std::mem::take(&mut self.permit));
-            abandoned.in_transaction = self.in_transaction;
-            // Until it answers, in case the task is dropped at a stop.
-            abandoned.discard();
-            tokio::spawn(async move { abandoned.clean_up().await });
+    /// Outside a transaction, each statement has been committed already.
+    pub async fn commit(self) -> StoreResult<()> {
+        match self.lent {
+            Lent::PostgresTransaction(transaction) => Ok(timeout(self.timeout, transaction.commit()).await??),
+            Lent::SqliteTransaction(transaction) => Ok(timeout(self.timeout, transaction.commit()).await??),
+            Lent::Postgres(_) | Lent::Sqlite(_) => Ok(()),
         }
+    }
+
+    /// Has a connection to Postgres closed when this is dropped, instead of going back to its pool.
+    pub fn close_on_drop(&mut self) {
+        if let Lent::Postgres(connection) = &mut self.lent {
+            connection.close_on_drop();
+        }
+    }
+
+    /// Gives up a connection that is no longer worth keeping.
+    fn check<T>(&mut self, answer: StoreResult<T>) -> StoreResult<T> {
+        if answer.as_ref().is_err_and(StoreError::breaks_connection) {
+            self.close_on_drop();
+        }
+        answer
     }
 }

@@ -2,8 +2,9 @@
 //! rooms and games. Its row is the record of that work, so any server can carry on after a crash.
 
 use super::rooms::codes_of;
-use super::{Account, AccountId, Store, StoreResult};
+use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
+use crate::server::domain::{Account, AccountId};
 use crate::server::input::Code;
 
 /// Where the account `$1` is named only to be kept out. The first test of each is that of an index, word for word.
@@ -20,10 +21,10 @@ impl Store {
         let end = "UPDATE accounts SET deleted_at = $2, disabled = TRUE, email = '', email_key = id,
                    name = '', password_hash = '' WHERE id = $1 AND deleted_at IS NULL";
         if tx.execute(sql!(end, id, now)).await? == 0 {
-            return tx.rollback().await;
+            return Ok(());
         }
         tx.forget_address(&account.email).await?;
-        let notices = tx.end_sign_ins(id).await?;
+        let notices = tx.end_sessions(id).await?;
         self.commit_and_announce(tx, &notices).await
     }
 

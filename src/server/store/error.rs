@@ -50,7 +50,7 @@ impl StoreError {
     }
 
     /// Whether Postgres gave up waiting for a lock, so that nothing was written.
-    pub(super) fn is_lock_timeout(&self) -> bool {
+    pub fn is_lock_timeout(&self) -> bool {
         const LOCK_NOT_AVAILABLE: &str = "55P03";
         self.code().as_deref() == Some(LOCK_NOT_AVAILABLE)
     }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::rooms::change_notices;
-use super::sign_ins::sign_in_notices;
+use super::rooms::codes_of;
+use super::sessions::session_notices;
 use super::sql::ToParam;
-use super::{Store, StoreResult};
+use super::{Store, StoreResult, Transaction};
 use crate::server::clock::Timestamp;
+use crate::server::input::Code;
 
 /// Rows that need only be deleted: their table, its key, and the time that they are judged by.
 pub struct Expiring(&'static str, &'static str, &'static str);
@@ -20,14 +21,6 @@ impl Expiring {
     pub const ORPHANED_GAMES: Self = Self("games", "id", "orphaned_at");
 }
 
-#[derive(Clone, Copy)]
-pub struct RoomLifetime {
-    /// From the last change until the room is closed.
-    pub open: Duration,
-    /// From then until it is deleted.
-    pub closed: Duration,
-}
-
 impl Store {
     /// Deletes the rows whose time is `before` or earlier, and gives their number.
     pub async fn expire(&self, rows: Expiring, before: Timestamp) -> StoreResult<u64> {
@@ -35,50 +28,60 @@ impl Store {
         self.in_batches(async |limit| self.execute(sql!(delete.clone(), before, limit)).await).await
     }
 
-    pub async fn expire_sign_ins(&self, used_before: Timestamp) -> StoreResult<u64> {
+    pub async fn expire_sessions(&self, used_before: Timestamp) -> StoreResult<u64> {
         let delete =
             &(self.delete_due(Expiring("sign_ins", "token_hash", "used_at")) + " RETURNING token_hash");
         self.in_batches(|limit| async move {
             let mut tx = self.begin().await?;
-            let ended = sign_in_notices(tx.texts(sql!(delete.clone(), used_before, limit)).await?);
+            let ended = session_notices(tx.texts(sql!(delete.clone(), used_before, limit)).await?);
             self.commit_and_announce(tx, &ended).await?;
             Ok(ended.len() as u64)
         })
         .await
     }
 
-    /// Closes the rooms that have been left alone, and deletes those long closed.
-    pub async fn expire_rooms(&self, life: RoomLifetime, now: Timestamp) -> StoreResult<u64> {
-        self.in_batches(|limit| self.check_rooms(life, now, limit)).await
-    }
-
-    async fn check_rooms(&self, life: RoomLifetime, now: Timestamp, limit: i64) -> StoreResult<u64> {
-        let mut tx = self.begin().await?;
-        let due =
-            "SELECT code FROM seats JOIN rooms USING (code) WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
-        let due = tx.texts(sql!(self.locking(due, "UPDATE SKIP LOCKED"), now, limit)).await?;
-        if due.is_empty() {
-            return tx.rollback().await.map(|()| 0);
-        }
-        let codes = || due.iter().map(String::to_param);
-
-        let delete = "DELETE FROM rooms WHERE code IN ({list}) AND closed AND changed_at <= $1";
-        tx.execute(sql!(delete, now - life.closed).list(codes())).await?;
-        let close =
-            "UPDATE rooms SET closed = TRUE, clock_runs = FALSE, version = version + 1, changed_at = $2
-                     WHERE code IN ({list}) AND NOT closed AND changed_at <= $1 RETURNING code";
-        let closed = tx.texts(sql!(close, now - life.open, now).list(codes())).await?;
-        let put_off = "UPDATE seats SET check_at = (SELECT changed_at + CASE WHEN closed THEN $1 ELSE $2 END
-                                                    FROM rooms WHERE rooms.code = seats.code)
-                       WHERE code IN ({list})";
-        tx.execute(sql!(put_off, life.closed, life.open).list(codes())).await?;
-        self.commit_and_announce(tx, &change_notices(closed)).await?;
-        Ok(due.len() as u64)
-    }
-
     /// A statement that deletes up to `$2` rows whose `time` is `$1` or earlier.
     fn delete_due(&self, Expiring(table, key, time): Expiring) -> String {
         let due = format!("SELECT {key} FROM {table} WHERE {time} <= $1 ORDER BY {time} LIMIT $2");
         format!("DELETE FROM {table} WHERE {key} {}", self.among_unlocked(&due))
+    }
+}
+
+impl Transaction<'_> {
+    /// Up to `limit` rooms that may have run out. It skips those that someone else has locked.
+    pub async fn lock_due_rooms(&mut self, now: Timestamp, limit: i64) -> StoreResult<Vec<Code>> {
+        let due =
+            "SELECT code FROM seats JOIN rooms USING (code) WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
+        Ok(codes_of(self.db.texts(sql!(self.store.locking(due, "UPDATE SKIP LOCKED"), now, limit)).await?))
+    }
+
+    /// For idle rooms that cannot be read, and so have no next version.
+    pub async fn mark_closed(
+        &mut self,
+        codes: &[Code],
+        idle_since: Timestamp,
+        now: Timestamp,
+    ) -> StoreResult<()> {
+        let close = "UPDATE rooms SET closed = TRUE, clock_runs = FALSE, changed_at = $2
+                     WHERE code IN ({list}) AND changed_at <= $1";
+        self.db.execute(sql!(close, idle_since, now).list(codes.iter().map(Code::to_param))).await.map(drop)
+    }
+
+    pub async fn delete_rooms_closed_by(&mut self, codes: &[Code], time: Timestamp) -> StoreResult<()> {
+        let delete = "DELETE FROM rooms WHERE code IN ({list}) AND closed AND changed_at <= $1";
+        self.db.execute(sql!(delete, time).list(codes.iter().map(Code::to_param))).await.map(drop)
+    }
+
+    /// Makes each room due again this long after its last change.
+    pub async fn postpone_rooms(
+        &mut self,
+        codes: &[Code],
+        open: Duration,
+        closed: Duration,
+    ) -> StoreResult<()> {
+        let postpone = "UPDATE seats SET check_at = (SELECT changed_at + CASE WHEN closed THEN $1 ELSE $2 END
+                                                     FROM rooms WHERE rooms.code = seats.code)
+                        WHERE code IN ({list})";
+        self.db.execute(sql!(postpone, closed, open).list(codes.iter().map(Code::to_param))).await.map(drop)
     }
 }

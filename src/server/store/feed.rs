@@ -1,6 +1,6 @@
 //! How a server hears of changes that it did not make: NOTIFY on Postgres, a polled table on SQLite.
 //!
-//! A payload is its origin, then a word for each notice. Most are only a hint to read the database again.
+//! A payload is its origin, then a word for each notice. Each is only a hint to read the database again.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -10,8 +10,7 @@ use sqlx::{Executor, PgPool};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use super::db::{Connection, Db};
-use super::notice::payload_numbers;
+use super::db::Db;
 use super::pool::{Pool, pool_of};
 use super::rooms::change_notices;
 use super::sql::{Sql, ToParam};
@@ -21,6 +20,8 @@ use crate::server::token::new_id;
 pub(super) const CHANNEL: &str = "noughts";
 /// The origin of changes that every server must hear of, the one that made them included.
 pub(super) const NO_ORIGIN: &str = "-";
+/// A payload must stay under Postgres's 8,000 bytes.
+const NOTICES_PER_PAYLOAD: usize = 150;
 /// How long a quiet feed goes unchecked, and how long the check may take.
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How many of SQLite's notices are kept for the server to poll.
@@ -64,7 +65,7 @@ impl Db {
         if payloads.is_empty() {
             return Ok(());
         }
-        if let Connection::Postgres(_) = self.connection() {
+        if self.is_postgres() {
             let notify = sql!("SELECT pg_notify($1, column1) FROM (VALUES {rows}) AS payloads", CHANNEL);
             return self.execute(notify.rows(1, payloads.iter().map(String::to_param))).await.map(drop);
         }
@@ -80,12 +81,7 @@ impl Db {
 
 fn payloads(origin: &str, notices: &[Notice]) -> Vec<String> {
     let words: Vec<_> = notices.iter().map(Notice::to_string).collect();
-    let mut payloads = Vec::new();
-    for (word, number) in words.iter().zip(payload_numbers(words.iter().map(String::len))) {
-        payloads.resize_with(number + 1, || origin.to_owned());
-        payloads[number].extend([" ", word]);
-    }
-    payloads
+    words.chunks(NOTICES_PER_PAYLOAD).map(|words| format!("{origin} {}", words.join(" "))).collect()
 }
 
 impl Store {

@@ -2,10 +2,10 @@ use serde::Serialize;
 use sqlx_macros::FromRow;
 
 use super::sql::ToParam;
-use super::{AccountId, PairingColumns, Store, StoreResult};
+use super::{PairingColumns, Store, StoreResult};
 use crate::server::clock::Timestamp;
+use crate::server::domain::{AccountId, PlayerKey};
 use crate::server::input::{Code, Name};
-use crate::server::token::Hash;
 
 /// A finished round. Each player has an account's id or a guest cookie's hash. A deleted account
 /// leaves neither, and no name.
@@ -33,25 +33,20 @@ pub struct GameRow {
     pub pairing: PairingColumns,
 }
 
-/// Whose games are asked for.
-#[derive(Clone, Copy)]
-pub enum Holder<'a> {
-    Account(&'a AccountId),
-    Cookie(&'a Hash),
-}
-
-impl<'a> Holder<'a> {
-    /// How the columns `host_…` and `guest_…` end that hold this key, and the key.
-    fn column_and_key(self) -> (&'static str, &'a str) {
-        match self {
-            Self::Account(id) => ("id", id.as_str()),
-            Self::Cookie(hash) => ("cookie", hash.as_str()),
+impl GameRow {
+    pub fn has_as_x(&self, player: PlayerKey<'_>) -> bool {
+        match player {
+            PlayerKey::Account(id) => self.host_id.as_deref() == Some(id.as_str()),
+            PlayerKey::Cookie(hash) => self.host_cookie.as_deref() == Some(hash.as_str()),
         }
     }
+}
 
-    pub fn is_host_of(self, game: &GameRow) -> bool {
-        let host = if let Self::Account(_) = self { &game.host_id } else { &game.host_cookie };
-        host.as_deref() == Some(self.column_and_key().1)
+/// How the columns `host_…` and `guest_…` end that hold this key, and the key.
+fn column_and_key(player: PlayerKey<'_>) -> (&'static str, &str) {
+    match player {
+        PlayerKey::Account(id) => ("id", id.as_str()),
+        PlayerKey::Cookie(hash) => ("cookie", hash.as_str()),
     }
 }
 
@@ -66,15 +61,15 @@ impl Store {
         self.priority_db().await?.all(query).await
     }
 
-    /// The holder's newest `limit` games that sort before a time and id, if one is given.
+    /// The player's newest `limit` games that sort before a time and id, if one is given.
     pub async fn games_of(
         &self,
-        holder: Holder<'_>,
+        player: PlayerKey<'_>,
         before: Option<(Timestamp, &str)>,
         limit: i64,
     ) -> StoreResult<Vec<GameRow>> {
         let before = before.unwrap_or((Timestamp(i64::MAX), ""));
-        let (column, key) = holder.column_and_key();
+        let (column, key) = column_and_key(player);
         // Each side reads one page from its own index, so the cost does not grow with the history.
         let query = format!("SELECT * FROM (SELECT * FROM games WHERE host_{column} = $1 AND (finished_at, id) < ($2, $3)
                                     ORDER BY finished_at DESC, id DESC LIMIT $4) AS hosted
@@ -98,9 +93,9 @@ impl Store {
         self.db().await?.all(sql!(query, code, before.0, before.1, limit)).await
     }
 
-    /// How many of the holder's games they have won, drawn and lost.
-    pub async fn totals_of(&self, holder: Holder<'_>) -> StoreResult<(i64, i64, i64)> {
-        let (column, key) = holder.column_and_key();
+    /// How many of the player's games they have won, drawn and lost.
+    pub async fn totals_of(&self, player: PlayerKey<'_>) -> StoreResult<(i64, i64, i64)> {
+        let (column, key) = column_and_key(player);
         let query = format!(
             "SELECT COUNT(*) FILTER (WHERE winner = mark), COUNT(*) FILTER (WHERE winner IS NULL),
                             COUNT(*) FILTER (WHERE winner <> mark)

@@ -6,6 +6,7 @@ mod sql;
 mod accounts;
 mod admission;
 mod batch;
+mod batcher;
 mod census;
 mod columns;
 mod database;
@@ -15,7 +16,6 @@ mod error;
 mod expiry;
 mod feed;
 mod games;
-mod loader;
 mod notice;
 mod open;
 mod open_error;
@@ -26,7 +26,7 @@ mod presence;
 mod rate_counters;
 mod rooms;
 mod schema;
-mod sign_ins;
+mod sessions;
 mod sign_ups;
 mod tournament_deletion;
 mod tournament_saves;
@@ -41,30 +41,29 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
-pub use accounts::{Account, AccountId};
+pub use batcher::{Batcher, KEYS_PER_READ};
 pub use census::Census;
 pub use database::Database;
 pub use error::{StoreError, StoreResult};
-pub use expiry::{Expiring, RoomLifetime};
+pub use expiry::Expiring;
 pub use feed::{Feed, HEARTBEAT};
-pub use games::{GameRow, Holder};
-pub use loader::{KEYS_PER_READ, Loader};
+pub use games::GameRow;
 pub use notice::Notice;
 pub use open_error::OpenError;
-pub use outbox::{Mail, Queued};
-pub use presence::{Presence, PresenceRow};
+pub use outbox::Queued;
+pub use presence::{PresenceRow, RoomPresenceRow, TournamentPresenceRow};
 pub use rate_counters::RateCounter;
-pub use rooms::{FoundRoom, PairingColumns, RoomRow, SeatsRow};
-pub use sign_ins::SignInRow;
-pub use sign_ups::{ConfirmLink, Link, SignUp};
-pub use tournament_saves::Audience;
+pub use rooms::{FoundRoom, PairingColumns, RoomRow, RoomSet, SeatsRow};
+pub use sessions::SessionRow;
+pub use sign_ups::{ConfirmLink, Link};
 pub use tournaments::{EntrantRow, FoundTournament, StoredTournament, TournamentRow};
 pub use transaction::Transaction;
 pub use transfer::TransferError;
 pub use writer::{Save, Saved, Writer};
 
 use super::clock::DAY;
-use admission::Gate;
+use super::domain::AccountId;
+use admission::{Gate, Permit};
 use db::Db;
 use pool::Pool;
 use sql::Sql;
@@ -95,8 +94,8 @@ impl Deref for Store {
 }
 
 impl Store {
-    /// Whether other servers may be using the same database.
-    pub fn is_shared(&self) -> bool {
+    /// Only then can other servers be using the same database.
+    pub fn is_postgres(&self) -> bool {
         matches!(self.pool, Pool::Postgres(_))
     }
 
@@ -115,7 +114,7 @@ impl Store {
 
     /// A connection for one visitor's work, which is refused under overload.
     async fn db(&self) -> StoreResult<Db> {
-        self.pool.acquire_with(self.gate.enter().await?).await
+        self.pool.acquire(self.gate.enter().await?).await
     }
 
     /// Runs one statement, and gives the number of rows that it changed.
@@ -125,27 +124,37 @@ impl Store {
 
     /// A connection with no queue, for the few tasks that each serve everyone, one query at a time.
     async fn priority_db(&self) -> StoreResult<Db> {
-        self.pool.acquire().await
+        self.pool.acquire(Permit::default()).await
     }
 
     /// A connection for a command's long statements.
     async fn long_db(&self) -> StoreResult<Db> {
-        let mut db = self.primary.acquire().await?;
+        let mut db = self.primary.acquire(Permit::default()).await?;
         db.set_timeout(DAY);
         Ok(db)
     }
 
     async fn begin(&self) -> StoreResult<Db> {
-        self.db().await?.begin().await
+        self.pool.begin(self.gate.enter().await?).await
+    }
+
+    async fn priority_begin(&self) -> StoreResult<Db> {
+        self.pool.begin(Permit::default()).await
+    }
+
+    async fn long_begin(&self) -> StoreResult<Db> {
+        let mut tx = self.primary.begin(Permit::default()).await?;
+        tx.set_timeout(DAY);
+        Ok(tx)
     }
 
     /// A connection for work that will lock the account's row.
     async fn db_for(&self, account: &AccountId) -> StoreResult<Db> {
-        self.pool.acquire_with(self.gate.enter_for(account).await?).await
+        self.pool.acquire(self.gate.enter_for(account).await?).await
     }
 
     async fn begin_for(&self, account: &AccountId) -> StoreResult<Db> {
-        self.db_for(account).await?.begin().await
+        self.pool.begin(self.gate.enter_for(account).await?).await
     }
 
     /// Does long work in short transactions, and gives the number of rows that it dealt with.
@@ -156,7 +165,7 @@ impl Store {
         F: Future<Output = StoreResult<u64>>,
     {
         // A batch costs Postgres round trips, but on SQLite it holds up every move.
-        let size = if self.is_shared() { 1_000 } else { 200 };
+        let size = if self.is_postgres() { 1_000 } else { 200 };
         let mut total = 0;
         loop {
             let _lock = self.batch_lock.lock().await;

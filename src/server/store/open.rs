@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::admission::Gate;
+use super::admission::{Gate, Permit};
 use super::database::create_privately;
-use super::db::{Connection, Db};
+use super::db::Db;
 use super::pool::Pool;
 use super::schema::Schema;
 use super::{Database, Inner, OpenError, Store, StoreResult};
@@ -97,7 +97,7 @@ async fn connect(database: &Database, retry_for: Duration) -> Result<(Pool, Db),
     let pool = Pool::single(database);
     let give_up_at = Instant::now() + retry_for;
     loop {
-        match pool.acquire().await {
+        match pool.acquire(Permit::default()).await {
             Ok(db) => return Ok((pool, db)),
             Err(error) if error.is_transient() && Instant::now() < give_up_at => {
                 tracing::warn!("waiting for {database}: {error}");
@@ -110,7 +110,7 @@ async fn connect(database: &Database, retry_for: Duration) -> Result<(Pool, Db),
 
 /// What is left of `wanted`, or of the fewer that Postgres allows, after the dedicated connections.
 async fn shared_connections(db: &mut Db, wanted: u32) -> StoreResult<u32> {
-    if let Connection::Sqlite(_) = db.connection() {
+    if !db.is_postgres() {
         return Ok(SQLITE_SHARED_CONNECTIONS);
     }
     let limit = "SELECT CASE WHEN rolsuper THEN total

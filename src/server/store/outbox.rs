@@ -5,17 +5,7 @@ use sqlx_macros::FromRow;
 use super::db::Db;
 use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
-use crate::server::input::Email;
-
-#[derive(FromRow)]
-pub struct Mail {
-    pub id: String,
-    pub email: Email,
-    pub subject: String,
-    pub body: String,
-    /// When it is no longer worth sending.
-    pub expires_at: Timestamp,
-}
+use crate::server::domain::Mail;
 
 #[derive(FromRow)]
 pub struct Queued {

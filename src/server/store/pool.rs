@@ -1,17 +1,18 @@
 //! The connections to a database, and their settings.
 
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
-use sqlx::pool::{PoolConnection, PoolOptions};
+use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool};
 use tokio::time::timeout;
 
 use super::admission::Permit;
-use super::db::{Connection, Db, STATEMENT_TIMEOUT};
+use super::db::{Db, Lent, STATEMENT_TIMEOUT};
 use super::{Database, StoreError, StoreResult};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -50,13 +51,21 @@ impl Pool {
     }
 
     fn postgres(size: u32, options: PgConnectOptions) -> Self {
-        // A connection is pinged when it is given back, so one in constant use needs no second ping.
-        let pool =
-            pool_of::<Postgres>(size).test_before_acquire(false).before_acquire(|connection, about| {
+        let pool = pool_of::<Postgres>(size)
+            // A connection is pinged when it is given back, so one in constant use needs no second ping.
+            .test_before_acquire(false)
+            .before_acquire(|connection, about| {
                 Box::pin(async move {
                     if about.idle_for > Duration::from_millis(50) {
                         connection.ping().await?;
                     }
+                    Ok(true)
+                })
+            })
+            // sqlx would wait for ever for an abandoned statement on a connection that has died silently.
+            .after_release(|connection, _| {
+                Box::pin(async move {
+                    timeout(STATEMENT_TIMEOUT, connection.ping()).await.map_err(io::Error::from)??;
                     Ok(true)
                 })
             });
@@ -73,16 +82,23 @@ impl Pool {
         Self::Sqlite(pool_of(size).test_before_acquire(false).connect_lazy_with(options))
     }
 
-    pub async fn acquire(&self) -> StoreResult<Db> {
-        self.acquire_with(Permit::default()).await
+    pub async fn acquire(&self, permit: Permit) -> StoreResult<Db> {
+        let lent = match self {
+            Self::Postgres(pool) => Lent::Postgres(hedged(pool, async |pool| pool.acquire().await).await?),
+            Self::Sqlite(pool) => Lent::Sqlite(pool.acquire().await?),
+        };
+        Ok(Db::new(lent, permit))
     }
 
-    pub async fn acquire_with(&self, permit: Permit) -> StoreResult<Db> {
-        let connection = match self {
-            Self::Postgres(pool) => Connection::Postgres(acquire_hedged(pool).await?),
-            Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
+    pub async fn begin(&self, permit: Permit) -> StoreResult<Db> {
+        let lent = match self {
+            Self::Postgres(pool) => {
+                Lent::PostgresTransaction(hedged(pool, async |pool| pool.begin().await).await?)
+            }
+            // A deferred transaction that reads and then writes would fail instead of waiting.
+            Self::Sqlite(pool) => Lent::SqliteTransaction(pool.begin_with("BEGIN IMMEDIATE").await?),
         };
-        Ok(Db::new(connection, permit))
+        Ok(Db::new(lent, permit))
     }
 
     /// Closes a connection that is not in use, which leaves room in Postgres for another.
@@ -112,15 +128,19 @@ fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {
 
 /// One attempt can be stuck while the pool has a connection to give: on one that has died silently,
 /// or on opening one more than Postgres allows. So while it waits, further attempts are made.
-async fn acquire_hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> {
+async fn hedged<T, F>(pool: &PgPool, attempt: impl Fn(PgPool) -> F) -> StoreResult<T>
+where
+    T: Send + 'static,
+    F: Future<Output = sqlx::Result<T>> + Send + 'static,
+{
     let size = pool.options().get_max_connections();
     let mut attempts = FuturesUnordered::new();
     let first = loop {
         if attempts.len() < size as usize {
-            attempts.push(pool.acquire());
+            attempts.push(timeout(CONNECT_TIMEOUT + STATEMENT_TIMEOUT, attempt(pool.clone())));
         }
         if let Ok(Some(first)) = timeout(HEDGE_DELAY, attempts.next()).await {
-            break first;
+            break first?;
         }
     };
     if first.is_err() {

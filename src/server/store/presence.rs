@@ -1,7 +1,5 @@
 //! Who is connected through which server. A server's rows last only as long as its lease.
 
-use std::ops::Add;
-
 use sqlx_macros::FromRow;
 
 use super::sql::{Param, Sql, ToParam};
@@ -9,33 +7,35 @@ use super::{Notice, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
-/// The sockets open to a room, by seat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRow)]
-pub struct Presence {
+/// A row of `presence`: one server's sockets to one room or tournament.
+#[derive(Clone)]
+pub enum PresenceRow {
+    Room(RoomPresenceRow),
+    Tournament(TournamentPresenceRow),
+}
+
+#[derive(Clone, Copy, FromRow)]
+pub struct RoomPresenceRow {
     pub host: i64,
     pub guest: i64,
     pub spectators: i64,
 }
 
-/// One server's sockets to a room or a tournament.
-#[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
-pub struct PresenceRow {
-    /// A tournament has only spectators here.
-    #[sqlx(flatten)]
-    pub seats: Presence,
-    /// The numbers of a tournament's players, between spaces.
+#[derive(Clone, FromRow)]
+pub struct TournamentPresenceRow {
+    /// The numbers of the players who are connected, between spaces.
     pub players: String,
+    pub spectators: i64,
 }
 
-impl Add for Presence {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            host: self.host + other.host,
-            guest: self.guest + other.guest,
-            spectators: self.spectators + other.spectators,
-        }
+impl PresenceRow {
+    /// The columns `host`, `guest`, `spectators` and `players`.
+    fn params(&self) -> [Param<'_>; 4] {
+        let (host, guest, spectators, players) = match self {
+            Self::Room(room) => (room.host, room.guest, room.spectators, ""),
+            Self::Tournament(tournament) => (0, 0, tournament.spectators, tournament.players.as_str()),
+        };
+        [Param::Integer(host), Param::Integer(guest), Param::Integer(spectators), players.to_param()]
     }
 }
 
@@ -61,27 +61,27 @@ impl Store {
     }
 
     async fn remove_servers(&self, delete: Sql<'_>) -> StoreResult<()> {
-        let mut tx = self.priority_db().await?.begin().await?;
+        let mut tx = self.priority_begin().await?;
         let removed = tx.execute(delete).await?;
         self.commit_and_announce(tx, if removed > 0 { &[Notice::Anything] } else { &[] }).await
     }
 
-    /// Records this server's sockets to each code, and tells the other servers.
-    pub async fn set_presence(&self, rows: &[(Code, PresenceRow)]) -> StoreResult<()> {
-        let mut tx = self.priority_db().await?.begin().await?;
+    /// Records this server's sockets to each code, or that it has none, and tells the other servers.
+    pub async fn set_presence(&self, rows: &[(Code, Option<PresenceRow>)]) -> StoreResult<()> {
+        let mut tx = self.priority_begin().await?;
         let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", self.server_id);
         tx.execute(delete.list(rows.iter().map(|(code, _)| code.to_param()))).await?;
 
-        let occupied: Vec<_> = rows.iter().filter(|(_, here)| *here != PresenceRow::default()).collect();
-        if !occupied.is_empty() {
-            let values = occupied.iter().flat_map(|(code, PresenceRow { seats, players })| {
-                let counts = [seats.host, seats.guest, seats.spectators].map(Param::Integer);
-                [code.to_param(), self.server_id.to_param(), players.to_param()].into_iter().chain(counts)
-            });
-            let insert = sql!(
-                "INSERT INTO presence (code, server_id, players, host, guest, spectators) VALUES {rows}"
-            );
-            tx.execute(insert.rows(6, values.collect::<Vec<_>>())).await?;
+        let mut values = Vec::new();
+        for (code, row) in rows {
+            let Some(row) = row else { continue };
+            values.extend([code.to_param(), self.server_id.to_param()]);
+            values.extend(row.params());
+        }
+        if !values.is_empty() {
+            let insert =
+                "INSERT INTO presence (code, server_id, host, guest, spectators, players) VALUES {rows}";
+            tx.execute(sql!(insert).rows(6, values)).await?;
         }
         let notices: Vec<_> = rows.iter().map(|&(code, _)| Notice::Changed(code)).collect();
         tx.announce(&self.feed.origin(), &notices).await?;

@@ -4,13 +4,15 @@ use serde::Serialize;
 use sqlx_macros::FromRow;
 
 use super::db::Decoded;
+use super::deletion::REMOVED_FROM_ROOM;
 use super::sql::{Sql, ToParam};
-use super::{AccountId, Notice, Presence, Store, StoreResult};
+use super::{Notice, RoomPresenceRow, Store, StoreResult};
 use crate::server::clock::Timestamp;
+use crate::server::domain::AccountId;
 use crate::server::input::Code;
 
 const NEWEST_FIRST: &str = "ORDER BY changed_at DESC, code";
-pub(super) const HOLDS_ACCOUNT: &str = "owner_id = $1 OR host_id = $1 OR guest_id = $1";
+const HOLDS_ACCOUNT: &str = "owner_id = $1 OR host_id = $1 OR guest_id = $1";
 
 /// A row of `rooms`: what play changes.
 #[derive(Clone, Debug, PartialEq, Eq, FromRow, Serialize)]
@@ -68,7 +70,20 @@ pub struct RoomWithPresence {
     pub room: FoundRoom,
     /// The sockets that other servers have open to the room.
     #[sqlx(flatten)]
-    pub elsewhere: Presence,
+    pub elsewhere: RoomPresenceRow,
+}
+
+/// Rooms to lock.
+#[derive(Clone, Copy)]
+pub enum RoomSet<'a> {
+    /// Those of these that are open.
+    Open(&'a [Code]),
+    /// The open ones that the account owns or has a seat in.
+    OpenOf(&'a AccountId),
+    /// Up to so many, open or closed, that name the account in any way. It skips those that someone else has locked.
+    Naming(&'a AccountId, i64),
+    /// Those of a tournament's entrants, by their ids.
+    OfEntrants(&'a [&'a str]),
 }
 
 impl Store {
@@ -113,8 +128,35 @@ impl Store {
         Ok(codes_of(self.db().await?.texts(sql!(query, account)).await?))
     }
 
+    /// A query that locks the rooms and reads them. Locking in key order keeps two transactions from deadlocking.
+    pub(super) fn lock_rooms_query<'a>(&self, rooms: RoomSet<'a>) -> Sql<'a> {
+        let select = |rest: &str, mode| self.locking(&format!("SELECT rooms.*, seating FROM {rest}"), mode);
+        match rooms {
+            RoomSet::Open(codes) => {
+                let open =
+                    "rooms JOIN seats USING (code) WHERE code IN ({list}) AND NOT closed ORDER BY code";
+                sql!(select(open, "UPDATE")).list(codes.iter().map(Code::to_param))
+            }
+            RoomSet::OpenOf(id) => {
+                let open = format!("{} AND NOT closed ORDER BY code", self.rooms_where(&[HOLDS_ACCOUNT]));
+                sql!(select(&open, "UPDATE"), *id)
+            }
+            RoomSet::Naming(id, limit) => {
+                let some = format!("{} LIMIT {limit}", self.rooms_where(&[HOLDS_ACCOUNT, REMOVED_FROM_ROOM]));
+                sql!(select(&some, "UPDATE SKIP LOCKED"), *id)
+            }
+            RoomSet::OfEntrants(ids) => {
+                let codes = self.among(
+                    "SELECT code FROM seats WHERE host_player IN ({list}) OR guest_player IN ({list})",
+                );
+                let theirs = format!("rooms JOIN seats USING (code) WHERE code {codes} ORDER BY code");
+                sql!(select(&theirs, "UPDATE")).list(ids.iter().map(ToParam::to_param))
+            }
+        }
+    }
+
     /// Follows `FROM`, for the rooms and seats whose seats pass any of `tests`. Each is looked up by its own index.
-    pub(super) fn rooms_where(&self, tests: &[&str]) -> String {
+    fn rooms_where(&self, tests: &[&str]) -> String {
         let selects: Vec<_> =
             tests.iter().map(|test| format!("SELECT code FROM seats WHERE {test}")).collect();
         let codes = self.among(&selects.join(" UNION "));

@@ -44,7 +44,7 @@ fn migrator() -> Migrator {
 impl Db {
     /// `SQL_ASCII` stores whatever bytes it is given, so it holds any name too.
     pub async fn check_encoding(&mut self) -> Result<(), OpenError> {
-        if let Connection::Sqlite(_) = self.connection() {
+        if !self.is_postgres() {
             return Ok(());
         }
         let encoding = self.texts(sql!("SHOW server_encoding")).await?.concat();
@@ -86,12 +86,12 @@ impl Db {
     /// Applies the migrations that are missing. It has no deadline, since the tables may be large.
     pub async fn migrate(&mut self) -> Result<(), OpenError> {
         let migrated = match self.connection() {
-            Connection::Postgres(on) => migrator().run_direct(None, &mut **on, false).await,
-            Connection::Sqlite(on) => migrator().run_direct(None, &mut **on, false).await,
+            Connection::Postgres(on) => migrator().run_direct(None, on, false).await,
+            Connection::Sqlite(on) => migrator().run_direct(None, on, false).await,
         };
         migrated.map_err(|error| {
             // A failed migration can leave its lock held.
-            self.discard();
+            self.close_on_drop();
             match error {
                 MigrateError::VersionMissing(_) => OpenError::Newer,
                 error => error.into(),

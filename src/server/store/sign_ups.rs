@@ -1,19 +1,9 @@
-use sqlx_macros::FromRow;
-
 use super::db::Db;
-use super::{Mail, Store, StoreResult};
+use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
-use crate::server::input::{Email, Name};
+use crate::server::domain::{Mail, SignUp};
+use crate::server::input::Email;
 use crate::server::token::Hash;
-
-#[derive(Clone, FromRow)]
-pub struct SignUp {
-    pub id: String,
-    pub email: Email,
-    pub name: Name,
-    pub password_hash: String,
-    pub created_at: Timestamp,
-}
 
 /// What is stored of a link in a mail.
 pub struct Link {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Store;
 use crate::server::clock::Timestamp;
+use crate::server::domain::AccountId;
 use crate::server::input::{Code, Email, Name};
 use crate::server::token::Hash;
 
@@ -97,7 +98,7 @@ to_param! {
     Email: |value| Param::Text(Some(value.as_str()));
     Name: |value| Param::Text(Some(value.as_str()));
     Hash: |value| Param::Text(Some(value.as_str()));
-    super::AccountId: |value| Param::Text(Some(value.as_str()));
+    AccountId: |value| Param::Text(Some(value.as_str()));
 }
 
 impl<T: ToParam + ?Sized> ToParam for &T {
@@ -110,18 +111,18 @@ impl<T: ToParam + ?Sized> ToParam for &T {
 impl Store {
     /// `select`, made to lock its rows in a `mode` such as `UPDATE`.
     pub(super) fn locking(&self, select: &str, mode: &str) -> String {
-        if self.is_shared() { format!("{select} FOR {mode}") } else { select.to_owned() }
+        if self.is_postgres() { format!("{select} FOR {mode}") } else { select.to_owned() }
     }
 
     /// Follows a key, to run `select` first and look up the rows that it finds.
     pub(super) fn among(&self, select: &str) -> String {
         // With `IN` or a join alone, Postgres may scan the outer table instead.
-        if self.is_shared() { format!("= ANY (ARRAY({select}))") } else { format!("IN ({select})") }
+        if self.is_postgres() { format!("= ANY (ARRAY({select}))") } else { format!("IN ({select})") }
     }
 
     /// A statement that adds to `table` the rows in `$1`, a JSON array of objects. They are called `added`.
     pub(super) fn insert_from_json(&self, table: &str, columns: &str) -> String {
-        let rows = if self.is_shared() {
+        let rows = if self.is_postgres() {
             format!("json_populate_recordset(NULL::{table}, $1::json)")
         } else {
             let fields: Vec<_> =

@@ -6,8 +6,7 @@ use super::{Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
-const HIDE: &str =
-    "UPDATE tournaments SET status = 'deleted', version = version + 1 WHERE status <> 'deleted'";
+const HIDE: &str = "UPDATE tournaments SET status = 'deleted' WHERE status <> 'deleted'";
 
 impl Store {
     pub async fn delete_tournament(&self, code: Code) -> StoreResult<u64> {

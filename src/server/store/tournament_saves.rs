@@ -1,28 +1,18 @@
 //! The steps of the transaction that writes a tournament's next version.
 
-use super::feed::NO_ORIGIN;
+use super::rooms::change_notices;
 use super::sql::{ToParam, json_array};
-use super::{AccountId, EntrantRow, FoundRoom, Notice, Store, StoreResult, TournamentRow, Transaction};
+use super::{EntrantRow, FoundTournament, Notice, StoreResult, TournamentRow, Transaction};
+use crate::server::domain::AccountId;
 use crate::server::input::Code;
 
-/// Who must hear of a new version.
-#[derive(Clone, Copy)]
-pub enum Audience {
-    /// It comes from this server's task, which knows.
-    OtherServers,
-    Everyone,
-}
-
-impl Store {
-    /// Has every server read the account's unfinished tournaments again, and its name with them.
-    pub async fn touch_tournaments_of(&self, organiser: &AccountId) -> StoreResult<u64> {
-        let touch = "UPDATE tournaments SET version = version + 1
-                     WHERE organiser_id = $1 AND status NOT IN ('finished', 'deleted') RETURNING code";
-        self.change_and_announce(sql!(touch, organiser)).await
-    }
-}
-
 impl Transaction<'_> {
+    pub async fn lock_tournament(&mut self, code: Code) -> StoreResult<Option<FoundTournament>> {
+        let lock = self.store.locking("SELECT code FROM tournaments WHERE code = $1", "NO KEY UPDATE");
+        self.db.texts(sql!(lock, code)).await?;
+        self.db.optional(self.store.tournaments_query(&[code])).await
+    }
+
     pub async fn count_unfinished_tournaments(&mut self, organiser: &AccountId) -> StoreResult<i64> {
         let count = "SELECT COUNT(*) FROM tournaments WHERE organiser_id = $1 AND status NOT IN ('finished', 'deleted')";
         self.db.number(sql!(count, organiser)).await
@@ -75,35 +65,36 @@ impl Transaction<'_> {
         Ok(true)
     }
 
-    /// Locks and reads the rooms of these entrants, and gives their games the names that they now have.
-    ///
-    /// The locks come first, so that no game is recorded in between under an old name.
-    pub async fn rename_entrants(&mut self, ids: &[&str]) -> StoreResult<Vec<FoundRoom>> {
-        let ids = || ids.iter().map(ToParam::to_param);
-        let theirs = self
-            .store
-            .among("SELECT code FROM seats WHERE host_player IN ({list}) OR guest_player IN ({list})");
-        let select = format!(
-            "SELECT rooms.*, seating FROM rooms JOIN seats USING (code) WHERE code {theirs} ORDER BY code"
-        );
-        let rooms = self.db.all(sql!(self.store.locking(&select, "UPDATE")).list(ids())).await?;
+    /// Gives these entrants' games the names that they now have.
+    pub async fn rename_entrants_in_games(&mut self, ids: &[&str]) -> StoreResult<()> {
         for side in ["host", "guest"] {
             let rename = format!(
                 "UPDATE games SET {side}_name = (SELECT name FROM entrants WHERE entrants.id = {side}_player)
                  WHERE {side}_player IN ({{list}})"
             );
-            self.db.execute(sql!(rename).list(ids())).await?;
+            self.db.execute(sql!(rename).list(ids.iter().map(ToParam::to_param))).await?;
         }
-        Ok(rooms)
+        Ok(())
     }
 
-    /// Sends a notice of the tournament when this commits.
-    pub async fn announce_tournament(&mut self, code: Code, audience: Audience) -> StoreResult<()> {
-        let notices = [Notice::Changed(code)];
-        match audience {
-            Audience::Everyone => self.db.announce(NO_ORIGIN, &notices).await,
-            Audience::OtherServers if !self.store.is_shared() => Ok(()),
-            Audience::OtherServers => self.db.announce(&self.store.feed.origin(), &notices).await,
+    /// Has every server read the tournament again when this commits.
+    pub fn announce_tournament(&mut self, code: Code) {
+        self.notices.push(Notice::Changed(code));
+    }
+
+    /// As [`Self::announce_tournament`], but for a change that this server's task has made, and so knows of.
+    pub async fn announce_tournament_elsewhere(&mut self, code: Code) -> StoreResult<()> {
+        if !self.store.is_postgres() {
+            return Ok(());
         }
+        self.db.announce(&self.store.feed.origin(), &[Notice::Changed(code)]).await
+    }
+
+    /// As [`Self::announce_tournament`], for each unfinished one that the account runs.
+    pub async fn announce_tournaments_of(&mut self, organiser: &AccountId) -> StoreResult<()> {
+        let theirs =
+            "SELECT code FROM tournaments WHERE organiser_id = $1 AND status NOT IN ('finished', 'deleted')";
+        self.notices.extend(change_notices(self.db.texts(sql!(theirs, organiser)).await?));
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use sqlx_macros::FromRow;
 use super::db::Decoded;
 use super::rooms::codes_of;
 use super::sql::{Sql, ToParam};
-use super::{PresenceRow, Store, StoreResult};
+use super::{Store, StoreResult, TournamentPresenceRow};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
@@ -55,7 +55,7 @@ pub struct FoundTournament {
     pub stored: Decoded<StoredTournament>,
     /// The sockets that other servers have open to it.
     #[sqlx(flatten)]
-    pub elsewhere: PresenceRow,
+    pub elsewhere: TournamentPresenceRow,
 }
 
 /// A game that its tournament takes to be in play, but that has ended, or that has stood still.
@@ -80,12 +80,11 @@ impl Store {
     }
 
     /// One statement, so that a tournament and its entrants are of one version.
-    fn tournaments_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
+    pub(super) fn tournaments_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
         let query = "
             SELECT tournaments.*, COALESCE((SELECT name FROM accounts WHERE id = organiser_id), '') AS organiser_name,
                 (SELECT '[' || COALESCE(string_agg(player, ',' ORDER BY number), '') || ']'
                  FROM entrants WHERE tournament = tournaments.code) AS entrants,
-                CAST(0 AS BIGINT) AS host, CAST(0 AS BIGINT) AS guest,
                 CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators,
                 COALESCE(string_agg(players, ' '), '') AS players
             FROM tournaments LEFT JOIN presence ON presence.code = tournaments.code AND server_id <> $1

@@ -1,16 +1,15 @@
-//! The rare changes to rooms that do not go through the [`Writer`](super::Writer), because something
-//! else must be committed with them.
+//! A transaction that a service can hold, and its steps for accounts and rooms. Moves do not come here,
+//! but go through the [`Writer`](super::Writer).
 
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::db::Db;
-use super::deletion::REMOVED_FROM_ROOM;
-use super::rooms::HOLDS_ACCOUNT;
 use super::sql::{ToParam, json_array};
-use super::{AccountId, FoundRoom, Notice, RoomRow, Save, SeatsRow, Store, StoreResult, batch};
+use super::{FoundRoom, Notice, RoomRow, RoomSet, Save, SeatsRow, Store, StoreError, StoreResult, batch};
 use crate::server::clock::Timestamp;
+use crate::server::domain::AccountId;
 use crate::server::input::{Code, Name};
 use crate::server::token::Hash;
 
@@ -18,11 +17,13 @@ use crate::server::token::Hash;
 pub struct Transaction<'a> {
     pub(super) store: &'a Store,
     pub(super) db: Db,
+    /// What every server is told when this commits.
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Store {
     pub async fn transaction(&self) -> StoreResult<Transaction<'_>> {
-        Ok(Transaction { store: self, db: self.begin().await? })
+        Ok(Transaction { store: self, db: self.begin().await?, notices: Vec::new() })
     }
 
     /// A transaction that holds off other changes to the account, and the account's name, if it exists.
@@ -30,7 +31,7 @@ impl Store {
         let mut db = self.begin_for(id).await?;
         let select = "SELECT name FROM accounts WHERE id = $1 AND deleted_at IS NULL";
         let name = db.texts(sql!(self.locking(select, "NO KEY UPDATE"), id)).await?.pop();
-        Ok(name.map(|name| (Transaction { store: self, db }, name.into())))
+        Ok(name.map(|name| (Transaction { store: self, db, notices: Vec::new() }, name.into())))
     }
 }
 
@@ -57,8 +58,8 @@ impl Transaction<'_> {
     }
 
     /// Adds rooms that can stay open for `life` with no change. Gives false if a code is taken, and must
-    /// then be rolled back, unless there was only one.
-    pub async fn insert(&mut self, rooms: &[(RoomRow, SeatsRow)], life: Duration) -> StoreResult<bool> {
+    /// then be rolled back.
+    pub async fn insert_rooms(&mut self, rooms: &[(RoomRow, SeatsRow)], life: Duration) -> StoreResult<bool> {
         #[derive(Serialize)]
         struct NewSeats<'a> {
             #[serde(flatten)]
@@ -83,10 +84,21 @@ impl Transaction<'_> {
         self.db.execute(sql!(insert, rows)).await.map(|_| true)
     }
 
-    pub async fn lock_open_room(&mut self, code: Code) -> StoreResult<Option<FoundRoom>> {
-        let select =
-            "SELECT rooms.*, seating FROM rooms JOIN seats USING (code) WHERE code = $1 AND NOT closed";
-        Ok(self.db.all(sql!(self.store.locking(select, "UPDATE"), code)).await?.pop())
+    pub async fn lock_rooms(&mut self, rooms: RoomSet<'_>) -> StoreResult<Vec<FoundRoom>> {
+        self.db.all(self.store.lock_rooms_query(rooms)).await
+    }
+
+    /// Writes the next versions of rooms that this transaction has locked.
+    pub async fn save_rooms(&mut self, saves: &[Save]) -> StoreResult<()> {
+        for saves in saves.chunks(batch::MAX_SAVES) {
+            let written = batch::write(&mut self.db, saves, &self.store.feed.origin()).await?;
+            // A save is left out if it would seat an account that is being deleted.
+            if written.len() < saves.len() {
+                return Err(StoreError::Locked);
+            }
+            self.notices.extend(written.into_iter().map(Notice::Changed));
+        }
+        Ok(())
     }
 
     /// Gives the account the games that a guest cookie has played in a room.
@@ -101,50 +113,12 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    pub async fn lock_open_rooms_of(&mut self, id: &AccountId) -> StoreResult<Vec<FoundRoom>> {
-        let rooms = self.store.rooms_where(&[HOLDS_ACCOUNT]);
-        // Locking in key order keeps two players' transactions from deadlocking.
-        let select = format!("SELECT rooms.*, seating FROM {rooms} AND NOT closed ORDER BY code");
-        self.db.all(sql!(self.store.locking(&select, "UPDATE"), id)).await
-    }
-
-    /// Up to `limit` rooms, open or closed, that name the account and that nobody else has locked.
-    pub async fn lock_some_rooms_naming(
-        &mut self,
-        id: &AccountId,
-        limit: i64,
-    ) -> StoreResult<Vec<FoundRoom>> {
-        let rooms = self.store.rooms_where(&[HOLDS_ACCOUNT, REMOVED_FROM_ROOM]);
-        let select = format!("SELECT rooms.*, seating FROM {rooms} LIMIT $2");
-        self.db.all(sql!(self.store.locking(&select, "UPDATE SKIP LOCKED"), id, limit)).await
-    }
-
     pub async fn delete_rooms(&mut self, codes: &[Code]) -> StoreResult<()> {
         let delete = sql!("DELETE FROM rooms WHERE code IN ({list})");
         self.db.execute(delete.list(codes.iter().map(Code::to_param))).await.map(drop)
     }
 
-    /// Writes `saves`, whose rooms this transaction has locked, and commits. Gives how many it wrote.
-    pub async fn commit(mut self, saves: &[Save]) -> StoreResult<usize> {
-        let notices = self.write(saves).await?;
-        self.store.commit_and_announce(self.db, &notices).await.map(|()| notices.len())
-    }
-
-    /// As [`Self::commit`], but it rolls back if a save is left out, as one is that would seat a deleted account.
-    pub async fn commit_all(mut self, saves: &[Save]) -> StoreResult<bool> {
-        let notices = self.write(saves).await?;
-        if notices.len() < saves.len() {
-            return self.db.rollback().await.map(|()| false);
-        }
-        self.store.commit_and_announce(self.db, &notices).await.map(|()| true)
-    }
-
-    async fn write(&mut self, saves: &[Save]) -> StoreResult<Vec<Notice>> {
-        let mut notices = Vec::new();
-        for saves in saves.chunks(batch::MAX_SAVES) {
-            let written = batch::write(&mut self.db, saves, &self.store.feed.origin()).await?;
-            notices.extend(written.into_iter().map(Notice::Changed));
-        }
-        Ok(notices)
+    pub async fn commit(self) -> StoreResult<()> {
+        self.store.commit_and_announce(self.db, &self.notices).await
     }
 }

@@ -45,7 +45,8 @@ pub enum TransferError {
 impl Store {
     /// Writes a consistent snapshot to a new file, without stopping a running server.
     pub async fn back_up(&self, file: &Path) -> Result<(), TransferError> {
-        let mut db = self.sqlite().await?;
+        self.check_sqlite()?;
+        let mut db = self.long_db().await?;
         if file.exists() {
             return Err(TransferError::Exists);
         }
@@ -67,8 +68,9 @@ impl Store {
         target: &Self,
         mut progress: impl FnMut(&str, i64, i64),
     ) -> Result<(), TransferError> {
-        let mut from = self.sqlite().await?.begin().await?;
-        if !target.is_shared() {
+        self.check_sqlite()?;
+        let mut from = self.long_begin().await?;
+        if !target.is_postgres() {
             return Err(TransferError::NotPostgres);
         }
         match from.schema().await? {
@@ -77,7 +79,7 @@ impl Store {
             Schema::Older(version) => from.preview_migrations_after(version).await?,
             Schema::Current => {}
         }
-        let mut to = target.long_db().await?.begin().await?;
+        let mut to = target.long_begin().await?;
         for (table, _) in TABLES {
             to.execute(sql!(format!("LOCK TABLE {table} IN EXCLUSIVE MODE"))).await?;
             if count(&mut to, table).await? > 0 {
@@ -97,12 +99,11 @@ impl Store {
                 progress(table, copied, total);
             }
         }
-        from.rollback().await?;
         Ok(to.commit().await?)
     }
 
-    async fn sqlite(&self) -> Result<Db, TransferError> {
-        if self.is_shared() { Err(TransferError::NotSqlite) } else { Ok(self.long_db().await?) }
+    fn check_sqlite(&self) -> Result<(), TransferError> {
+        if self.is_postgres() { Err(TransferError::NotSqlite) } else { Ok(()) }
     }
 }
 

@@ -2,16 +2,16 @@
 //! together: a lone move waits for nothing, and under load one commit serves hundreds.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Instant;
 
+use prometheus_client::metrics::histogram::Histogram;
 use tokio::sync::{mpsc, oneshot};
 
+use super::admission::Permit;
 use super::batch::{self, MAX_SAVES};
 use super::db::Db;
 use super::{GameRow, RoomRow, SeatsRow, Store, StoreError, StoreResult};
 use crate::server::input::Code;
-use crate::server::metrics::Metrics;
 
 /// Every room waits while a batch does, and one that we have given up on should not run on.
 ///
@@ -29,8 +29,6 @@ pub struct Save {
     pub seats: Option<Box<SeatsRow>>,
     /// The game that this version finishes.
     pub game: Option<Box<GameRow>>,
-    /// Whether another server has sockets open to the room.
-    pub is_open_elsewhere: bool,
 }
 
 impl Save {
@@ -59,9 +57,10 @@ pub struct Writer(mpsc::UnboundedSender<Job>);
 
 impl Writer {
     /// Starts the writer's task, which runs until every handle to it is dropped or the store is closed.
-    pub fn start(store: &Store, metrics: Arc<Metrics>) -> Self {
+    /// It records each batch's time and size in the two histograms.
+    pub fn start(store: &Store, commit_seconds: Histogram, batch_size: Histogram) -> Self {
         let (sender, jobs) = mpsc::unbounded_channel();
-        let task = Task { store: store.clone(), db: None, unsaved: Vec::new(), metrics };
+        let task = Task { store: store.clone(), db: None, unsaved: Vec::new(), commit_seconds, batch_size };
         tokio::spawn(store.closed.clone().run_until_cancelled_owned(task.run(jobs)));
         Self(sender)
     }
@@ -86,16 +85,20 @@ impl Writer {
 /// Holds a connection of its own, so that no flood of other requests can keep a move waiting.
 struct Task {
     store: Store,
+    /// On Postgres, the connection, between batches.
     db: Option<Db>,
     /// The last batch that a full disk refused, until a check finds room for it.
     unsaved: Vec<Save>,
-    metrics: Arc<Metrics>,
+    commit_seconds: Histogram,
+    batch_size: Histogram,
 }
 
 impl Task {
     async fn run(mut self, mut queue: mpsc::UnboundedReceiver<Job>) {
-        // Taken now, before it can be closed for idling, and its place go to someone else.
-        self.db = self.connection().await.ok();
+        if self.store.is_postgres() {
+            // Taken now, before it can be closed for idling, and its place go to someone else.
+            self.db = self.connection().await.ok();
+        }
         let mut jobs = Vec::new();
         while queue.recv_many(&mut jobs, MAX_SAVES).await > 0 {
             let mut saves = Vec::with_capacity(jobs.len());
@@ -126,8 +129,8 @@ impl Task {
 
         let started = Instant::now();
         let outcomes = self.commit(&saves).await;
-        self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
-        self.metrics.batch_size.observe(saves.len() as f64);
+        self.commit_seconds.observe(started.elapsed().as_secs_f64());
+        self.batch_size.observe(saves.len() as f64);
 
         if outcomes.iter().any(|outcome| matches!(outcome, Err(StoreError::DiskFull(_)))) {
             self.unsaved = saves;
@@ -148,10 +151,8 @@ impl Task {
 
     /// Postgres can rewrite a row in place with no room for a new one, so only a real save shows that there is room again.
     async fn rehearse_unsaved(&mut self) -> StoreResult<()> {
-        let mut tx = self.connection().await?.begin().await?;
-        let written = batch::write(&mut tx, &self.unsaved, &self.store.feed.origin()).await;
-        tx.rollback().await?;
-        self.db = Some(tx);
+        let mut never_committed = self.store.priority_begin().await?;
+        let written = batch::write(&mut never_committed, &self.unsaved, &self.store.feed.origin()).await;
         if !matches!(written, Err(StoreError::DiskFull(_))) {
             self.unsaved.clear();
         }
@@ -202,40 +203,36 @@ impl Task {
     }
 
     async fn try_write(&mut self, saves: &[Save]) -> StoreResult<HashSet<Code>> {
-        let mut db = self.connection().await?;
         let origin = self.store.feed.origin();
-        if self.store.is_shared() {
-            let written = batch::write(&mut db, saves, &origin).await;
-            let wrote_nothing = |error: &StoreError| error.broke_a_constraint() || error.is_lock_timeout();
-            if written.as_ref().err().is_none_or(wrote_nothing) {
-                self.db = Some(db);
-            }
-            return written;
+        if !self.store.is_postgres() {
+            let mut tx = self.store.primary.begin(Permit::default()).await?;
+            let written = batch::write(&mut tx, saves, &origin).await?;
+            return tx.commit().await.map(|()| written);
         }
-        let mut tx = db.begin().await?;
-        let written = batch::write(&mut tx, saves, &origin).await?;
-        tx.commit().await?;
-        self.db = Some(tx);
-        Ok(written)
+        let mut db = self.connection().await?;
+        let written = batch::write(&mut db, saves, &origin).await;
+        let wrote_nothing = |error: &StoreError| error.broke_a_constraint() || error.is_lock_timeout();
+        if written.as_ref().err().is_none_or(wrote_nothing) {
+            self.db = Some(db);
+        }
+        written
     }
 
-    /// Takes the writer's connection, or opens one.
+    /// Takes the writer's connection to Postgres, or opens one.
     async fn connection(&mut self) -> StoreResult<Db> {
         if let Some(db) = self.db.take() {
             return Ok(db);
         }
-        let mut db = match self.store.primary.acquire().await {
+        let mut db = match self.store.primary.acquire(Permit::default()).await {
             // The writer's connection comes before any other of ours.
             Err(StoreError::TooManyConnections(_)) => {
                 self.store.pool.close_one_idle().await;
-                self.store.primary.acquire().await?
+                self.store.primary.acquire(Permit::default()).await?
             }
             acquired => acquired?,
         };
-        db.discard();
-        if self.store.is_shared() {
-            db.execute(sql!(SESSION_SETTINGS)).await?;
-        }
+        db.close_on_drop();
+        db.execute(sql!(SESSION_SETTINGS)).await?;
         Ok(db)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Add;
 
 use super::player::Number;
-use crate::server::store::{Presence, PresenceRow};
+use crate::server::store::{PresenceRow, TournamentPresenceRow};
 
 /// `None` for someone who does not play, such as the organiser or a projector.
 pub type Seat = Option<Number>;
@@ -42,19 +42,16 @@ impl Add for Attendance {
     }
 }
 
-impl From<&PresenceRow> for Attendance {
-    fn from(row: &PresenceRow) -> Self {
+impl From<&TournamentPresenceRow> for Attendance {
+    fn from(row: &TournamentPresenceRow) -> Self {
         let players = row.players.split(' ').filter_map(|number| Some((number.parse().ok()?, 1)));
-        Self { players: players.collect(), spectators: row.seats.spectators }
+        Self { players: players.collect(), spectators: row.spectators }
     }
 }
 
-impl From<&Attendance> for PresenceRow {
-    fn from(attendance: &Attendance) -> Self {
-        let players: Vec<_> = attendance.players.keys().map(Number::to_string).collect();
-        Self {
-            seats: Presence { spectators: attendance.spectators, ..Presence::default() },
-            players: players.join(" "),
-        }
+impl From<Attendance> for PresenceRow {
+    fn from(Attendance { players, spectators }: Attendance) -> Self {
+        let players: Vec<_> = players.keys().map(Number::to_string).collect();
+        Self::Tournament(TournamentPresenceRow { players: players.join(" "), spectators })
     }
 }

@@ -1,21 +1,15 @@
 //! What the operator, or a change to an account, does to tournaments from outside their tasks.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use super::state::Status;
-use super::storage::save;
 use super::{Refusal, Tournament};
 use crate::server::clock::{Clock, Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::{Code, Likeness, Name, Search};
-use crate::server::live::Error;
-use crate::server::store::{AccountId, Audience, Saved, Store, StoreError, StoreResult};
+use crate::server::live::{Error, edit};
+use crate::server::store::{Store, StoreError, StoreResult};
 
-/// One in play can change between being read and being saved.
-const ATTEMPTS: usize = 50;
-const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 /// Each may have 500 players.
 pub(super) const TOURNAMENTS_PER_READ: usize = 10;
 
@@ -40,18 +34,15 @@ pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<TournamentS
             let names = tournament.listed_players().map(|(_, player)| player.name.clone());
             let found: Vec<_> =
                 names.filter(|name| !search.is_for_everything() && search.matches(name.as_str())).collect();
-            let (title, organiser) = (tournament.settings.title.clone(), stored.organiser_name);
-            if !found.is_empty() || search.matches(title.as_str()) || search.matches(&organiser) {
-                let Tournament { code, status, created_at, .. } = tournament;
-                let (created_at, players) =
-                    (created_at.rfc3339_millis(), tournament.listed_players().count());
+            let title = &tournament.settings.title;
+            if !found.is_empty() || search.matches(title.as_str()) || search.matches(&stored.organiser_name) {
                 summaries.push(TournamentSummary {
-                    code,
-                    status,
-                    created_at,
-                    players,
-                    organiser,
-                    title,
+                    code: tournament.code,
+                    status: tournament.status,
+                    created_at: tournament.created_at.rfc3339_millis(),
+                    players: tournament.listed_players().count(),
+                    organiser: stored.organiser_name,
+                    title: title.clone(),
                     found,
                 });
             }
@@ -107,7 +98,7 @@ pub async fn forget_account(store: &Store, id: &AccountId, clock: &Clock) -> Sto
         match change(store, code, clock, forget).await {
             Err(Error::Store(StoreError::Corrupt(_))) => store.erase_from_tournament(id, code).await?,
             // It is left for another call.
-            Err(Error::Store(StoreError::Locked)) => {}
+            Err(Error::Store(error)) if error.is_lock_timeout() => {}
             Err(Error::Store(error)) => return Err(error),
             Ok(()) | Err(Error::NotFound | Error::Refused(_)) => {}
         }
@@ -121,11 +112,11 @@ async fn change_all_of(
     store: &Store,
     id: &AccountId,
     clock: &Clock,
-    edit: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
+    apply: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
 ) -> StoreResult<Vec<Code>> {
     let mut refused = Vec::new();
     for code in store.tournaments_of(Some(id.as_str()), None).await? {
-        match change(store, code, clock, &edit).await {
+        match change(store, code, clock, &apply).await {
             Ok(()) | Err(Error::NotFound | Error::Store(StoreError::Corrupt(_))) => {}
             Err(Error::Refused(_)) => refused.push(code),
             Err(Error::Store(error)) => return Err(error),
@@ -134,24 +125,20 @@ async fn change_all_of(
     Ok(refused)
 }
 
-/// Reads a tournament, edits it, and saves it. It pairs nobody, which is left to its task.
+/// It pairs nobody, which is left to the tournament's task.
 async fn change(
     store: &Store,
     code: Code,
     clock: &Clock,
-    edit: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
+    apply: impl Fn(&mut Tournament, Timestamp) -> Result<(), Refusal>,
 ) -> Result<(), Error<Refusal>> {
-    for _ in 0..ATTEMPTS {
-        let tournament =
-            Tournament::restore(&store.list_tournaments(&[code]).await?.pop().ok_or(Error::NotFound)?)?;
-        let now = clock.now();
-        let mut next = tournament.as_of(Time::at(now));
-        edit(&mut next, now).map_err(Error::Refused)?;
-        let Some(next) = tournament.followed_by(next, now) else { return Ok(()) };
-        if save(store, &tournament, &next, Audience::Everyone).await? == Saved::Committed {
-            return Ok(());
-        }
-        tokio::time::sleep(RETRY_INTERVAL).await;
-    }
-    Err(StoreError::Locked.into())
+    let mut tx = store.transaction().await?;
+    let now = clock.now();
+    let apply = |found: &mut [Tournament]| {
+        let tournament = found.first_mut().ok_or(Error::NotFound)?;
+        *tournament = tournament.as_of(Time::at(now));
+        apply(tournament, now).map_err(Error::Refused)
+    };
+    edit(&mut tx, code, now, apply).await?.undamaged()??;
+    Ok(tx.commit().await?)
 }

@@ -13,7 +13,7 @@ pub fn generate_name(
     number: Number,
     is_free: impl Fn(&Name) -> bool,
 ) -> Name {
-    let list = language.text("names.animals", &[]);
+    let list = language.catalogue().text("names.animals", &[]);
     let mut animals: Vec<_> = list.split([',', '،']).map(str::trim).collect();
     let count = animals.len();
     animals.rotate_left(seed.0.unsigned_abs() as usize % count);

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::{Identity, SeatLinks};
 use crate::server::input::{Code, Likeness, Name};
 use crate::server::rooms::Entrant;
-use crate::server::seat_links::SeatLinks;
 
 /// A player's place in the order of joining, from 0. Nobody else ever gets it.
 pub type Number = usize;
@@ -79,11 +78,6 @@ impl Player {
     /// `None` before their first game.
     pub fn opened_last(&self) -> Option<bool> {
         self.played.last().map(|&Played(_, opened, _)| opened)
-    }
-
-    /// Whether a guest cookie holds their place.
-    pub fn is_guest(&self) -> bool {
-        self.identity.account.is_none() && self.identity.cookie.is_some()
     }
 
     pub fn set_name(&mut self, name: Name) {

@@ -8,11 +8,9 @@ use super::player::{Number, Player};
 use super::state::Status;
 use super::{Names, Refusal, Tournament};
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity, SeatLinks};
 use crate::server::input::{Likeness, Name};
 use crate::server::language::Language;
-use crate::server::seat_links::SeatLinks;
-use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
 const MAX_PLAYERS: usize = 500;
@@ -132,11 +130,7 @@ impl Tournament {
             return Err(Refusal::NotAllowed);
         }
         let player = self.player_mut(self.find_listed(id)?);
-        if !player.is_guest() {
-            return Err(Refusal::NotAllowed);
-        }
-        player.links.add(token, now);
-        Ok(())
+        if player.links.offer(&player.identity, token, now) { Ok(()) } else { Err(Refusal::NotAllowed) }
     }
 
     pub(super) fn claim_seat(
@@ -150,8 +144,7 @@ impl Tournament {
         }
         let offered = self.players.iter().position(|player| player.links.accepts(token, now));
         let player = self.player_mut(offered.ok_or(Refusal::BadSeatLink)?);
-        player.identity.cookie.clone_from(&visitor.cookie);
-        player.links = SeatLinks::default();
+        player.links.hand_over(&mut player.identity, visitor);
         self.check_not_removed(visitor)
     }
 

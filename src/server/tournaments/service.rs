@@ -14,12 +14,12 @@ use super::standings::Standings;
 use super::storage::TournamentStorage;
 use super::{Rows, Settings, Tournament, YourTournament};
 use crate::server::clock::Clock;
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::Code;
 use crate::server::live::{Registry, Runtime, SharedPresence};
 use crate::server::metrics::Metrics;
 use crate::server::rooms::Rooms;
-use crate::server::store::{AccountId, Store, StoreError, StoreResult};
+use crate::server::store::{PresenceRow, Store, StoreError, StoreResult};
 use crate::server::token::Hash;
 
 const MAX_UNFINISHED: i64 = 10;
@@ -57,7 +57,7 @@ pub struct Tournaments {
 impl Tournaments {
     pub fn new(store: &Store, rooms: Rooms, runtime: &Runtime, metrics: &Metrics, has_quota: bool) -> Self {
         let presence = runtime.presence.clone();
-        let storage = TournamentStorage { store: store.clone(), presence: presence.clone() };
+        let storage = TournamentStorage(store.clone());
         let registry = Registry::new(storage, runtime, metrics.tournaments.clone());
         Self { registry, rooms, store: store.clone(), clock: runtime.clock.clone(), presence, has_quota }
     }
@@ -76,7 +76,7 @@ impl Tournaments {
         while !tx.insert_tournament(&tournament.row()).await? {
             tournament.code = Code::generate();
         }
-        tx.commit(&[]).await?;
+        tx.commit().await?;
         let standings = Standings::new(&tournament, &Attendance::default());
         Ok(YourTournament::new(&tournament, &standings, &Identity::of_account(organiser), Rows::All))
     }
@@ -128,8 +128,10 @@ impl Tournaments {
             else {
                 continue;
             };
-            let attendance =
-                Attendance::from(&self.presence.get(found.code)) + Attendance::from(&found.elsewhere);
+            let mut attendance = Attendance::from(&found.elsewhere);
+            if let Some(PresenceRow::Tournament(here)) = self.presence.get(found.code) {
+                attendance = attendance + Attendance::from(&here);
+            }
             let standings = Standings::new(&tournament, &attendance);
             views.insert(found.code, YourTournament::new(&tournament, &standings, visitor, rows));
         }

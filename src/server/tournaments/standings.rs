@@ -117,7 +117,7 @@ fn row(number: Number, player: &Player, is_connected: bool) -> (Row, Details) {
         number,
         form: recent.iter().map(|&Played(_, _, score)| score).collect(),
         room: player.game.map(|game| game.room),
-        guest: player.is_guest(),
+        guest: player.identity.is_guest(),
     };
     (row, details)
 }

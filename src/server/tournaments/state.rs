@@ -14,14 +14,13 @@ use super::settings::{Minutes, Settings};
 use super::{Command, Refusal};
 use crate::Mark;
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::{Code, Likeness, Name};
 use crate::server::live::Event;
 use crate::server::rooms::{ByMark, GameResult};
-use crate::server::store::AccountId;
 use crate::server::token::Hash;
 
-/// Long enough for the podium to stay on a projector, which needs no sign-in.
+/// Long enough for the podium to stay on a projector, which needs no session.
 pub const PUBLIC_AFTER_FINISH: Duration = Duration::from_hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Serialize, ToSchema, AsRefStr, EnumString)]
@@ -104,7 +103,7 @@ impl Tournament {
     }
 
     /// The earliest that the visitor can be shut out, as all but its organiser and players are soon after the finish.
-    pub fn readable_until(&self, visitor: &Identity, now: Timestamp) -> Result<Option<Timestamp>, Refusal> {
+    pub fn public_until(&self, visitor: &Identity, now: Timestamp) -> Result<Option<Timestamp>, Refusal> {
         if self.includes(visitor) {
             return Ok(None);
         }

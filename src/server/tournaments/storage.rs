@@ -1,7 +1,6 @@
 //! What makes a tournament [`live`](crate::server::live): its rules and its rows, as a task takes them.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use tokio::time::Instant;
 
@@ -10,11 +9,11 @@ use super::standings::Standings;
 use super::state::Status;
 use super::{Action, Refusal, Tournament};
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Event, Found, Loaded, SharedPresence, StateMachine, Storage};
-use crate::server::rooms::{ROOM_LIFETIME, reseat};
-use crate::server::store::{Audience, Saved, Store, StoreResult};
+use crate::server::live::{Editable, Event, Found, Loaded, StateMachine, Storage, edit};
+use crate::server::rooms::{OPEN_LIFETIME, Room};
+use crate::server::store::{RoomSet, Saved, Store, StoreError, StoreResult, Transaction};
 
 /// Each is sent the whole standings.
 const MAX_SPECTATORS: i64 = 50;
@@ -66,15 +65,12 @@ impl StateMachine for Tournament {
     }
 }
 
-pub struct TournamentStorage {
-    pub store: Store,
-    pub presence: Arc<SharedPresence>,
-}
+pub struct TournamentStorage(pub Store);
 
 impl Storage<Tournament> for TournamentStorage {
     async fn read(&self, codes: &[Code]) -> StoreResult<Found<Tournament>> {
         let read_at = Instant::now();
-        let rows = self.store.load_tournaments(codes).await?;
+        let rows = self.0.load_tournaments(codes).await?;
         let loaded = rows.iter().map(|row| {
             let elsewhere = Attendance::from(&row.elsewhere);
             (row.code, Tournament::restore(row).map(|state| Loaded { state, elsewhere, read_at }))
@@ -82,46 +78,62 @@ impl Storage<Tournament> for TournamentStorage {
         Ok(loaded.collect())
     }
 
-    async fn save(&self, previous: &Tournament, next: &Tournament, _: &Attendance) -> StoreResult<Saved> {
-        save(&self.store, previous, next, Audience::OtherServers).await
+    async fn save(&self, previous: &Tournament, next: &Tournament) -> StoreResult<Saved> {
+        let mut tx = self.0.transaction().await?;
+        if write(&mut tx, previous, next).await? == Saved::Conflict {
+            return Ok(Saved::Conflict);
+        }
+        tx.announce_tournament_elsewhere(next.code).await?;
+        tx.commit().await.map(|()| Saved::Committed)
     }
 
     async fn unattended(&self, changed_by: Timestamp) -> StoreResult<Vec<Code>> {
-        self.store.running_tournaments(changed_by).await
-    }
-
-    fn set_presence(&self, code: Code, here: &Attendance) {
-        self.presence.set(code, here.into());
+        self.0.running_tournaments(changed_by).await
     }
 }
 
-/// Writes `next` in one transaction with the rooms that it opens, and with those of the players whom it changes.
-pub async fn save(
-    store: &Store,
-    previous: &Tournament,
-    next: &Tournament,
-    audience: Audience,
-) -> StoreResult<Saved> {
+impl Editable<Code> for Tournament {
+    async fn lock(tx: &mut Transaction<'_>, code: Code) -> StoreResult<Vec<(Code, StoreResult<Self>)>> {
+        Ok(tx.lock_tournament(code).await?.iter().map(|found| (code, Self::restore(found))).collect())
+    }
+
+    fn next_version(&self, edited: Self, now: Timestamp) -> Option<Self> {
+        self.followed_by(edited, now)
+    }
+
+    async fn save(tx: &mut Transaction<'_>, changes: &[(Self, Self)]) -> StoreResult<()> {
+        for (previous, next) in changes {
+            if write(tx, previous, next).await? == Saved::Conflict {
+                return Err(StoreError::Locked);
+            }
+            tx.announce_tournament(next.code);
+        }
+        Ok(())
+    }
+}
+
+/// Writes `next` with the rooms that it opens, and with those of the players whom it changes.
+async fn write(tx: &mut Transaction<'_>, previous: &Tournament, next: &Tournament) -> StoreResult<Saved> {
     let changes: Vec<_> = next.changes_since(previous).collect();
     let entrants: Vec<_> = changes.iter().map(|change| next.entrant_row(change)).collect();
     let new_rooms: Vec<_> = changes.iter().filter_map(|change| next.new_room(change)).collect();
     let reseated = changes.iter().filter(|change| change.reaches_rooms());
     let reseated: HashMap<_, _> = reseated.map(|change| (change.after.id.as_str(), change.after)).collect();
 
-    let mut tx = store.transaction().await?;
     if !tx.swap_tournament(&next.row(), &entrants).await? {
         return Ok(Saved::Conflict);
     }
     // A code that is taken counts as a conflict, and the next try draws others.
-    if !new_rooms.is_empty() && !tx.insert(&new_rooms, ROOM_LIFETIME.open).await? {
+    if !new_rooms.is_empty() && !tx.insert_rooms(&new_rooms, OPEN_LIFETIME).await? {
         return Ok(Saved::Conflict);
     }
-    let mut saves = Vec::new();
     if !reseated.is_empty() {
-        let rooms = tx.rename_entrants(&Vec::from_iter(reseated.keys().copied())).await?;
+        let ids: Vec<_> = reseated.keys().copied().collect();
         let entrant = |id: &str| reseated.get(id).map(|player| player.entrant());
-        saves.extend(rooms.iter().filter_map(|room| reseat(room, entrant, next.changed_at)));
+        let reseat = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.reseat(entrant));
+        // The rooms are locked first, so that no game is recorded in between under an old name.
+        edit(tx, RoomSet::OfEntrants(&ids), next.changed_at, reseat).await?;
+        tx.rename_entrants_in_games(&ids).await?;
     }
-    tx.announce_tournament(next.code, audience).await?;
-    Ok(if tx.commit_all(&saves).await? { Saved::Committed } else { Saved::Conflict })
+    Ok(Saved::Committed)
 }

@@ -65,7 +65,7 @@ impl Tournament {
         } = serde_json::from_str(&row.settings)?;
         let status = row.status.parse()?;
         let size = Size::new(size).ok_or("no board has that size")?;
-        let language = Language::negotiate(&language).tag;
+        let language = Language::negotiate(&language).tag();
         let players: Vec<Arc<Player>> = serde_json::from_str(entrants)?;
         let opponents =
             players.iter().flat_map(|player| player.opponents().chain(player.game.map(|game| game.opponent)));

@@ -10,7 +10,7 @@ use super::settings::{Minutes, Names};
 use super::standings::{Details, Row, Standings};
 use super::state::{Status, Tournament};
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
 
 const LEADERS: usize = 10;

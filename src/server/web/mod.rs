@@ -24,7 +24,7 @@ pub(super) fn start(services: &Arc<Services>, listener: TcpListener, metrics_lis
     let app = App::new(services.clone());
     let pages = Router::new()
         .merge(operations::health())
-        .merge(pages::router(&app.config))
+        .merge(pages::router())
         .method_not_allowed_fallback(async || Problem::method_not_allowed());
     let prefix = app.config.site_url().prefix().to_owned();
     let site = layers::apply(pages, &app, Level::DEBUG)

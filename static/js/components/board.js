@@ -129,7 +129,8 @@ export class Board {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.altKey || event.metaKey) return;
-    const [size, at] = [this.#size, this.#cells.findIndex((cell) => cell === event.target)];
+    const size = this.#size;
+    const at = this.#cells.findIndex((cell) => cell === event.target);
     const column = at % size;
     /** @type {Record<string, number | undefined>} */
     const { [event.key]: next } = {
@@ -170,7 +171,8 @@ export class Board {
 function showSquare(cell, { marks, last, line = [], pending, notes = {} }) {
   const { square = "" } = cell.dataset;
   const isPending = pending?.square === square && !marks[square];
-  const [mark, note] = [isPending ? pending.mark : marks[square], notes[square]];
+  const mark = isPending ? pending.mark : marks[square];
+  const note = notes[square];
   if (cell.dataset.mark !== mark) cell.firstElementChild?.replaceWith(markDrawing(mark, square));
   if (mark) cell.dataset.mark = mark;
   else delete cell.dataset.mark;

@@ -11,7 +11,8 @@ import { asProblem } from "../lib/problem.js";
  */
 export function onSubmit(id, submit) {
   const form = byId(id, HTMLFormElement);
-  const [button, outcome] = [form.querySelector("[type=submit]"), form.querySelector(".outcome")];
+  const button = form.querySelector("[type=submit]");
+  const outcome = form.querySelector(".outcome");
   if (!button || !outcome) throw new Error(`#${id} lacks a button or an outcome`);
 
   const handle = async () => {

@@ -52,7 +52,8 @@ export function markDrawing(mark, square = "a1") {
 /** @param {number} size */
 export function ruling(size) {
   const strokes = Array.from({ length: size - 1 }, (_, index) => {
-    const [at, bend] = [(100 * (index + 1)) / size, index % 2 ? 0.7 : -0.7];
+    const at = (100 * (index + 1)) / size;
+    const bend = index % 2 ? 0.7 : -0.7;
     return [`M${at} 1Q${at + bend} 50 ${at} 99`, `M1 ${at}Q50 ${at - bend} 99 ${at}`];
   });
   return drawing("ruling", ...strokes.flat().map(path));

@@ -43,7 +43,8 @@ export function showLink(kind, { url, qr }, values) {
  * @param {string} outcomeId
  */
 export async function copy(fieldId, outcomeId) {
-  const [field, button] = [byId(fieldId, HTMLInputElement), /** @type {HTMLElement} */ (document.activeElement)];
+  const field = byId(fieldId, HTMLInputElement);
+  const button = /** @type {HTMLElement} */ (document.activeElement);
   try {
     await navigator.clipboard.writeText(field.value);
   } catch {

@@ -23,8 +23,7 @@ let worker;
 /** If the engine cannot load, the page says so, and no request is ever answered. */
 function start() {
   const fail = () => showTrouble(t("error.no_engine"));
-  // The address is that of the page's script, which this module is served in.
-  const started = new Worker(new URL("../engine/worker.js", import.meta.url));
+  const started = new Worker(new URL("./worker.js", import.meta.url));
   started.addEventListener("message", ({ data }) => (data === undefined ? fail() : waiting.shift()?.(data)));
   started.addEventListener("error", fail);
   keepForOffline();

@@ -1,6 +1,4 @@
-// The page's language. The server puts into the page the messages of `static/locales/` that its scripts name.
-
-import { byId } from "./dom.js";
+// The page's language. Its catalogue from `static/locales/` is a script that runs before any module.
 
 /**
  * @typedef {keyof typeof import("../../locales/en.json")} Entry
@@ -12,8 +10,7 @@ import { byId } from "./dom.js";
  * @typedef {T extends `${infer Stem}_other` ? Stem : never} Plural
  */
 
-/** @type {Record<string, string>} */
-const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
+const { catalogue } = /** @type {typeof window & { catalogue: Record<string, string> }} */ (window);
 const { lang } = document.documentElement;
 const UNITS = /** @type {const} */ ([
   ["day", 86_400_000],

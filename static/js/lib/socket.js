@@ -54,7 +54,7 @@ export class Socket {
     this.#listener = listener;
   }
 
-  /** @param {boolean} isWanted Only to play or to watch, so that a visitor at the door is not counted. */
+  /** @param {boolean} isWanted Only to play or to watch, so that a visitor at the join form is not counted. */
   setWanted(isWanted) {
     if (isWanted === Boolean(this.#wanted)) return;
     this.#wanted?.abort();

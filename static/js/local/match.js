@@ -127,7 +127,8 @@ export class Match {
    */
   async #play(from, square) {
     const view = await engine.view(`${lineOf(from)}-${square}`);
-    const [winner, byComputer] = [winnerOf(view), from.turn === this.#computer?.mark];
+    const winner = winnerOf(view);
+    const byComputer = from.turn === this.#computer?.mark;
     if (!byComputer) clearNotice();
     this.#advance(view, spokenMove(this.#game(view).standing, from.turn, square));
     if (view.status === "playing") return playCue(byComputer ? "theirMove" : "yourMove");
@@ -144,7 +145,8 @@ export class Match {
     this.#isDrawn = isDrawn;
     this.#thought.abort();
     this.#thought = new AbortController();
-    const [game, thinker] = [this.#game(view), this.#thinker(view)];
+    const game = this.#game(view);
+    const thinker = this.#thinker(view);
     this.#hooks.changed(game);
     announce(thinker ? news : `${news} ${spokenStanding(game.standing)}`.trim());
     if (thinker && !this.#halted) this.#think(view, thinker, this.#thought.signal).catch(reportError);
@@ -176,7 +178,8 @@ export class Match {
    * @returns {Game}
    */
   #game(view) {
-    const [computer, thinker] = [this.#computer, this.#thinker(view)];
+    const computer = this.#computer;
+    const thinker = this.#thinker(view);
     const names = { x: "X", o: "O", ...(computer && { [computer.mark]: computer.name }) };
     const result = this.#isDrawn ? { cause: "no_lines", line: [] } : resultOf(view);
     const standing = { names, own: computer && other(computer.mark), turn: view.turn, result };

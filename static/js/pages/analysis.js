@@ -66,7 +66,8 @@ function draw({ analysis, badAddress = "" }) {
   write("bad-address", badAddress);
   if (!analysis) return board.show({ size: 3, marks: {} });
   const { game, mistakes, side, moves, shown, solution } = analysis;
-  const [at, mistake] = [shown.moves.length, mistakeOf(analysis)];
+  const at = shown.moves.length;
+  const mistake = mistakeOf(analysis);
 
   board.show({ ...sceneOfView(shown), notes: notesOf(shown.turn, solution), playable: shown.status === "playing" });
   stepper.show(at, moves.length);
@@ -137,7 +138,8 @@ async function openAddress() {
 function play({ game, side, moves, shown }, square) {
   if (shown.status !== "playing") return notify(t("refusal.over"));
   if (shown.marks[square]) return notify(t("error.square_taken"));
-  const [line, at] = [lineOf(game), shown.moves.length];
+  const line = lineOf(game);
+  const at = shown.moves.length;
   if (moves[at] === square) return { line, side, at: at + 1 };
   if (side && at > side.from) return { line, side: { ...side, moves: [...shown.moves.slice(side.from), square] } };
   if (game.moves[at] === square) return { line, at: at + 1 };
@@ -155,7 +157,8 @@ function mistakeOf({ mistakes, side, shown }) {
 
 /** @param {Analysis} analysis */
 function commentOf(analysis) {
-  const [{ first, moves }, mistake] = [analysis.shown, mistakeOf(analysis)];
+  const { first, moves } = analysis.shown;
+  const mistake = mistakeOf(analysis);
   if (moves.length === 0) return "";
   const move = spokenMove({ names: NAMES }, moverOf(first, moves.length - 1), moves[moves.length - 1]);
   return mistake ? `${move} ${mistakeWords(mistake)}` : move;
@@ -166,7 +169,8 @@ function commentOf(analysis) {
  * @param {number} ply
  */
 function moveItem({ game, mistakes }, ply) {
-  const [mark, mistake] = [moverOf(game.first, ply), mistakes.find((each) => each.ply === ply)];
+  const mark = moverOf(game.first, ply);
+  const mistake = mistakes.find((each) => each.ply === ply);
   const name = `${letter(mark)} ${game.moves[ply]}`;
   const attributes = { type: "button", class: `ink-${mark}${mistake ? " mistake" : ""}` };
   const button = element("button", { ...attributes, ...(mistake && { title: mistakeWords(mistake) }) }, name);

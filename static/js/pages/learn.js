@@ -14,7 +14,8 @@ for (const article of document.querySelectorAll("article")) void setUp(article);
 /** @param {HTMLElement} article */
 async function setUp({ id, dataset: { line = "", against = "" } }) {
   const diagram = await engine.view(line);
-  const [mark, button] = [other(diagram.turn), byId(`${id}-play`)];
+  const mark = other(diagram.turn);
+  const button = byId(`${id}-play`);
   const computer = against === "alden" ? ALDEN : { mark, level: against, name: letter(mark) };
   const match = new Match({ changed: (game) => study.update({ game }) });
   const playOut = () => match.start(line, computer, t("say.you_play", { mark: letter(diagram.turn) }));

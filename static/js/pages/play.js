@@ -58,14 +58,16 @@ onClick("change", () => {
 /** @param {State} state */
 function draw(state) {
   const { screen, choices, game } = state;
-  const [size, isSolo] = [Number(choices.size), choices.players === "computer"];
+  const size = Number(choices.size);
+  const isSolo = choices.players === "computer";
   showScreen(screen);
   showChoices(form, choices);
   show({ "choose-level": isSolo, "level-hint": isSolo, "choose-mark": isSolo });
   write("level-hint", t(`level.${choices.level}.detail`));
   byId("preview").replaceChildren(picture(sampleScene(size)));
 
-  const [score, result] = [scoreOf(state), game?.standing.result];
+  const score = scoreOf(state);
+  const result = game?.standing.result;
   /** @type {(mark: Mark) => import("../components/panel.js").Side & { wins: number }} */
   const side = (mark) => {
     if (!isSolo) return { name: t("score.side", { mark: letter(mark) }), wins: score[mark] };

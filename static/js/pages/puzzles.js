@@ -41,7 +41,8 @@ onClick("hint", () => match.hint());
 onClick("daily", () => poseDaily(byId("daily")));
 form.addEventListener("change", () => offerGoals({ ...page.state.kind, ...fieldsOf(form) }));
 onSubmit("choices", async () => {
-  const [{ kind }, pressed] = [page.state, document.activeElement];
+  const { kind } = page.state;
+  const pressed = document.activeElement;
   const { number, isUsedUp, ...puzzle } = await nextPuzzle(kind);
   if (isUsedUp) notify(t("puzzles.used_up"));
   await pose({ ...puzzle, title: t("puzzles.numbered", { number }), record: kind }, pressed);
@@ -115,7 +116,8 @@ async function pose(task, pressed) {
  */
 async function judge(before, square) {
   const { value, squares } = await engine.solve(lineOf(before));
-  const [played, { task }] = [squares[square], page.state];
+  const played = squares[square];
+  const { task } = page.state;
   if (played !== value) {
     await refute(before, square, played);
   } else if (played !== "D" && played !== "W1") {

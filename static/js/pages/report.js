@@ -46,12 +46,13 @@ onClick("more-games", () => addGames()?.querySelector("a")?.focus());
 async function load(owner) {
   /** @param {Partial<State>} changes */
   const update = (changes) => owner === page.state.owner && page.update(changes);
-  const seen = await lookUp(path, "tournament_not_found", "tournament_ended");
-  if (seen instanceof Problem && seen.code !== "tournament_ended") return update({ refusal: seen });
-  if (!seen.you?.organiser) return update({ refusal: new Problem("not_organiser") });
-  update({ tournament: seen.tournament });
+  const current = await lookUp(path, "tournament_not_found", "tournament_ended");
+  if (current instanceof Problem && current.code !== "tournament_ended") return update({ refusal: current });
+  if (!current.you?.organiser) return update({ refusal: new Problem("not_organiser") });
+  update({ tournament: current.tournament });
 
-  const [games, bar] = [await fetchGames(path), byId("progress", HTMLProgressElement)];
+  const games = await fetchGames(path);
+  const bar = byId("progress", HTMLProgressElement);
   bar.max = games.length;
   const reviewed = await review(games, (done) => {
     bar.value = done;
@@ -101,7 +102,8 @@ function drawLists({ players }, reviewed) {
 
 /** Lists some more games, and gives the first of them. */
 function addGames() {
-  const [list, games] = [byId("report-games"), listed ?? []];
+  const list = byId("report-games");
+  const games = listed ?? [];
   const cards = games.slice(list.childElementCount, list.childElementCount + GAMES_AT_A_TIME).map(gameCard);
   list.append(...cards);
   show({ "more-games": list.childElementCount < games.length });

@@ -16,7 +16,7 @@ import { listenToActions } from "../room/actions.js";
 import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
-import { claimSeat, drawDoor, join } from "../room/door.js";
+import { claimSeat, drawJoinForm, join } from "../room/join-form.js";
 import { drawEnded, drawGone, nextOf } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
 import { moveOn, showSending } from "../room/moves.js";
@@ -24,7 +24,7 @@ import { listenToOffers } from "../room/offer.js";
 import { listenToReactions, showReactions } from "../room/reactions.js";
 import { markOf } from "../room/seats.js";
 import { screenOf } from "../room/state.js";
-import { drawTable, headlineOf } from "../room/table.js";
+import { drawRoomView, headlineOf } from "../room/room-view.js";
 import { claimUnsent, keepUnsent } from "../room/unsent.js";
 
 /**
@@ -81,19 +81,20 @@ void look();
 
 /** @param {RoomState} state */
 function draw(state) {
-  const [{ seated, ended, trouble, waiting }, screen] = [state, screenOf(state)];
-  const isInside = screen === "table" || screen === "waiting";
+  const { seated, ended, trouble, waiting } = state;
+  const screen = screenOf(state);
+  const isInside = screen === "room-view" || screen === "waiting";
   showScreen(screen);
   showSending(waiting[0]);
   if (seated || ended) showTrouble((isInside && trouble?.message) || "");
   connection.socket.setWanted(isInside || (waiting.length > 0 && !ended));
 
-  clock.show(screen === "table" ? seated : undefined);
+  clock.show(screen === "room-view" ? seated : undefined);
   if (ended) drawEnded(ended, seated);
   else if (seated && screen === "gone") drawGone(seated);
-  else if (seated && screen === "door") drawDoor(seated.room, state.who);
+  else if (seated && screen === "join-form") drawJoinForm(seated.room, state.who);
   else if (seated && screen === "waiting") drawInvitation(seated.room, state.lastGuest);
-  else if (seated && screen === "table") drawTable(board, seated, state);
+  else if (seated && screen === "room-view") drawRoomView(board, seated, state);
 
   const heading = document.querySelector(`[data-screen="${screen}"] h1`)?.textContent;
   if (seated && isInside) setTitle(headlineOf(seated).text);
@@ -102,7 +103,8 @@ function draw(state) {
 
 /** @param {SeatedRoom} now */
 function receive(now) {
-  const [old, { room }] = [page.state, now];
+  const old = page.state;
+  const { room } = now;
   const before = old.seated;
   if (before && room.version < before.room.version) return;
   if (room.tournament && markOf(now)) return void goTo(`/t/${room.tournament}`, "replace");
@@ -115,9 +117,9 @@ function receive(now) {
   if (room.round !== before?.room.round || !before.room.guest) timer.restart();
   timer.setRunning(room.status === "playing");
   const screen = screenOf(page.state);
-  const isNewRound = screenOf(old) !== "table" || room.round !== before?.room.round;
-  if (screen === "table" && markOf(now) && isNewRound) board.offerFocus();
-  if (screen === "table" || screen === "waiting") tellNews(old, page.state, reaction);
+  const isNewRound = screenOf(old) !== "room-view" || room.round !== before?.room.round;
+  if (screen === "room-view" && markOf(now) && isNewRound) board.offerFocus();
+  if (screen === "room-view" || screen === "waiting") tellNews(old, page.state, reaction);
 }
 
 async function look() {

@@ -13,13 +13,13 @@ import { headline } from "../lib/words.js";
 import { showSending } from "../room/moves.js";
 import { standingOf } from "../room/seats.js";
 import { showCountdown } from "../tournament/countdown.js";
-import { Desk } from "../tournament/desk.js";
+import { OrganiserView } from "../tournament/organiser.js";
 import { Feed } from "../tournament/feed.js";
 import { Games } from "../tournament/game.js";
-import { drawDoor, drawEnd, drawGone, drawLobby } from "../tournament/screens.js";
+import { drawJoinForm, drawEnd, drawGone, drawLobby } from "../tournament/screens.js";
 import { ownRow } from "../tournament/standings.js";
 import { screenOf } from "../tournament/state.js";
-import { Table } from "../tournament/table.js";
+import { RoomView } from "../tournament/room-view.js";
 import { newsOf, waitWords } from "../tournament/words.js";
 
 /**
@@ -28,7 +28,7 @@ import { newsOf, waitWords } from "../tournament/words.js";
  */
 
 const games = new Games((game) => update({ game }));
-const table = new Table((command) => games.send(command));
+const roomView = new RoomView((command) => games.send(command));
 const feed = new Feed(
   codeInAddress((code) => `/t/${code}`),
   {
@@ -40,8 +40,8 @@ const feed = new Feed(
     },
   },
 );
-/** @type {Desk | undefined} The organiser's alone. */
-let desk;
+/** @type {OrganiserView | undefined} The organiser's alone. */
+let organiserView;
 const page = mount(/** @type {TournamentState} */ ({ seatToken: seatTokenInAddress() }), draw);
 
 suggestName();
@@ -51,7 +51,7 @@ onSubmit("take-seat", async () => {
   feed.receive(await takeSeat(feed.path, { seat_token: page.state.seatToken }).catch(refusal));
 });
 onClick("skip-seat", forgetSeatLink);
-onClick("pause", () => pause(page.state.seen && ownRow(page.state.seen)?.state !== "paused"));
+onClick("pause", () => pause(page.state.current && ownRow(page.state.current)?.state !== "paused"));
 onClick("break", () => {
   byId("more", HTMLDialogElement).close();
   void pause(!page.state.wantsBreak);
@@ -66,26 +66,28 @@ void feed.look();
 
 /** @param {TournamentState} state */
 function draw(state) {
-  const [{ seen, game, wantsBreak }, screen] = [state, screenOf(state)];
-  const isLive = ["lobby", "table", "desk"].includes(screen);
+  const { current, game, wantsBreak } = state;
+  const screen = screenOf(state);
+  const isLive = ["lobby", "room-view", "organiser"].includes(screen);
   showScreen(screen);
   showSending(game?.waiting[0]);
   if (screen !== "loading") showTrouble((isLive && troubleOf(state)?.message) || "");
   // After the end, a name can still change and the tournament can be deleted.
-  feed.setWanted(isLive || (screen === "podium" && Boolean(seen?.you.player || seen?.you.organiser)));
+  feed.setWanted(isLive || (screen === "podium" && Boolean(current?.you.player || current?.you.organiser)));
 
-  if (seen && game?.seated && screen === "table") table.show({ ...game, seated: game.seated }, seen, wantsBreak);
-  else table.hide();
+  if (current && game?.seated && screen === "room-view")
+    roomView.show({ ...game, seated: game.seated }, current, wantsBreak);
+  else roomView.hide();
   if (screen === "gone") drawGone(state);
-  else if (seen && screen === "door") drawDoor(seen, state);
-  else if (seen && screen === "lobby") drawLobby(seen, state);
-  else if (seen && screen === "podium") drawEnd(seen);
-  desk?.show(screen === "desk" || screen === "podium" ? seen : undefined, wantsBreak);
-  if (seen) showCountdown(seen.tournament);
+  else if (current && screen === "join-form") drawJoinForm(current, state);
+  else if (current && screen === "lobby") drawLobby(current, state);
+  else if (current && screen === "podium") drawEnd(current);
+  organiserView?.show(screen === "organiser" || screen === "podium" ? current : undefined, wantsBreak);
+  if (current) showCountdown(current.tournament);
 
   if (screen === "gone") setTitle(byId("gone-title").textContent ?? "");
   else if (game?.seated) setTitle(headline(standingOf(game.seated)).text);
-  else if (seen) setTitle(isolated(seen.tournament.title));
+  else if (current) setTitle(isolated(current.tournament.title));
 }
 
 /** @param {TournamentState} state */
@@ -111,37 +113,38 @@ function update(changes) {
  * The name to suggest next time. It follows the organiser's changes, so that a rude one does not come back.
  * @param {TournamentState} state
  */
-function guestNameIn({ seen, who }) {
-  return who === null && seen?.tournament.rule.names === "own" ? ownRow(seen)?.name : undefined;
+function guestNameIn({ current, who }) {
+  return who === null && current?.tournament.rule.names === "own" ? ownRow(current)?.name : undefined;
 }
 
 /** @param {TournamentState} state */
 function waitIn(state) {
-  const { seen, wantsBreak } = state;
-  return seen && !seen.you.room && screenOf(state) === "lobby" ? waitWords(seen, wantsBreak) : "";
+  const { current, wantsBreak } = state;
+  return current && !current.you.room && screenOf(state) === "lobby" ? waitWords(current, wantsBreak) : "";
 }
 
-/** @param {YourTournament} seen */
-function receive(seen) {
-  const [{ you }, old] = [seen, page.state];
-  const words = newsOf(old.seen, seen);
+/** @param {YourTournament} current */
+function receive(current) {
+  const { you } = current;
+  const old = page.state;
+  const words = newsOf(old.current, current);
   if (words) announce(words);
-  if (you.organiser) desk ??= new Desk(feed, { join, pause });
-  const isBack = ownRow(seen)?.state === "ready" && old.seen && ownRow(old.seen)?.state === "paused";
+  if (you.organiser) organiserView ??= new OrganiserView(feed, { join, pause });
+  const isBack = ownRow(current)?.state === "ready" && old.current && ownRow(old.current)?.state === "paused";
   update({
-    seen,
+    current,
     ended: undefined,
-    hasLostPlace: !you.player && (old.hasLostPlace || Boolean(old.seen?.you.player)),
+    hasLostPlace: !you.player && (old.hasLostPlace || Boolean(old.current?.you.player)),
     wantsBreak: old.wantsBreak && !isBack,
   });
-  if (you.player !== old.seen?.you.player) games.reset();
+  if (you.player !== old.current?.you.player) games.reset();
   if (you.room) games.follow(you.room);
   if (you.player && old.seatToken) forgetSeatLink();
 }
 
 /** @param {string} name With none, a member plays under their account's. */
 async function join(name) {
-  const isNamed = name && page.state.seen?.tournament.rule.names === "own";
+  const isNamed = name && page.state.current?.tournament.rule.names === "own";
   try {
     feed.receive(await takeSeat(feed.path, isNamed ? { name } : {}));
   } catch (error) {

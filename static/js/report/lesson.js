@@ -24,7 +24,8 @@ const moverIn = ({ round }) => moverOf(round.first, round.moves.length);
  * @param {number} place
  */
 export function pitfallCard(pitfall, place) {
-  const [scene, id] = [sceneOf(pitfall.round), `pitfall-${place}`];
+  const scene = sceneOf(pitfall.round);
+  const id = `pitfall-${place}`;
   const title = t("report.went_wrong", { mark: letter(moverIn(pitfall)), count: pitfall.played.length });
   const button = element("button", { type: "button", "aria-describedby": id }, t("report.show"));
   button.addEventListener("click", () => open(pitfall, false));
@@ -37,7 +38,8 @@ export function pitfallCard(pitfall, place) {
  * @param {boolean} withAnswer
  */
 async function open(pitfall, withAnswer) {
-  const [{ round, played }, mark] = [pitfall, moverIn(pitfall)];
+  const { round, played } = pitfall;
+  const mark = moverIn(pitfall);
   const { value, squares } = await engine.solve(notation(round));
   const aim = value === "D" ? "hold" : "win";
   const right = Object.keys(squares).filter((square) => squares[square][0] === value?.[0]);

@@ -1,4 +1,4 @@
-// What a player does at the table, and the commands that it sends.
+// What a player does in a room, and the commands that it sends.
 
 import { ask } from "../components/question.js";
 import { showLink } from "../components/share.js";

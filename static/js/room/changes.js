@@ -24,8 +24,8 @@ export function changesFor(state, now) {
     return { seated: now, loss: undefined, watching: false, lastGuest: now.room.guest?.name ?? state.lastGuest };
   }
   if (before && markOf(before)) return { seated: now, loss: causeOfLoss(before, now), watching: false };
-  // Someone who has been watching stays at the table when the seat is freed.
-  return { seated: now, loss: now.seat_moved ? "moved" : state.loss, watching: screenOf(state) === "table" };
+  // Someone who has been watching keeps the board when the seat is freed.
+  return { seated: now, loss: now.seat_moved ? "moved" : state.loss, watching: screenOf(state) === "room-view" };
 }
 
 /**

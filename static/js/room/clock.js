@@ -25,14 +25,15 @@ export class MoveClock {
     onReturn(() => this.#draw());
   }
 
-  /** @param {import("../lib/api.js").SeatedRoom | undefined} seated Nothing, when there is no table on show. */
+  /** @param {import("../lib/api.js").SeatedRoom | undefined} seated Nothing, when there is no board on show. */
   show(seated) {
     this.#seated = seated;
     this.#draw();
   }
 
   #draw() {
-    const [seated, face] = [this.#seated, byId("clock")];
+    const seated = this.#seated;
+    const face = byId("clock");
     const bonus = seated?.room.tournament && seated.room.moves.length < 2 ? FIRST_MOVE_MS : 0;
     const allowance = (seated?.room.rule.move_seconds ?? 0) * 1_000 + bonus;
     face.hidden = !allowance;
@@ -40,7 +41,8 @@ export class MoveClock {
     const { deadline } = seated.room;
     const due = timeUntil(deadline);
     const left = Math.min(Math.max(due ?? allowance, 0), allowance);
-    const [seconds, isShort] = [Math.ceil(left / 1_000), left <= Math.min(allowance / 3, LONGEST_WARNING_MS)];
+    const seconds = Math.ceil(left / 1_000);
+    const isShort = left <= Math.min(allowance / 3, LONGEST_WARNING_MS);
     face.dataset.state = seated.room.result ? "over" : due === undefined ? "idle" : isShort ? "short" : "running";
     face.style.setProperty("--left", String(left / allowance));
     write("seconds", minutesAndSeconds(seconds));

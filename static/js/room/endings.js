@@ -19,7 +19,8 @@ export const nextOf = ({ values }, seated) =>
  * @param {SeatedRoom | undefined} seated The last that this page saw of the room.
  */
 export function drawEnded({ code, message, values }, seated) {
-  const [next, result] = [nextOf({ values }, seated), seated?.room.result];
+  const next = nextOf({ values }, seated);
+  const result = seated?.room.result;
   const own = seated && markOf(seated);
   const isForfeit = own && (seated.room.forfeit || (result?.cause === "left" && result.winner === own));
   const closed = t(next ? "ended.moved_on" : isForfeit ? "ended.forfeit" : "ended.closed_detail");

@@ -13,7 +13,8 @@ import { markOf } from "./seats.js";
  * @returns {import("../components/board.js").BoardView}
  */
 export function boardViewOf(seated, waiting) {
-  const [{ room }, own] = [seated, markOf(seated)];
+  const { room } = seated;
+  const own = markOf(seated);
   const move = waiting.find(({ round, ply }) => round === room.round && ply === room.moves.length);
   const pending = own && move?.square ? { square: move.square, mark: own } : undefined;
   return { ...sceneOf(room), pending, mover: own, playable: room.turn === own && !pending };
@@ -26,7 +27,8 @@ export function boardViewOf(seated, waiting) {
  * @returns {Command | void}
  */
 export function moveOn({ seated, waiting }, square) {
-  const [room, own] = [seated?.room, seated && markOf(seated)];
+  const room = seated?.room;
+  const own = seated && markOf(seated);
   if (!room || !own) return notify(t("say.watching"));
   if (!room.turn) return notify(t("refusal.over"));
   const pending = waiting.find(({ type }) => type === "move");

@@ -17,7 +17,9 @@ import { markOf, playerOf, roundOfPair, standingOf } from "./seats.js";
  * @returns {{ lines: string[], cue?: Cue }}
  */
 export function news(before, now) {
-  const [{ room }, own, standing] = [now, markOf(now), standingOf(now)];
+  const { room } = now;
+  const own = markOf(now);
+  const standing = standingOf(now);
   // Two players can have one name, so the mark goes with it.
   for (const mark of MARKS) standing.names[mark] = t("say.player", { name: standing.names[mark], mark: letter(mark) });
   const state = room.guest ? spokenStanding(standing) : t("say.waiting");
@@ -48,7 +50,9 @@ export function news(before, now) {
   if (room.next?.code !== old.next?.code && room.guest) lines.push(room.next ? offerWords(now) : t("offer.withdrawn"));
 
   for (const mark of MARKS) {
-    const [was, is, name] = [playerOf(old, mark), playerOf(room, mark), standing.names[mark]];
+    const was = playerOf(old, mark);
+    const is = playerOf(room, mark);
+    const name = standing.names[mark];
     if (!was || !is) continue;
     if (is.rematch !== (was.rematch && !isNewRound)) {
       lines.push(t(`say.${mark === own ? "you" : "they"}_${is.rematch ? "ask_again" : "withdraw"}`, { name }));
@@ -67,7 +71,8 @@ export function news(before, now) {
  * @param {SeatedRoom} seated
  */
 export function offerWords(seated) {
-  const [{ next }, { own, names }] = [seated.room, standingOf(seated)];
+  const { next } = seated.room;
+  const { own, names } = standingOf(seated);
   if (!next) return "";
   const rule = boardAndClockWords(next.rule);
   return own === "x" ? t("offer.made", { name: names.o, rule }) : t("offer.received", { name: names.x, rule });

@@ -49,7 +49,8 @@ export function showReactions(before, now, show) {
 function reactionWords(before, now) {
   const { own, names } = standingOf(now);
   const lines = MARKS.map((mark) => {
-    const [was, said] = [playerOf(before.room, mark), playerOf(now.room, mark)?.reaction];
+    const was = playerOf(before.room, mark);
+    const said = playerOf(now.room, mark)?.reaction;
     if (!was || !said || said.at === was.reaction?.at || (timeUntil(said.at) ?? 0) < -FRESH_MS) return "";
     const reaction = t(`reaction.${said.kind}`);
     if (mark === own) return t("reaction.you_say", { reaction });

@@ -21,8 +21,10 @@ export const isYourTurn = (seated) => seated.room.turn === markOf(seated);
  * @param {string} now The server's time.
  */
 export function roomCard(seated, now) {
-  const [{ room }, own = "x"] = [seated, markOf(seated)];
-  const [you, opponent] = [playerOf(room, own), playerOf(room, other(own))];
+  const { room } = seated;
+  const own = markOf(seated) ?? "x";
+  const you = playerOf(room, own);
+  const opponent = playerOf(room, other(own));
   const idle = Date.parse(now) - Date.parse(room.changed_at);
   const closing = LIFETIME_MS - idle < WARNING_MS ? t("home.closing", { when: relativeTime(LIFETIME_MS - idle) }) : "";
   const common = { path: `/r/${room.code}`, scene: sceneOf(room), warning: closing };

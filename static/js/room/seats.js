@@ -48,7 +48,8 @@ export function causeOfLoss(before, now) {
  * @param {SeatedRoom} seated
  */
 export function hasTakenEffect({ type, round = 0, ply = 0, square, want }, seated) {
-  const [{ room }, own] = [seated, markOf(seated)];
+  const { room } = seated;
+  const own = markOf(seated);
   if (type === "react") return false;
   if (type === "claim_draw") return room.round === round && room.result?.cause === "no_lines";
   if (type === "close") return room.status === "closed";

@@ -10,7 +10,7 @@ import { Socket } from "../lib/socket.js";
 /**
  * @import { YourTournament } from "../lib/api.js"
  * @typedef {object} Listener
- * @property {(seen: YourTournament) => void} state Never one older than the last.
+ * @property {(current: YourTournament) => void} state Never one older than the last.
  * @property {(problem: Problem) => void} ended The tournament is not there, or is no longer open to this visitor.
  * @property {(trouble: Problem | undefined) => void} link What is wrong with the connection, if anything.
  */
@@ -35,7 +35,7 @@ export class Feed {
     this.#socket = new Socket(this.path, {
       ...listener,
       message: (message) => message.type === "state" && this.receive(message),
-      fetched: (seen) => this.receive(seen),
+      fetched: (current) => this.receive(current),
     });
     onAccountChange(() => this.look().then(() => this.#socket.restart()));
     onReturn(() => (this.#isWanted ? this.#stayAwake() : this.look()));
@@ -61,7 +61,7 @@ export class Feed {
     this.receive(await api("POST", `${this.path}/commands`, command));
   }
 
-  /** @param {YourTournament} seen */
+  /** @param {YourTournament} current */
   receive({ you, tournament }) {
     if (tournament.version < this.#version) return;
     this.#version = tournament.version;

@@ -74,7 +74,8 @@ function release(slot) {
  * @param {Room} room
  */
 function drawGame(figure, room) {
-  const [scene, names] = [sceneOf(room), namesOf({ host: room.host, guest: room.guest ?? { name: null } })];
+  const scene = sceneOf(room);
+  const names = namesOf({ host: room.host, guest: room.guest ?? { name: null } });
   const caption = [element("b", { class: "ink-x" }, names.x), " · ", element("b", { class: "ink-o" }, names.o)];
   const words = element("p", { class: "unseen" }, positionWords(scene.size, scene.marks));
   figure.replaceChildren(picture(scene), words, element("figcaption", { dir: "ltr" }, ...caption));

@@ -31,7 +31,7 @@ export class PlayerDialog {
         throw isProblem(error, "name_taken") ? error.at("name") : error;
       });
       this.#dialog.close();
-      notify(t("desk.renamed", { name: isolated(this.#player?.name ?? name) }));
+      notify(t("organiser.renamed", { name: isolated(this.#player?.name ?? name) }));
     });
     /** @type {(id: string, act: (player: Entrant) => Promise<unknown>) => void} */
     const on = (id, act) =>
@@ -73,8 +73,8 @@ export class PlayerDialog {
     const values = { names: listOf(players.length > NAMES_ASKED ? [...names, "…"] : names), count: players.length };
     if (!(await ask(players.length === 1 ? "remove_player" : "remove_players", values))) return;
     await this.#feed.send({ type: "remove_many", players: players.map(({ id }) => id) });
-    notify(t("desk.removed", { count: players.length }));
-    offerFocus(byId(this.#isOver ? "winner" : "desk-count"));
+    notify(t("organiser.removed", { count: players.length }));
+    offerFocus(byId(this.#isOver ? "winner" : "organiser-count"));
   }
 
   get #player() {
@@ -97,7 +97,7 @@ export class PlayerDialog {
     if (!player) return this.#dialog.close();
     const later = this.#fromOn(player).length - 1;
     write("player-title", nameOf(player));
-    write("remove-later", t("desk.remove_later", { count: later }));
+    write("remove-later", t("organiser.remove_later", { count: later }));
     show({ "place-link": player.details?.guest && !this.#isOver, "remove-later": later > 1 });
   }
 }

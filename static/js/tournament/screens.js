@@ -1,4 +1,4 @@
-// What a player sees with no game on show: the door, the wait, and the end.
+// What a player sees with no game on show: the join form, the wait, and the end.
 
 import { drawNotYou } from "../components/not-you.js";
 import { base, byId, show, write } from "../lib/dom.js";
@@ -18,37 +18,39 @@ export const ruleWords = ({ rule }) =>
   facts(boardAndClockWords(rule), t("tournament.minutes", { count: rule.minutes }));
 
 /**
- * @param {YourTournament} seen
+ * @param {YourTournament} current
  * @param {TournamentState} state
  */
-export function drawDoor({ tournament }, { who, hasLostPlace }) {
+export function drawJoinForm({ tournament }, { who, hasLostPlace }) {
   const { title, status, locked, rule } = tournament;
   const shut = status === "finishing" ? t("error.tournament_over") : locked ? t("error.tournament_locked") : "";
   const notice = hasLostPlace ? t("tournament.lost_place") : shut;
-  write("door-title", isolated(title));
-  write("door-rule", ruleWords(tournament));
-  write("door-notice", notice);
+  write("join-title", isolated(title));
+  write("join-rule", ruleWords(tournament));
+  write("join-notice", notice);
   show({
-    "door-notice": notice,
+    "join-notice": notice,
     "own-name": rule.names === "own",
     "given-name": rule.names === "generated",
-    "door-sign-in": who === null,
+    "join-sign-in": who === null,
   });
   drawNotYou(who);
 }
 
 /**
- * @param {YourTournament} seen
+ * @param {YourTournament} current
  * @param {TournamentState} state
  */
-export function drawLobby(seen, { wantsBreak }) {
-  const [{ title, status, player_count }, own] = [seen.tournament, ownRow(seen)];
-  const [isBefore, leaders] = [status === "waiting", leadersOf(seen)];
+export function drawLobby(current, { wantsBreak }) {
+  const { title, status, player_count } = current.tournament;
+  const own = ownRow(current);
+  const isBefore = status === "waiting";
+  const leaders = leadersOf(current);
   write("lobby-title", isolated(title));
   write("lobby-name", t("tournament.you_are", { name: isolated(own?.name ?? "") }));
-  write("lobby-place", placeWords(seen));
-  write("lobby-wait", waitWords(seen, wantsBreak));
-  write("lobby-rule", ruleWords(seen.tournament));
+  write("lobby-place", placeWords(current));
+  write("lobby-wait", waitWords(current, wantsBreak));
+  write("lobby-rule", ruleWords(current.tournament));
   write("lobby-count", t("tournament.players", { count: player_count }));
   write("lobby-more", t("tournament.more", { count: player_count - leaders.length }));
   write("pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
@@ -62,18 +64,21 @@ export function drawLobby(seen, { wantsBreak }) {
     "lobby-more": isBefore && player_count > leaders.length,
     "lobby-standings": !isBefore,
   });
-  if (isBefore) drawNames("lobby-names", leaders, seen.you.player);
-  else drawLeaders("lobby-leaders", seen);
+  if (isBefore) drawNames("lobby-names", leaders, current.you.player);
+  else drawLeaders("lobby-leaders", current);
 }
 
-/** @param {YourTournament} seen */
-export function drawEnd(seen) {
-  const { you, tournament } = seen;
+/** @param {YourTournament} current */
+export function drawEnd(current) {
+  const { you, tournament } = current;
   write("end-title", isolated(tournament.title));
-  write("winner", ownRow(seen)?.rank === 1 && placeWords(seen) ? t("tournament.you_won") : winnerWords(tournament));
-  write("end-place", placeWords(seen));
+  write(
+    "winner",
+    ownRow(current)?.rank === 1 && placeWords(current) ? t("tournament.you_won") : winnerWords(tournament),
+  );
+  write("end-place", placeWords(current));
   drawPodium(tournament);
-  drawLeaders("end-leaders", seen);
+  drawLeaders("end-leaders", current);
   show({
     "end-organiser": you.organiser,
     "end-all": you.organiser,

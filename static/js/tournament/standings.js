@@ -11,7 +11,7 @@ import { nameOf } from "../lib/words.js";
 
 const LEADERS = 10;
 
-/** @param {YourTournament} seen */
+/** @param {YourTournament} current */
 export const ownRow = ({ you, tournament }) => tournament.players.find(({ id }) => id === you.player);
 
 /** @param {Entrant} player */
@@ -19,17 +19,17 @@ export const gameCount = ({ wins, draws, losses }) => wins + draws + losses;
 
 /**
  * The first ten and your own, which is all that a player's socket brings.
- * @param {YourTournament} seen
+ * @param {YourTournament} current
  */
 export const leadersOf = ({ you, tournament }) =>
   tournament.players.filter(({ id }, place) => place < LEADERS || id === you.player);
 
 /**
  * @param {string} id Of the body of a `standings` macro.
- * @param {YourTournament} seen
+ * @param {YourTournament} current
  */
-export function drawLeaders(id, seen) {
-  drawRows(id, leadersOf(seen), seen.you.player, ({ points, losses }) => [points, losses]);
+export function drawLeaders(id, current) {
+  drawRows(id, leadersOf(current), current.you.player, ({ points, losses }) => [points, losses]);
 }
 
 /**
@@ -40,7 +40,8 @@ export function drawLeaders(id, seen) {
  * @param {(player: Entrant) => Cell[]} cellsOf
  */
 export function drawRows(id, players, own, cellsOf) {
-  const [body, focused] = [byId(id, HTMLTableSectionElement), document.activeElement];
+  const body = byId(id, HTMLTableSectionElement);
+  const focused = document.activeElement;
   const old = new Map([...body.rows].map((row) => [row.dataset.player, row]));
   players.forEach((player, place) => {
     const row = old.get(player.id) ?? element("tr", { "data-player": player.id });
@@ -64,7 +65,8 @@ export function drawRows(id, players, own, cellsOf) {
  * @param {string | null} own
  */
 export function drawNames(id, players, own) {
-  const [list, ids] = [byId(id), new Set(players.map((player) => player.id))];
+  const list = byId(id);
+  const ids = new Set(players.map((player) => player.id));
   for (const item of list.querySelectorAll("li")) if (!ids.has(item.dataset.player ?? "")) item.remove();
   players.forEach((player, place) => {
     const next = list.children[place];

@@ -3,7 +3,7 @@
 /**
  * @import { Problem } from "../lib/problem.js"
  * @typedef {object} TournamentState
- * @property {import("../lib/api.js").YourTournament} [seen]
+ * @property {import("../lib/api.js").YourTournament} [current]
  * @property {import("./game.js").GameState} [game] The one in play, or whose result is on show.
  * @property {import("../lib/session.js").Who} [who]
  * @property {Problem} [trouble] With the tournament's connection.
@@ -14,14 +14,14 @@
  */
 
 /** @param {TournamentState} state */
-export function screenOf({ seen, game, ended, seatToken }) {
+export function screenOf({ current, game, ended, seatToken }) {
   if (ended) return seatToken && ended.code === "tournament_ended" ? "claim" : "gone";
-  if (!seen) return "loading";
-  const { you, tournament } = seen;
-  if (you.player && game?.seated) return "table";
-  if (you.organiser && tournament.status !== "finished") return "desk";
+  if (!current) return "loading";
+  const { you, tournament } = current;
+  if (you.player && game?.seated) return "room-view";
+  if (you.organiser && tournament.status !== "finished") return "organiser";
   if (you.removed && !you.organiser) return "gone";
   if (seatToken && !you.player) return "claim";
   if (tournament.status === "finished") return "podium";
-  return you.player ? "lobby" : "door";
+  return you.player ? "lobby" : "join-form";
 }

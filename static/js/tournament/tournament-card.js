@@ -4,7 +4,7 @@ import { card } from "../components/card.js";
 import { sampleScene } from "../components/pen.js";
 import { dateOf, isolated, t } from "../lib/i18n.js";
 
-/** @param {import("../lib/api.js").YourTournament} seen */
+/** @param {import("../lib/api.js").YourTournament} current */
 export function tournamentCard({ you, tournament }) {
   const { code, title, status, rule, player_count, created_at } = tournament;
   const stage = t(`listing.${status}`);

@@ -9,20 +9,21 @@ import { winnerWords } from "./podium.js";
 /** @param {import("../lib/problem.js").Problem} problem Why the tournament cannot be shown. */
 export const goneWords = ({ code }) => t(code === "tournament_ended" ? "tournament.ended" : "tournament.missing");
 
-/** @param {YourTournament} seen */
-export function placeWords(seen) {
-  const own = ownRow(seen);
+/** @param {YourTournament} current */
+export function placeWords(current) {
+  const own = ownRow(current);
   if (!own || gameCount(own) === 0) return "";
-  return t("tournament.place", { rank: own.rank, players: seen.tournament.player_count, count: own.points });
+  return t("tournament.place", { rank: own.rank, players: current.tournament.player_count, count: own.points });
 }
 
 /**
  * Why the player has no game.
- * @param {YourTournament} seen
+ * @param {YourTournament} current
  * @param {boolean} [wantsBreak]
  */
-export function waitWords(seen, wantsBreak) {
-  const [{ status, playing_count, ready_count }, own] = [seen.tournament, ownRow(seen)];
+export function waitWords(current, wantsBreak) {
+  const { status, playing_count, ready_count } = current.tournament;
+  const own = ownRow(current);
   if (status === "finishing") return t("tournament.wait_for_end");
   if (own?.state === "paused") return t(wantsBreak ? "tournament.on_break" : "tournament.paused");
   if (status === "waiting") return t("tournament.wait_for_start");
@@ -39,7 +40,9 @@ export function waitWords(seen, wantsBreak) {
  * @param {YourTournament} now
  */
 export function newsOf(before, now) {
-  const [was, own, { status }] = [before && ownRow(before), ownRow(now), now.tournament];
+  const was = before && ownRow(before);
+  const own = ownRow(now);
+  const { status } = now.tournament;
   const isNewStatus = before && status !== before.tournament.status;
   const lines = [
     own && own.name !== was?.name && t(was ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),

@@ -9,6 +9,7 @@ use super::db::{Connection, Db};
 use super::{Save, StoreResult};
 use crate::server::input::Code;
 
+/// Their codes must fit in one notification, which Postgres limits to 8,000 bytes.
 pub const MAX_SAVES: usize = 1_000;
 
 /// Writes the saves whose swap succeeds, and gives their codes. It waits for no row's lock, and
@@ -16,7 +17,7 @@ pub const MAX_SAVES: usize = 1_000;
 ///
 /// On Postgres it is one statement, which also sends their notices from `origin`. On SQLite it needs a transaction.
 pub async fn write(db: &mut Db, saves: &[Save], origin: &str) -> StoreResult<HashSet<Code>> {
-    if let Connection::Sqlite(_) = db.connection() {
+    if !db.is_postgres() {
         return sqlite::write(db, saves).await;
     }
     db.run(|connection| match connection {

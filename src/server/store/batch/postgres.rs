@@ -6,9 +6,8 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::server::input::Code;
 use crate::server::store::feed::CHANNEL;
-use crate::server::store::notice::payload_numbers;
 use crate::server::store::sql::json_array;
-use crate::server::store::{Notice, RoomRow, Save};
+use crate::server::store::{RoomRow, Save};
 
 // What someone else has locked is skipped. Taking a lock adds half to the cost of the update, so it is
 // tried only if `xmax`, a row's last locker, is someone other than the transaction that wrote the row.
@@ -16,8 +15,7 @@ const SWAP_ROOMS: &str = "
     WITH saved AS (
         UPDATE rooms SET closed = new.closed, version = new.version, changed_at = new.changed_at, play = new.play,
             clock_runs = new.clock_runs
-        FROM unnest($1, $2, $3, $4, $5, $10, $11, $12)
-            AS new (code, closed, version, changed_at, play, clock_runs, notice, payload_number)
+        FROM unnest($1, $2, $3, $4, $5, $10) AS new (code, closed, version, changed_at, play, clock_runs)
         WHERE rooms.code = new.code AND rooms.version = new.version - 1 AND (rooms.xmax IN ('0', rooms.xmin)
             OR EXISTS (SELECT FROM rooms WHERE code = new.code FOR NO KEY UPDATE SKIP LOCKED))";
 
@@ -30,7 +28,7 @@ const LOCK_SEATS: &str = "
                         SELECT FROM accounts WHERE id = new_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED))
                 FOR NO KEY UPDATE SKIP LOCKED))";
 
-const RETURN_CODES: &str = " RETURNING rooms.code, notice, payload_number)";
+const RETURN_CODES: &str = " RETURNING rooms.code)";
 
 // Here and below, `IS TRUE` has Postgres hash the saved codes once, instead of joining to them.
 const SET_SEATS: &str = ",
@@ -48,8 +46,8 @@ const RECORD_GAMES: &str = ",
     )";
 
 const ANNOUNCE: &str = "
-    SELECT string_agg(code, ' '), pg_notify($8, $9 || ' ' || string_agg(COALESCE(notice, code), ' '))::text
-    FROM saved GROUP BY payload_number";
+    SELECT string_agg(code, ' '), pg_notify($8, $9 || ' ' || string_agg(code, ' '))::text
+    FROM saved HAVING COUNT(*) > 0";
 
 pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx::Result<HashSet<Code>> {
     let seats: Vec<_> = saves.iter().flat_map(|save| &save.seats).collect();
@@ -63,9 +61,6 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
     let record_games = if is_check || !games.is_empty() { RECORD_GAMES } else { "" };
     let statement = [SWAP_ROOMS, lock_seats, RETURN_CODES, set_seats, record_games, ANNOUNCE].concat();
 
-    let notices: Vec<_> = saves.iter().map(carried_notice).collect();
-    let lengths = notices.iter().map(|notice| notice.as_ref().map_or(Code::LENGTH, String::len));
-
     let written: Vec<String> = sqlx::query_scalar(AssertSqlSafe(statement))
         .bind(column(saves, |room| room.code.as_str()))
         .bind(column(saves, |room| room.closed))
@@ -77,17 +72,10 @@ pub async fn write(db: &mut PgConnection, saves: &[Save], origin: &str) -> sqlx:
         .bind(CHANNEL)
         .bind(origin)
         .bind(column(saves, |room| room.clock_runs))
-        .bind(&notices)
-        .bind(Vec::from_iter(payload_numbers(lengths).map(|number| number as i32)))
         // Reading to the end waits for the commit, which comes after the row.
         .fetch_all(db)
         .await?;
     Ok(written.iter().flat_map(|codes| codes.split(' ')).filter_map(Code::parse).collect())
-}
-
-/// `None` where the room's code is notice enough.
-fn carried_notice(save: &Save) -> Option<String> {
-    (save.is_open_elsewhere && save.seats.is_none()).then(|| Notice::NextRow(save.room.clone()).to_string())
 }
 
 fn column<'a, T>(saves: &'a [Save], field: impl Fn(&'a RoomRow) -> T) -> Vec<T> {

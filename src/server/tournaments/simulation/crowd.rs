@@ -3,17 +3,16 @@
 //! Each plays the engine's Medium on 5×5, with a share of Easy's careless moves, and takes from one to
 //! six seconds over a move.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::referee::Referee;
 use crate::server::clock::{Time, Timestamp};
-use crate::server::identity::Identity;
+use crate::server::domain::{AccountId, Identity};
 use crate::server::input::Code;
 use crate::server::live::Event;
 use crate::server::rooms::{ByMark, GameResult};
-use crate::server::store::AccountId;
 use crate::server::tournaments::attendance::Attendance;
 use crate::server::tournaments::player::Number;
 use crate::server::tournaments::state::Status;
@@ -71,6 +70,12 @@ pub fn simulate(seed: u64, players: usize, minutes: i64, conduct: Conduct) -> (T
     }
     crowd.referee.check_standings(&crowd.tournament);
     (crowd.tournament, crowd.referee)
+}
+
+/// On a server, the database refuses a code that is taken.
+fn unused_code() -> Code {
+    static USED: Mutex<BTreeSet<Code>> = Mutex::new(BTreeSet::new());
+    std::iter::repeat_with(Code::generate).find(|&code| USED.lock().unwrap().insert(code)).unwrap()
 }
 
 fn organiser() -> AccountId {
@@ -217,7 +222,7 @@ impl Crowd {
 
     /// Opens the rooms that the server would: those that a save of the new version holds.
     fn step(&mut self, event: &Event<Action>) {
-        let next = self.tournament.step(event, &self.attendance, Time::at(self.now), Code::generate).unwrap();
+        let next = self.tournament.step(event, &self.attendance, Time::at(self.now), unused_code).unwrap();
         let Some(next) = next else { return };
         let mut started = Vec::new();
         for change in next.changes_since(&self.tournament) {

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::Size;
 use crate::server::clock::Timestamp;
-use crate::server::store::AccountId;
+use crate::server::domain::AccountId;
 use crate::server::tournaments::{Minutes, Names, Settings, move_allowance};
 
 const PLAYERS: usize = 6;

@@ -7,11 +7,12 @@ use utoipa::ToSchema;
 
 use super::me::AccountView;
 use super::visitor::Visitor;
-use crate::server::accounts::{Account, AccountError};
+use crate::server::accounts::AccountError;
+use crate::server::domain::Account;
 use crate::server::input::{Email, Name, Password};
 use crate::server::token::Token;
-use crate::server::web::plumbing::form::{Errors, Form, field};
 use crate::server::web::plumbing::language::Accepted;
+use crate::server::web::plumbing::valid_json::{Errors, ValidJson, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -79,7 +80,7 @@ pub async fn sign_up(
     app: App,
     visitor: Visitor,
     Accepted(language): Accepted,
-    Form(form): Form<SignUpForm>,
+    ValidJson(form): ValidJson<SignUpForm>,
 ) -> WebResult<StatusCode> {
     app.accounts.check_signup_open()?;
     app.limits.password_attempts.take(visitor.address)?;
@@ -102,7 +103,11 @@ pub async fn sign_up(
     (status = 403, description = "`signup_closed` or `domain_not_allowed`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
-pub async fn confirm(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> WebResult<Json<AccountView>> {
+pub async fn confirm(
+    app: App,
+    visitor: Visitor,
+    ValidJson(form): ValidJson<LinkForm>,
+) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(visitor.address)?;
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
     match app.accounts.confirm(&token, &Password::attempt(&form.password), visitor.address).await {
@@ -121,7 +126,7 @@ pub async fn resend(
     app: App,
     visitor: Visitor,
     Accepted(language): Accepted,
-    Form(form): Form<Credentials>,
+    ValidJson(form): ValidJson<Credentials>,
 ) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
@@ -137,7 +142,7 @@ pub async fn forgot(
     app: App,
     visitor: Visitor,
     Accepted(language): Accepted,
-    Form(form): Form<Address>,
+    ValidJson(form): ValidJson<Address>,
 ) -> WebResult<StatusCode> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
@@ -145,12 +150,16 @@ pub async fn forgot(
     Ok(StatusCode::ACCEPTED)
 }
 
-/// Set a new password with a mailed link, sign in, and end every other sign-in.
+/// Set a new password with a mailed link, sign in, and end every other session.
 #[utoipa::path(post, path = "/accounts/reset", tag = "accounts", request_body = LinkForm, responses(
     (status = 200, description = "The account", body = AccountView),
     (status = 400, description = "`bad_token`"),
 ))]
-pub async fn reset(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> WebResult<Json<AccountView>> {
+pub async fn reset(
+    app: App,
+    visitor: Visitor,
+    ValidJson(form): ValidJson<LinkForm>,
+) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(visitor.address)?;
     let password = field("password", Password::choose(&form.password))?;
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
@@ -165,7 +174,7 @@ pub async fn reset(app: App, visitor: Visitor, Form(form): Form<LinkForm>) -> We
     (status = 400, description = "`bad_token`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
-pub async fn link(app: App, Form(form): Form<LinkToken>) -> WebResult<Json<Address>> {
+pub async fn link(app: App, ValidJson(form): ValidJson<LinkToken>) -> WebResult<Json<Address>> {
     let token = Token::parse(&form.token).ok_or(AccountError::BadToken)?;
     Ok(Json(Address { email: app.accounts.address_of_link(&token).await?.to_string() }))
 }
@@ -173,7 +182,7 @@ pub async fn link(app: App, Form(form): Form<LinkToken>) -> WebResult<Json<Addre
 /// Who is signed in, if anyone.
 #[utoipa::path(get, path = "/session", tag = "accounts", responses((status = 200, description = "The sign-in", body = Session)))]
 pub async fn session(visitor: Visitor) -> Json<Session> {
-    let account = visitor.sign_in.as_ref().map(|sign_in| AccountView::new(&sign_in.account));
+    let account = visitor.session.as_ref().map(|session| AccountView::new(&session.account));
     Json(Session { account, guest_cookie: visitor.came_with_guest_cookie })
 }
 
@@ -186,7 +195,7 @@ pub async fn session(visitor: Visitor) -> Json<Session> {
 pub async fn sign_in(
     app: App,
     visitor: Visitor,
-    Form(form): Form<Credentials>,
+    ValidJson(form): ValidJson<Credentials>,
 ) -> WebResult<Json<AccountView>> {
     let email = field("email", Email::parse(&form.email))?;
     app.limits.password_attempts.take(visitor.address)?;
@@ -195,7 +204,7 @@ pub async fn sign_in(
     welcome(&app, &visitor, &account).await
 }
 
-/// Sign out, and close this sign-in's sockets.
+/// Sign out, and close this session's sockets.
 #[utoipa::path(delete, path = "/session", tag = "accounts", responses((status = 204, description = "Signed out")))]
 pub async fn sign_out(app: App, visitor: Visitor) -> WebResult<StatusCode> {
     visitor.sign_out(&app).await?;

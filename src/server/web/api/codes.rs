@@ -1,7 +1,6 @@
 //! The code in a request's path, behind the limit on guessing codes.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{FromRequestParts, Path};
@@ -11,9 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::visitor::Visitor;
-use crate::server::identity::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Error, Handle, Snapshot, StateMachine};
 use crate::server::tournaments::CodeKind;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
@@ -49,27 +46,6 @@ pub async fn code(app: App, visitor: Visitor, PathCode(code): PathCode) -> WebRe
 }
 
 /// Counts a guess, and gives its answer.
-pub fn wrong_code(app: &App, address: IpAddr, not_found: impl Into<Problem>) -> Problem {
-    app.limits.wrong_codes.take(address).err().unwrap_or_else(|| not_found.into())
-}
-
-/// The state as it is now. Past the limit a right guess must look like a wrong one, but whoever `belongs` there gets in.
-pub async fn look_up<M: StateMachine>(
-    app: &App,
-    address: IpAddr,
-    handle: &Handle<M>,
-    visitor: &Arc<Identity>,
-    belongs: impl Fn(&M) -> bool,
-) -> WebResult<Arc<Snapshot<M>>>
-where
-    Problem: From<Error<M::Refusal>>,
-{
-    // The limit is asked after the look-up, so that guesses sent together gain nothing.
-    let found = handle.get(visitor).await;
-    match &found {
-        Err(Error::NotFound) => return Err(wrong_code(app, address, Error::<M::Refusal>::NotFound)),
-        Ok(snapshot) if belongs(&snapshot.state) => {}
-        _ => app.limits.wrong_codes.check(address)?,
-    }
-    found.map_err(Problem::from)
+pub fn wrong_code(app: &App, address: IpAddr, not_found: Problem) -> Problem {
+    app.limits.wrong_codes.take(address).err().unwrap_or(not_found)
 }

@@ -6,7 +6,7 @@ use crate::server::accounts::AccountError;
 use crate::server::input::InputError;
 use crate::server::rooms::{CreateError, Refusal};
 use crate::server::web::plumbing::Problem;
-use crate::server::web::plumbing::form::FieldError;
+use crate::server::web::plumbing::valid_json::FieldError;
 use crate::server::{StoreError, live, tournaments};
 
 pub fn signed_out() -> Problem {

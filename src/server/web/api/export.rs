@@ -42,8 +42,8 @@ struct SignInTimes {
 ))]
 pub async fn export(app: App, member: Member) -> WebResult<impl IntoResponse> {
     app.limits.exports.take(member.visitor.address)?;
-    let account = &member.sign_in.account;
-    let times = app.accounts.sign_in_times(&account.id).await?.into_iter();
+    let account = &member.session.account;
+    let times = app.accounts.session_times(&account.id).await?.into_iter();
     let sign_ins: Vec<_> = times
         .map(|(created, used)| SignInTimes { created_at: created.rfc3339(), used_at: used.rfc3339() })
         .collect();

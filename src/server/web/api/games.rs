@@ -5,8 +5,9 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 
 use super::visitor::{Member, Visitor};
-use crate::server::rooms::{Cursor, GamePage, GameView, Holder, Totals};
-use crate::server::web::plumbing::form::{FieldError, field};
+use crate::server::domain::PlayerKey;
+use crate::server::rooms::{Cursor, GamePage, GameView, Totals};
+use crate::server::web::plumbing::valid_json::{FieldError, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Deserialize)]
@@ -23,7 +24,7 @@ pub type PagingQuery = Result<Query<Paging>, QueryRejection>;
     responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
 )]
 pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebResult<Json<GamePage>> {
-    page_of(&app, Holder::Account(&member.sign_in.account.id), paging).await
+    page_of(&app, PlayerKey::Account(&member.session.account.id), paging).await
 }
 
 /// The games that this browser has played as a guest, newest first.
@@ -32,11 +33,11 @@ pub async fn list_games(app: App, member: Member, paging: PagingQuery) -> WebRes
     responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
 )]
 pub async fn list_guest_games(app: App, visitor: Visitor, paging: PagingQuery) -> WebResult<Json<GamePage>> {
-    page_of(&app, Holder::Cookie(&visitor.set_guest_cookie()), paging).await
+    page_of(&app, PlayerKey::Cookie(&visitor.set_guest_cookie()), paging).await
 }
 
-async fn page_of(app: &App, holder: Holder<'_>, paging: PagingQuery) -> WebResult<Json<GamePage>> {
-    Ok(Json(app.history.page(holder, cursor_in(paging)?).await?))
+async fn page_of(app: &App, player: PlayerKey<'_>, paging: PagingQuery) -> WebResult<Json<GamePage>> {
+    Ok(Json(app.history.page(player, cursor_in(paging)?).await?))
 }
 
 pub fn cursor_in(paging: PagingQuery) -> WebResult<Option<Cursor>> {
@@ -53,13 +54,13 @@ pub fn cursor_in(paging: PagingQuery) -> WebResult<Option<Cursor>> {
     (status = 200, description = "The totals", body = Totals),
 ))]
 pub async fn totals(app: App, member: Member) -> WebResult<Json<Totals>> {
-    Ok(Json(app.history.totals(Holder::Account(&member.sign_in.account.id)).await?))
+    Ok(Json(app.history.totals(PlayerKey::Account(&member.session.account.id)).await?))
 }
 
 /// How many of its games as a guest this browser has won, drawn and lost.
 #[utoipa::path(get, path = "/guest/totals", tag = "games", responses((status = 200, description = "The totals", body = Totals)))]
 pub async fn guest_totals(app: App, visitor: Visitor) -> WebResult<Json<Totals>> {
-    Ok(Json(app.history.totals(Holder::Cookie(&visitor.set_guest_cookie())).await?))
+    Ok(Json(app.history.totals(PlayerKey::Cookie(&visitor.set_guest_cookie())).await?))
 }
 
 /// A finished game. Anyone with its id may read it.

@@ -11,8 +11,8 @@ use crate::server::clock::DAY;
 use crate::server::language::Language;
 use crate::server::web::plumbing::WebResult;
 use crate::server::web::plumbing::cookies::{Cookies, LANGUAGE};
-use crate::server::web::plumbing::form::{FieldError, Form, field};
 use crate::server::web::plumbing::language::Chosen;
+use crate::server::web::plumbing::valid_json::{FieldError, ValidJson, field};
 
 /// The longest that browsers keep a cookie.
 const CHOICE_LIFETIME: Duration = DAY.saturating_mul(400);
@@ -36,18 +36,18 @@ pub struct LanguageForm {
 /// The site's languages, and the one chosen in this browser.
 #[utoipa::path(get, path = "/language", tag = "site", responses((status = 200, description = "The languages", body = Languages)))]
 pub async fn languages(Chosen(chosen): Chosen) -> Json<Languages> {
-    let languages = Language::real().map(|language| language.tag).collect();
-    Json(Languages { chosen: chosen.map(|language| language.tag), languages })
+    let languages = Language::real().map(Language::tag).collect();
+    Json(Languages { chosen: chosen.map(Language::tag), languages })
 }
 
 /// Choose the language of this browser's pages.
 #[utoipa::path(put, path = "/language", tag = "site", request_body = LanguageForm, responses((status = 204, description = "Chosen")))]
 pub async fn choose_language(
     cookies: Extension<Cookies>,
-    Form(form): Form<LanguageForm>,
+    ValidJson(form): ValidJson<LanguageForm>,
 ) -> WebResult<StatusCode> {
     let unknown = FieldError::bad_value("Choose one of the languages that GET /language lists.");
     let language = field("language", Language::find(&form.language).ok_or(unknown))?;
-    cookies.set(LANGUAGE, language.tag, CHOICE_LIFETIME);
+    cookies.set(LANGUAGE, language.tag(), CHOICE_LIFETIME);
     Ok(StatusCode::NO_CONTENT)
 }

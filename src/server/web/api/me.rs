@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::visitor::Member;
-use crate::server::accounts::{Account, AccountError};
+use crate::server::accounts::AccountError;
+use crate::server::domain::Account;
 use crate::server::input::{InputError, Name, Password};
-use crate::server::web::plumbing::form::{Errors, FieldError, Form};
+use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// How long the reply to a deletion waits for the account's rooms and games to go too.
@@ -55,12 +56,12 @@ pub struct Proof {
     (status = 200, description = "The account", body = AccountView),
 ))]
 pub async fn account(member: Member) -> Json<AccountView> {
-    Json(AccountView::new(&member.sign_in.account))
+    Json(AccountView::new(&member.session.account))
 }
 
 /// Change your name or your password.
 ///
-/// A new password ends every other sign-in.
+/// A new password ends every other session.
 #[utoipa::path(patch, path = "/me", tag = "accounts", security(("session" = [])), request_body = Changes, responses(
     (status = 200, description = "The account", body = AccountView),
     (status = 401, description = "`bad_credentials`"),
@@ -68,7 +69,7 @@ pub async fn account(member: Member) -> Json<AccountView> {
 pub async fn change_account(
     app: App,
     member: Member,
-    Form(form): Form<Changes>,
+    ValidJson(form): ValidJson<Changes>,
 ) -> WebResult<Json<AccountView>> {
     app.limits.password_attempts.take(member.visitor.address)?;
     let mut errors = Errors::default();
@@ -83,7 +84,7 @@ pub async fn change_account(
     }
     errors.finish(Some(()))?;
 
-    let mut account = member.sign_in.account.clone();
+    let mut account = member.session.account.clone();
     if let Some((current, new)) = passwords {
         reauthenticate(&app, &member, &current).await?;
         account = app.accounts.set_password(account, &new).await?;
@@ -104,18 +105,22 @@ pub async fn change_account(
     (status = 204, description = "Deleted"),
     (status = 401, description = "`bad_credentials`"),
 ))]
-pub async fn delete_account(app: App, member: Member, Form(form): Form<Proof>) -> WebResult<StatusCode> {
+pub async fn delete_account(
+    app: App,
+    member: Member,
+    ValidJson(form): ValidJson<Proof>,
+) -> WebResult<StatusCode> {
     app.limits.password_attempts.take(member.visitor.address)?;
     reauthenticate(&app, &member, &form.password).await?;
-    let rest = app.cascade.delete(&member.sign_in.account).await?;
-    member.visitor.forget_sign_in();
+    let rest = app.cascade.delete(&member.session.account).await?;
+    member.visitor.forget_session();
     _ = app.stopping.run_until_cancelled(tokio::time::timeout(DELETION_WAIT, rest)).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn reauthenticate(app: &App, member: &Member, password: &str) -> WebResult<()> {
     let from = member.visitor.address;
-    let verified = app.accounts.verify(&member.sign_in.account, &Password::attempt(password), from).await;
+    let verified = app.accounts.verify(&member.session.account, &Password::attempt(password), from).await;
     verified.map_err(|error| match error {
         AccountError::BadCredentials => {
             Problem::from(error).with_detail("That is not your current password.")

@@ -7,30 +7,29 @@ mod export;
 mod games;
 mod language;
 mod me;
-mod open_room;
-mod open_tournament;
+mod open;
 mod openapi;
 mod room_socket;
 mod rooms;
+mod seats;
 mod site;
 mod tournament_socket;
 mod tournaments;
 mod upgrade;
 mod visitor;
 
-use std::sync::Arc;
-
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{Extension, Request};
-use axum::http::HeaderMap;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::middleware::map_request_with_state;
 use axum::routing::get;
+use tower_http::compression::CompressionLayer;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::plumbing::listener::Client;
-use super::plumbing::resource::Resource;
 use super::plumbing::{App, Problem, WebResult};
 
 pub const PREFIX: &str = "/api/v1";
@@ -71,11 +70,10 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(accounts::forget_guest))
         .routes(routes!(games::game))
         .split_for_parts();
-    let description =
-        Arc::new(Resource::new("openapi.json", openapi::finish(&description, &app.config).into()));
-    let describe = async move |request: HeaderMap| description.respond(&request, "no-cache");
+    let description = Bytes::from(openapi::finish(&description, &app.config));
+    let headers = [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-cache")];
     router
-        .route("/openapi.json", get(describe))
+        .route("/openapi.json", get((headers, description)).layer(CompressionLayer::new()))
         .fallback(async || Problem::not_found())
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .layer(map_request_with_state(app.clone(), limit_requests))

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use axum::response::Response;
 
-use super::open_room::OpenRoom;
+use super::open::Open;
 use super::upgrade::Upgrade;
 use crate::Mark;
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::live::{self, Snapshot, Subscription};
 use crate::server::rooms::{Action, Command, Place, Refusal, Room, RoomMessage, SeatedRoom, Status};
 use crate::server::web::plumbing::close::Close;
@@ -24,8 +24,8 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
     (status = 409, description = "`too_many_spectators`"),
     (status = 426, description = "`upgrade_required`"),
 ))]
-pub async fn open_socket(app: App, room: OpenRoom, upgrade: Upgrade) -> WebResult<Response> {
-    upgrade.accept(app, &room.visitor, room.readable_until, room.subscribe()).await
+pub async fn open_socket(app: App, room: Open<Room>, upgrade: Upgrade) -> WebResult<Response> {
+    upgrade.accept(app, room).await
 }
 
 impl Protocol for Room {

@@ -1,21 +1,27 @@
+use std::sync::Arc;
+
 use axum::Json;
 use axum::body::Bytes;
-use axum::http::header::HOST;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::errors::signed_out;
-use super::open_room::OpenRoom;
+use super::open::{Open, Resource};
+use super::seats::{JoinForm, SeatLink};
 use super::visitor::{Member, Visitor};
 use crate::Size;
+use crate::server::clock::Timestamp;
+use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
-use crate::server::rooms::{Action, Allowance, Command, CreateError, NewRoom, Refusal, SeatedRoom, Starter};
-use crate::server::token::Token;
+use crate::server::live::{self, Handle, Snapshot};
+use crate::server::rooms::{
+    Action, Allowance, Command, CreateError, NewRoom, Refusal, Room, SeatedRoom, Starter, Status,
+};
+use crate::server::tournaments::PUBLIC_AFTER_FINISH;
 use crate::server::web::plumbing::envelope::Envelope;
-use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
-use crate::server::web::plumbing::qr::qr_svg;
+use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -35,26 +41,6 @@ pub struct RoomForm {
     follows: Option<String>,
 }
 
-#[derive(Deserialize, ToSchema)]
-pub struct JoinForm {
-    /// Optional when signed in.
-    pub name: Option<String>,
-    /// What follows `#seat=` in a seat link.
-    pub seat_token: Option<String>,
-    /// If true, a request without the guest cookie is refused. A browser that keeps no cookies could never use its seat.
-    needs_cookie: Option<bool>,
-}
-
-impl JoinForm {
-    pub fn check_cookie(&self, visitor: &Visitor) -> WebResult<()> {
-        if self.needs_cookie == Some(true) && !visitor.came_with_guest_cookie {
-            let detail = "Allow cookies for this site, and try again. One of them holds your seat.";
-            return Err(Problem::new(StatusCode::BAD_REQUEST, "cookies_blocked", detail));
-        }
-        Ok(())
-    }
-}
-
 #[derive(Serialize, ToSchema)]
 pub struct RoomList {
     rooms: Vec<SeatedRoom>,
@@ -63,23 +49,38 @@ pub struct RoomList {
     now: String,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct SeatLink {
-    url: String,
-    /// The link as a QR code, in SVG.
-    qr: Option<String>,
-}
+impl Resource for Room {
+    type Reply = SeatedRoom;
 
-impl SeatLink {
-    /// With no public URL, the link is for the address that the asker is using. Only they see it.
-    pub fn new(app: &App, request: &HeaderMap, page: &str, token: &Token) -> Self {
-        let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
-        let own_address =
-            text_of(header::ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
-        let site = own_address.filter(|_| app.config.public_url.is_none());
-        let site = site.unwrap_or_else(|| app.config.site_url().to_string());
-        let url = format!("{site}{page}#seat={}", token.reveal());
-        Self { qr: qr_svg(&url), url }
+    const PAGE: &str = "/r";
+
+    fn handle(app: &App, code: Code) -> Handle<Self> {
+        app.rooms.registry.handle(code)
+    }
+
+    fn belongs(&self, visitor: &Identity) -> bool {
+        self.status() != Status::Closed && self.mark_of(visitor).is_some()
+    }
+
+    /// Nobody reads a closed room, and a tournament's room is as private as the tournament.
+    async fn readable_until(&self, app: &App, visitor: &Arc<Identity>) -> WebResult<Option<Timestamp>> {
+        let until = match self.tournament().filter(|_| self.mark_of(visitor).is_none()) {
+            None => None,
+            // It cannot finish before its games do, so watching one costs no read of it.
+            Some(_) if self.status() == Status::Playing => Some(app.clock.now() + PUBLIC_AFTER_FINISH),
+            Some(code) => match app.tournaments.registry.handle(code).get(visitor).await {
+                Err(live::Error::NotFound) => return Err(live::Error::<Refusal>::NotFound.into()),
+                tournament => tournament?.state.public_until(visitor, app.clock.now())?,
+            },
+        };
+        if self.status() == Status::Closed {
+            return Err(Problem::from(Refusal::RoomClosed).leading_to(self.next_code()));
+        }
+        Ok(until)
+    }
+
+    fn reply(snapshot: &Snapshot<Self>, visitor: &Identity) -> SeatedRoom {
+        SeatedRoom::new(&snapshot.state, snapshot.presence, visitor)
     }
 }
 
@@ -96,7 +97,7 @@ pub fn parse_size(width: i64) -> Result<Size, FieldError> {
 pub async fn create_room(
     app: App,
     member: Member,
-    Form(form): Form<RoomForm>,
+    ValidJson(form): ValidJson<RoomForm>,
 ) -> WebResult<impl IntoResponse> {
     let mut errors = Errors::default();
     let size = errors.check("size", parse_size(form.size));
@@ -120,7 +121,7 @@ pub async fn create_room(
     member.visitor.set_guest_cookie();
 
     let created =
-        app.rooms.create(&member.sign_in.account.id, NewRoom { size, starter, allowance, follows }).await;
+        app.rooms.create(&member.session.account.id, NewRoom { size, starter, allowance, follows }).await;
     // These two refusals show whether a code is in use, so they count as guesses at one.
     if let Err(CreateError::NothingToFollow | CreateError::Refused(Refusal::NotAllowed)) = created {
         app.limits.wrong_codes.take(member.visitor.address)?;
@@ -142,8 +143,8 @@ pub async fn list_rooms(app: App, visitor: Visitor) -> WebResult<Json<RoomList>>
 #[utoipa::path(get, path = "/rooms/{code}", tag = "rooms", params(("code" = String, Path)), responses(
     (status = 200, description = "The room", body = SeatedRoom),
 ))]
-pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
-    Json(room.view())
+pub async fn room(room: Open<Room>) -> Json<SeatedRoom> {
+    Json(room.reply())
 }
 
 /// Take the guest's seat, or return to your own.
@@ -155,10 +156,14 @@ pub async fn room(room: OpenRoom) -> Json<SeatedRoom> {
     (status = 403, description = "`removed`"),
     (status = 409, description = "`room_full`"),
 ))]
-pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> WebResult<Json<SeatedRoom>> {
+pub async fn join(
+    app: App,
+    mut room: Open<Room>,
+    ValidJson(form): ValidJson<JoinForm>,
+) -> WebResult<Json<SeatedRoom>> {
     form.check_cookie(&room.visitor)?;
-    let action = match (form.seat_token, form.name) {
-        (Some(token), _) => Action::ClaimSeat(Token::parse(&token).ok_or(Refusal::BadSeatLink)?.hash()),
+    let action = match (form.seat_token(Refusal::BadSeatLink)?, form.name) {
+        (Some(token), _) => Action::ClaimSeat(token),
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
         (None, None) => Action::Join(room.visitor.account_name()),
     };
@@ -176,8 +181,8 @@ pub async fn join(app: App, mut room: OpenRoom, Form(form): Form<JoinForm>) -> W
     (status = 200, description = "The room. If the seat was the account's already, nothing has changed", body = SeatedRoom),
     (status = 403, description = "`not_allowed` or `removed`"),
 ))]
-pub async fn adopt(app: App, mut room: OpenRoom) -> WebResult<Json<SeatedRoom>> {
-    let account = &room.visitor.sign_in.as_ref().ok_or_else(signed_out)?.account.id;
+pub async fn adopt(app: App, mut room: Open<Room>) -> WebResult<Json<SeatedRoom>> {
+    let account = &room.visitor.session.as_ref().ok_or_else(signed_out)?.account.id;
     app.cascade.adopt(account, room.code, &room.identity).await??;
     room.refresh().await.map(Json)
 }
@@ -189,7 +194,7 @@ pub async fn adopt(app: App, mut room: OpenRoom) -> WebResult<Json<SeatedRoom>> 
     (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn`, `square_taken`, `lines_remain` or `too_soon`"),
     (status = 422, description = "`bad_message` or `bad_square`"),
 ))]
-pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRoom>> {
+pub async fn command(mut room: Open<Room>, body: Bytes) -> WebResult<Json<SeatedRoom>> {
     room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 
@@ -200,8 +205,6 @@ pub async fn command(mut room: OpenRoom, body: Bytes) -> WebResult<Json<SeatedRo
     (status = 201, description = "The link", body = SeatLink),
     (status = 403, description = "`not_allowed`"),
 ))]
-pub async fn seat_link(app: App, mut room: OpenRoom, request: HeaderMap) -> WebResult<impl IntoResponse> {
-    let token = Token::generate();
-    room.act(Action::OfferSeat(token.hash())).await?;
-    Ok((StatusCode::CREATED, Json(SeatLink::new(&app, &request, &format!("/r/{}", room.code), &token))))
+pub async fn seat_link(app: App, room: Open<Room>, request: HeaderMap) -> WebResult<impl IntoResponse> {
+    SeatLink::create(&app, &request, room, Action::OfferSeat).await
 }

@@ -2,7 +2,7 @@ use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::server::web::pages::BUILD;
+use crate::server::web::pages::Build;
 use crate::server::web::plumbing::App;
 
 #[derive(Serialize, ToSchema)]
@@ -13,7 +13,7 @@ pub struct Site {
     #[schema(required)]
     contact: Option<String>,
     /// Changes whenever the pages or their scripts do.
-    build: &'static str,
+    build: String,
     /// Null when it is not set.
     #[schema(required)]
     public_url: Option<String>,
@@ -33,7 +33,7 @@ pub async fn site(app: App) -> Json<Site> {
         name: app.config.site_name.as_str().to_owned(),
         contact: app.config.contact.as_ref().map(|contact| contact.text.clone()),
         signup_domains: app.config.signup_domains.clone(),
-        build: &BUILD,
+        build: Build::current().id.clone(),
         public_url: app.config.public_url.as_ref().map(ToString::to_string),
         signup: if app.config.signup_open { "open" } else { "closed" },
         mail: if app.config.smtp.is_some() { "smtp" } else { "log" },

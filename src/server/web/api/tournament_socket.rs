@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use axum::response::Response;
 
-use super::open_tournament::OpenTournament;
+use super::open::Open;
 use super::upgrade::Upgrade;
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::live::{self, Snapshot, Subscription};
 use crate::server::tournaments::{
     Action, Command, Refusal, Rows, Seat, Tournament, TournamentMessage, YourTournament,
@@ -32,11 +32,10 @@ const PONG_TIMEOUT_AFTER_GAME: Duration = Duration::from_secs(4);
 ))]
 pub async fn open_tournament_socket(
     app: App,
-    tournament: OpenTournament,
+    tournament: Open<Tournament>,
     upgrade: Upgrade,
 ) -> WebResult<Response> {
-    let expires_at = tournament.readable_until(&app)?;
-    upgrade.accept(app, &tournament.visitor, expires_at, tournament.subscribe()).await
+    upgrade.accept(app, tournament).await
 }
 
 impl Protocol for Tournament {

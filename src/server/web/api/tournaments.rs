@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
@@ -7,19 +9,24 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::games::{PagingQuery, cursor_in};
-use super::open_tournament::{OpenTournament, UncheckedTournament};
-use super::rooms::{JoinForm, SeatLink, parse_size};
+use super::open::{Open, Resource, Unchecked};
+use super::rooms::parse_size;
+use super::seats::{JoinForm, SeatLink};
 use super::visitor::{Member, Visitor};
-use crate::server::input::Name;
+use crate::server::clock::Timestamp;
+use crate::server::domain::Identity;
+use crate::server::input::{Code, Name};
 use crate::server::language::Language;
+use crate::server::live::{Handle, Snapshot};
 use crate::server::rooms::GamePage;
-use crate::server::token::{Token, new_id};
+use crate::server::token::new_id;
 use crate::server::tournaments::{
-    Action, Command, Minutes, Names, Refusal, Settings, YourTournament, move_allowance, to_csv,
+    Action, Command, Minutes, Names, Refusal, Rows, Settings, Tournament, YourTournament, move_allowance,
+    to_csv,
 };
 use crate::server::web::plumbing::envelope::Envelope;
-use crate::server::web::plumbing::form::{Errors, FieldError, Form, field};
 use crate::server::web::plumbing::language::Accepted;
+use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson, field};
 use crate::server::web::plumbing::{App, WebResult};
 
 #[derive(Deserialize, ToSchema)]
@@ -40,7 +47,7 @@ pub struct TournamentForm {
 }
 
 impl TournamentForm {
-    fn settings(self, language: &Language) -> WebResult<Settings> {
+    fn settings(self, language: &'static Language) -> WebResult<Settings> {
         let mut errors = Errors::default();
         let title = errors.check("title", Name::parse_title(&self.title.unwrap_or_default()));
         let size = errors.check("size", parse_size(self.size.unwrap_or(5)));
@@ -54,14 +61,14 @@ impl TournamentForm {
         let names =
             errors.check("names", names.or(Err(FieldError::bad_value("Choose names: own or generated."))));
         let settings = || {
-            let title = title?.unwrap_or_else(|| language.text("names.tournament", &[]).into());
+            let title = title?.unwrap_or_else(|| language.catalogue().text("names.tournament", &[]).into());
             Some(Settings {
                 title,
                 size: size?,
                 minutes: minutes?,
                 allowance: allowance?,
                 names: names?,
-                language: language.tag,
+                language: language.tag(),
             })
         };
         errors.finish(settings())
@@ -81,6 +88,34 @@ pub struct PlayerForm {
     player: String,
 }
 
+impl Resource for Tournament {
+    type Reply = YourTournament;
+
+    const PAGE: &str = "/t";
+
+    fn handle(app: &App, code: Code) -> Handle<Self> {
+        app.tournaments.registry.handle(code)
+    }
+
+    fn belongs(&self, visitor: &Identity) -> bool {
+        self.includes(visitor)
+    }
+
+    async fn readable_until(&self, app: &App, visitor: &Arc<Identity>) -> WebResult<Option<Timestamp>> {
+        Ok(self.public_until(visitor, app.clock.now())?)
+    }
+
+    fn reply(snapshot: &Snapshot<Self>, visitor: &Identity) -> YourTournament {
+        YourTournament::new(&snapshot.state, &snapshot.view, visitor, Rows::All)
+    }
+}
+
+impl Open<Tournament> {
+    fn check_organiser(&self) -> Result<(), Refusal> {
+        if self.state().is_organiser(&self.identity) { Ok(()) } else { Err(Refusal::NotAllowed) }
+    }
+}
+
 /// Open a tournament. You do not play unless you join it too.
 ///
 /// Generated names and the default title are in the language of `Accept-Language`.
@@ -92,11 +127,11 @@ pub async fn create_tournament(
     app: App,
     member: Member,
     Accepted(language): Accepted,
-    Form(form): Form<TournamentForm>,
+    ValidJson(form): ValidJson<TournamentForm>,
 ) -> WebResult<impl IntoResponse> {
     let settings = form.settings(language)?;
     member.visitor.set_guest_cookie();
-    Ok((StatusCode::CREATED, Json(app.tournaments.create(&member.sign_in.account.id, settings).await?)))
+    Ok((StatusCode::CREATED, Json(app.tournaments.create(&member.session.account.id, settings).await?)))
 }
 
 /// Up to 50 tournaments that you run or play in: the unfinished first, then the newest.
@@ -114,8 +149,8 @@ pub async fn list_tournaments(app: App, visitor: Visitor) -> WebResult<Json<Tour
 #[utoipa::path(get, path = "/tournaments/{code}", tag = "tournaments", params(("code" = String, Path)), responses(
     (status = 200, description = "The tournament", body = YourTournament),
 ))]
-pub async fn tournament(tournament: OpenTournament) -> Json<YourTournament> {
-    Json(tournament.view())
+pub async fn tournament(tournament: Open<Tournament>) -> Json<YourTournament> {
+    Json(tournament.reply())
 }
 
 /// Delete your tournament, with its rooms, its names, and the games that no account played in.
@@ -123,7 +158,7 @@ pub async fn tournament(tournament: OpenTournament) -> Json<YourTournament> {
     (status = 204, description = "Deleted"),
     (status = 403, description = "`not_allowed`"),
 ))]
-pub async fn delete_tournament(app: App, tournament: OpenTournament) -> WebResult<StatusCode> {
+pub async fn delete_tournament(app: App, tournament: Open<Tournament>) -> WebResult<StatusCode> {
     tournament.check_organiser()?;
     app.tournaments.delete(tournament.code).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -138,16 +173,15 @@ pub async fn delete_tournament(app: App, tournament: OpenTournament) -> WebResul
 ))]
 pub async fn join_tournament(
     app: App,
-    UncheckedTournament(mut tournament): UncheckedTournament,
-    Form(form): Form<JoinForm>,
+    Unchecked(mut tournament): Unchecked<Tournament>,
+    ValidJson(form): ValidJson<JoinForm>,
 ) -> WebResult<Json<YourTournament>> {
     form.check_cookie(&tournament.visitor)?;
-    if let Some(token) = form.seat_token {
-        let token = Token::parse(&token).ok_or(Refusal::BadSeatLink)?;
-        return tournament.act(Action::ClaimSeat(token.hash())).await.map(Json);
+    if let Some(token) = form.seat_token(Refusal::BadSeatLink)? {
+        return tournament.act(Action::ClaimSeat(token)).await.map(Json);
     }
-    tournament.readable_until(&app)?;
-    let name = match form.name.filter(|_| !tournament.snapshot.state.generates_names()) {
+    tournament.state().public_until(&tournament.identity, app.clock.now())?;
+    let name = match form.name.filter(|_| !tournament.state().generates_names()) {
         Some(name) => Some(field("name", Name::parse(&name))?),
         None => tournament.visitor.account_name(),
     };
@@ -163,7 +197,7 @@ pub async fn join_tournament(
     (status = 422, description = "`bad_message`"),
 ))]
 pub async fn tournament_command(
-    mut tournament: OpenTournament,
+    mut tournament: Open<Tournament>,
     body: Bytes,
 ) -> WebResult<Json<YourTournament>> {
     tournament.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
@@ -179,13 +213,11 @@ pub async fn tournament_command(
 ))]
 pub async fn tournament_seat_link(
     app: App,
-    mut tournament: OpenTournament,
+    tournament: Open<Tournament>,
     request: HeaderMap,
-    Form(PlayerForm { player }): Form<PlayerForm>,
+    ValidJson(PlayerForm { player }): ValidJson<PlayerForm>,
 ) -> WebResult<impl IntoResponse> {
-    let token = Token::generate();
-    tournament.act(Action::OfferSeat { player, token: token.hash() }).await?;
-    Ok((StatusCode::CREATED, Json(SeatLink::new(&app, &request, &format!("/t/{}", tournament.code), &token))))
+    SeatLink::create(&app, &request, tournament, |token| Action::OfferSeat { player, token }).await
 }
 
 /// A tournament's finished games, newest first.
@@ -195,7 +227,7 @@ pub async fn tournament_seat_link(
 )]
 pub async fn tournament_games(
     app: App,
-    tournament: OpenTournament,
+    tournament: Open<Tournament>,
     paging: PagingQuery,
 ) -> WebResult<Json<GamePage>> {
     Ok(Json(app.history.page_in(tournament.code, cursor_in(paging)?).await?))
@@ -208,7 +240,7 @@ pub async fn tournament_games(
     (status = 200, description = "UTF-8, with a byte-order mark", body = String, content_type = "text/csv"),
     (status = 403, description = "`not_allowed`"),
 ))]
-pub async fn standings_csv(tournament: OpenTournament) -> WebResult<impl IntoResponse> {
+pub async fn standings_csv(tournament: Open<Tournament>) -> WebResult<impl IntoResponse> {
     tournament.check_organiser()?;
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),

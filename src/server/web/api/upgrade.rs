@@ -6,11 +6,9 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::Response;
 
-use super::visitor::Visitor;
-use crate::server::clock::Timestamp;
-use crate::server::live::Subscription;
+use super::open::{Open, Resource};
 use crate::server::web::plumbing::listener::Client;
-use crate::server::web::plumbing::socket::{self, Protocol};
+use crate::server::web::plumbing::socket;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 pub struct Upgrade {
@@ -19,26 +17,16 @@ pub struct Upgrade {
 }
 
 impl Upgrade {
-    /// Opens the socket, within the address's limit, for as long as the visitor's sign-in lasts.
-    /// At `expires_at` it is closed, so that the visitor is checked again as they reconnect.
-    pub async fn accept<P: Protocol>(
-        self,
-        app: App,
-        visitor: &Visitor,
-        expires_at: Option<Timestamp>,
-        subscription: impl Future<Output = WebResult<Subscription<P>>>,
-    ) -> WebResult<Response> {
+    /// Opens the socket, within the address's limit, for as long as the visitor's session lasts.
+    /// It is closed when they may have been shut out, so that they are checked again as they reconnect.
+    pub async fn accept<M: Resource>(self, app: App, open: Open<M>) -> WebResult<Response> {
         let slot = app.limits.sockets.take(Some(self.client.address))?;
-        let sign_in = app.revocations.watch(visitor.sign_in.as_ref().map(|sign_in| &sign_in.token)).await?;
-        let subscription = subscription.await?;
-        Ok(socket::open(
-            app,
-            self.upgrade,
-            subscription,
-            sign_in.revoked.clone(),
-            expires_at,
-            (self.client.slot, slot, sign_in),
-        ))
+        let session =
+            app.revocations.watch(open.visitor.session.as_ref().map(|session| &session.token)).await?;
+        let subscription = open.subscribe().await?;
+        let revoked = session.revoked.clone();
+        let guards = (self.client.slot, slot, session);
+        Ok(socket::open(app, self.upgrade, subscription, revoked, open.readable_until, guards))
     }
 }
 

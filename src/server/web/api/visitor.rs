@@ -7,8 +7,8 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 
 use super::errors::signed_out;
-use crate::server::accounts::{Account, SIGN_IN_LIFETIME, SignIn};
-use crate::server::identity::Identity;
+use crate::server::accounts::{SESSION_LIFETIME, Session};
+use crate::server::domain::{Account, Identity};
 use crate::server::input::Name;
 use crate::server::token::{Hash, Token};
 use crate::server::web::plumbing::cookies::{Cookies, GUEST, SESSION};
@@ -18,14 +18,14 @@ use crate::server::web::plumbing::{App, Problem, WebResult};
 /// Anyone.
 pub struct Visitor {
     pub address: IpAddr,
-    pub sign_in: Option<SignIn>,
+    pub session: Option<Session>,
     pub came_with_guest_cookie: bool,
     cookies: Cookies,
 }
 
 /// Someone with an account. Anyone else gets `signed_out`.
 pub struct Member {
-    pub sign_in: SignIn,
+    pub session: Session,
     pub visitor: Visitor,
 }
 
@@ -33,7 +33,7 @@ impl Visitor {
     /// Renews the browser's guest cookie, or gives it one. Every room route does.
     pub fn set_guest_cookie(&self) -> Hash {
         let token = self.cookies.token(GUEST).unwrap_or_else(Token::generate);
-        self.cookies.set(GUEST, token.reveal(), SIGN_IN_LIFETIME);
+        self.cookies.set(GUEST, token.reveal(), SESSION_LIFETIME);
         token.hash()
     }
 
@@ -42,34 +42,34 @@ impl Visitor {
     }
 
     pub fn account_name(&self) -> Option<Name> {
-        self.sign_in.as_ref().map(|sign_in| sign_in.account.name.clone())
+        self.session.as_ref().map(|session| session.account.name.clone())
     }
 
     pub fn identity(&self, guest_cookie: Hash) -> Identity {
         Identity {
-            account: self.sign_in.as_ref().map(|sign_in| sign_in.account.id.clone()),
+            account: self.session.as_ref().map(|session| session.account.id.clone()),
             cookie: Some(guest_cookie),
         }
     }
 
-    /// Signs the browser in with a new token, and ends the sign-in that it had.
+    /// Signs the browser in with a new token, and ends the session that it had.
     pub async fn sign_in_as(&self, app: &App, account: &Account) -> WebResult<()> {
-        let token = app.accounts.start_sign_in(account).await?;
+        let token = app.accounts.start_session(account).await?;
         self.sign_out(app).await?;
-        self.cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);
+        self.cookies.set(SESSION, token.reveal(), SESSION_LIFETIME);
         Ok(())
     }
 
     pub async fn sign_out(&self, app: &App) -> WebResult<()> {
-        if let Some(sign_in) = &self.sign_in {
-            app.accounts.sign_out(sign_in).await?;
+        if let Some(session) = &self.session {
+            app.accounts.sign_out(session).await?;
         }
-        self.forget_sign_in();
+        self.forget_session();
         Ok(())
     }
 
-    /// Clears the cookie of a sign-in that has ended.
-    pub fn forget_sign_in(&self) {
+    /// Clears the cookie of a session that has ended.
+    pub fn forget_session(&self) {
         self.cookies.set(SESSION, "", Duration::ZERO);
     }
 }
@@ -80,14 +80,14 @@ impl FromRequestParts<App> for Visitor {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let address = parts.extensions.get::<Client>().expect("the listener sets it").address;
         let cookies: Cookies = parts.extensions.get().cloned().expect("a layer sets it");
-        let mut sign_in = None;
+        let mut session = None;
         if let Some(token) = cookies.token(SESSION) {
-            sign_in = app.accounts.resume(&token).await?;
-            if sign_in.as_ref().is_some_and(|sign_in| sign_in.renewed) {
-                cookies.set(SESSION, token.reveal(), SIGN_IN_LIFETIME);
+            session = app.accounts.resume(&token).await?;
+            if session.as_ref().is_some_and(|session| session.renewed) {
+                cookies.set(SESSION, token.reveal(), SESSION_LIFETIME);
             }
         }
-        Ok(Self { address, sign_in, came_with_guest_cookie: cookies.token(GUEST).is_some(), cookies })
+        Ok(Self { address, session, came_with_guest_cookie: cookies.token(GUEST).is_some(), cookies })
     }
 }
 
@@ -96,6 +96,6 @@ impl FromRequestParts<App> for Member {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
-        Ok(Self { sign_in: visitor.sign_in.clone().ok_or_else(signed_out)?, visitor })
+        Ok(Self { session: visitor.session.clone().ok_or_else(signed_out)?, visitor })
     }
 }

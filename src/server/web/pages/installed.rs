@@ -2,58 +2,63 @@
 
 use std::collections::BTreeSet;
 
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use serde_json::json;
 
-use super::translated::Translated;
-use super::{BUILD, PAGES};
-use crate::server::config::Config;
-use crate::server::files::{text_of, texts_in};
+use super::{Build, PAGES, TRANSLATED};
+use crate::server::files::text_of;
 use crate::server::token::Hash;
+use crate::server::web::plumbing::App;
+use crate::server::web::plumbing::language::Preferred;
 
 /// Those that play on the device, and the one that stands in for the rest.
 const KEPT_PAGES: [&str; 7] = ["home", "alden", "play", "learn", "puzzles", "analysis", "offline"];
-/// What they load besides their scripts.
-const KEPT_ASSETS: [&str; 4] = ["site.css", "icon.svg", "js/engine/worker.js", "engine.wasm"];
+/// The files and folders that they load besides their modules and their catalogue.
+const KEPT_ASSETS: [&str; 5] = ["css/site/", "js/boot/", "js/engine/worker.js", "engine.wasm", "icon.svg"];
 /// The light theme's `--paper`.
 const PAPER: &str = "#faf5ea";
 
-pub fn manifest(config: &Config) -> Translated {
+pub async fn manifest(app: App, Preferred(language): Preferred) -> impl IntoResponse {
     // Their marks keep clear of the corners, which a launcher may cut off.
     let icon = |size, purpose| {
-        let src = format!("assets/{}/icon-{size}.png", *BUILD);
+        let src = format!("assets/{}/icon-{size}.png", Build::current().id);
         json!({ "src": src, "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": purpose })
     };
-    let (id, name) = (format!("{}/", config.site_url().prefix()), config.site_name.clone());
-    Translated::new("manifest.webmanifest", move |language| {
-        let manifest = json!({
-            "id": id,
-            "name": name,
-            "description": language.text("site.description", &[]),
-            "lang": language.tag,
-            "dir": language.text("language.direction", &[]),
-            "start_url": "./",
-            "scope": "./",
-            "display": "standalone",
-            "background_color": PAPER,
-            "theme_color": PAPER,
-            "icons": [icon(192, "any"), icon(512, "any"), icon(512, "maskable")],
-        });
-        manifest.to_string()
-    })
+    let catalogue = language.catalogue();
+    let manifest = json!({
+        "id": format!("{}/", app.config.site_url().prefix()),
+        "name": app.config.site_name,
+        "description": catalogue.text("site.description", &[]),
+        "lang": language.tag(),
+        "dir": catalogue.text("language.direction", &[]),
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "background_color": PAPER,
+        "theme_color": PAPER,
+        "icons": [icon(192, "any"), icon(512, "any"), icon(512, "maskable")],
+    });
+    (TRANSLATED, [(CONTENT_TYPE, "application/manifest+json")], manifest.to_string())
 }
 
 /// It names the build, the language and the settings that show, so a browser replaces it and all that it keeps when any changes.
-pub fn service_worker(config: &Config) -> Translated {
+pub async fn service_worker(app: App, Preferred(language): Preferred) -> impl IntoResponse {
+    let build = Build::latest();
+    let is_kept = |path: &&String| KEPT_ASSETS.iter().any(|kept| path.starts_with(kept));
+    let mut assets: BTreeSet<_> = build.files.keys().filter(is_kept).cloned().collect();
+    assets.extend(KEPT_PAGES.iter().flat_map(|page| build.modules_of(page)));
+    assets.insert(format!("locales/{}.js", language.tag()));
+    let assets = assets.iter().map(|path| format!("./assets/{}/{path}", build.id));
     let pages =
         PAGES.iter().filter(|(_, name)| KEPT_PAGES.contains(name)).map(|(route, _)| format!(".{route}"));
-    let mut assets = BTreeSet::from(KEPT_ASSETS.map(str::to_owned));
-    assets.extend(texts_in("js/boot/").map(|(name, _)| format!("js/boot/{name}")));
-    assets.extend(KEPT_PAGES.map(|name| format!("js/pages/{name}.js")));
-    let paths = Vec::from_iter(pages.chain(assets.iter().map(|path| format!("./assets/{}/{path}", *BUILD))))
-        .join(" ");
+    let paths: Vec<_> = pages.chain(assets).collect();
+
+    let config = &app.config;
     let settings = Hash::of(&format!("{:?}", (&config.site_name, &config.contact, &config.public_url)));
-    Translated::new("service-worker.js", move |language| {
-        let version = format!("{} {} {}", *BUILD, language.tag, settings.as_str());
-        text_of("pages/service-worker.js").replace("{{version}}", &version).replace("{{paths}}", &paths)
-    })
+    let version = format!("{} {} {}", build.id, language.tag(), settings.as_str());
+    let script = text_of("pages/service-worker.js")
+        .replace("{{version}}", &version)
+        .replace("{{paths}}", &paths.join(" "));
+    (TRANSLATED, [(CONTENT_TYPE, "text/javascript")], script)
 }

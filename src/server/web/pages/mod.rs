@@ -1,31 +1,33 @@
 //! The HTML pages, and what they load.
 
 mod assets;
+mod build;
 mod installed;
 mod page;
 mod prefix;
-mod scripts;
-mod translated;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query};
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::{IntoResponse, Redirect};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, VARY};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
+use tower_http::compression::CompressionLayer;
 
-pub use assets::BUILD;
+pub use build::Build;
 pub use prefix::strip_prefix;
 
+use super::plumbing::language::Preferred;
 use super::plumbing::origin::is_own_origin;
 use super::plumbing::qr::qr_svg;
 use super::plumbing::{App, Problem};
-use crate::server::config::Config;
 use crate::server::input::Code;
+
+/// The headers of whatever is served in the visitor's language.
+const TRANSLATED: [(HeaderName, &str); 2] = [(CACHE_CONTROL, "no-cache"), (VARY, "accept-language, cookie")];
 
 /// Each route, and the name of its template in `static/pages/` and of its script in `static/js/pages/`.
 const PAGES: &[(&str, &str)] = &[
@@ -52,28 +54,41 @@ const PAGES: &[(&str, &str)] = &[
     ("/offline", "offline"),
 ];
 
-pub fn router(config: &Config) -> Router<App> {
-    let templates = Arc::new(page::templates(config));
+pub fn router() -> Router<App> {
     let mut router = Router::new();
     for &(route, name) in PAGES {
-        router = router.route(route, page::render(templates.clone(), name).route());
+        let page = async move |app: App, Preferred(language)| {
+            (TRANSLATED, page::render(name, language, &app.config))
+        };
+        router = router.route(route, get(page));
     }
-    let missing = page::render(templates.clone(), "missing");
-    let base = config.site_url().prefix().to_owned();
-    let icon = format!("{base}/assets/{}/icon-192.png", *BUILD);
     router
         .route("/assets/{build}/{*path}", get(assets::asset))
         .route("/r/{code}/qr.svg", get(|app, code, query, request| qr_code("r", app, code, query, request)))
         .route("/t/{code}/qr.svg", get(|app, code, query, request| qr_code("t", app, code, query, request)))
-        .route("/manifest.webmanifest", installed::manifest(config).route())
-        .route("/service-worker.js", installed::service_worker(config).route())
-        .route("/favicon.ico", get(Redirect::temporary(&icon)))
-        .fallback(async move |uri: Uri, chosen, accepted, request: HeaderMap| {
-            match page_meant_by(uri.path()) {
-                Some(route) => Redirect::temporary(&format!("{base}{route}")).into_response(),
-                None => (StatusCode::NOT_FOUND, missing.respond(chosen, accepted, &request)).into_response(),
-            }
-        })
+        .route("/manifest.webmanifest", get(installed::manifest))
+        .route("/service-worker.js", get(installed::service_worker))
+        .route("/favicon.ico", get(favicon))
+        .fallback(missing)
+        .layer(CompressionLayer::new())
+}
+
+async fn favicon(app: App) -> Redirect {
+    Redirect::temporary(&format!(
+        "{}/assets/{}/icon-192.png",
+        app.config.site_url().prefix(),
+        Build::current().id
+    ))
+}
+
+async fn missing(app: App, uri: Uri, Preferred(language): Preferred) -> Response {
+    match page_meant_by(uri.path()) {
+        Some(route) => {
+            Redirect::temporary(&format!("{}{route}", app.config.site_url().prefix())).into_response()
+        }
+        None => (StatusCode::NOT_FOUND, TRANSLATED, page::render("missing", language, &app.config))
+            .into_response(),
+    }
 }
 
 /// The page whose link this is, with a sentence's punctuation or a tracker's tail on its end.

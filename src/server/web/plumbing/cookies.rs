@@ -1,4 +1,4 @@
-//! The three cookies: for a sign-in, for a browser's seats as a guest, and for the language chosen in it.
+//! The three cookies: for a session, for a browser's seats as a guest, and for the language chosen in it.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;

@@ -15,6 +15,9 @@ pub struct Accepted(pub &'static Language);
 /// The one that has been chosen in this browser, if any.
 pub struct Chosen(pub Option<&'static Language>);
 
+/// The [`Chosen`] one, or else the [`Accepted`] one.
+pub struct Preferred(pub &'static Language);
+
 impl<S: Sync> FromRequestParts<S> for Accepted {
     type Rejection = Infallible;
 
@@ -30,5 +33,15 @@ impl<S: Sync> FromRequestParts<S> for Chosen {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
         let cookies: &Cookies = parts.extensions.get().expect("a layer sets it");
         Ok(Self(cookies.get(LANGUAGE).and_then(|tag| Language::find(&tag))))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Preferred {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        let Chosen(chosen) = Chosen::from_request_parts(parts, state).await?;
+        let Accepted(accepted) = Accepted::from_request_parts(parts, state).await?;
+        Ok(Self(chosen.unwrap_or(accepted)))
     }
 }

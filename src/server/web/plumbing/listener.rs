@@ -87,7 +87,8 @@ where
     // Nagle's algorithm would hold a move back until the last one was acknowledged.
     _ = stream.set_nodelay(true);
     let proxies = &app.config.trusted_proxies;
-    let (clock, retires_at) = (&app.clock, app.clock.instant() + RETIREMENT_AGE);
+    let clock = &app.clock;
+    let retires_at = clock.instant() + RETIREMENT_AGE;
     let service = service_fn(move |mut request: Request<Incoming>| {
         let forwarded = request.headers().get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
         let client = Client { address: client_of(peer, forwarded, proxies), slot: slot.clone() };

@@ -4,7 +4,6 @@ pub mod address;
 pub mod close;
 pub mod cookies;
 pub mod envelope;
-pub mod form;
 pub mod language;
 pub mod layers;
 pub mod limits;
@@ -12,8 +11,8 @@ pub mod listener;
 pub mod origin;
 pub mod problem;
 pub mod qr;
-pub mod resource;
 pub mod socket;
+pub mod valid_json;
 
 use std::ops::Deref;
 use std::sync::Arc;

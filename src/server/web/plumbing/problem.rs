@@ -14,7 +14,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::App;
-use super::form::FieldError;
+use super::valid_json::FieldError;
 use crate::server::input::Code;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";

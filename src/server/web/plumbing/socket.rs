@@ -19,7 +19,7 @@ use super::envelope::{Envelope, Reply};
 use super::limits::Rate;
 use super::{App, Problem};
 use crate::server::clock::Timestamp;
-use crate::server::identity::Identity;
+use crate::server::domain::Identity;
 use crate::server::live::{self, Snapshot, StateMachine, Subscription};
 use crate::server::metrics::Counted;
 
@@ -123,7 +123,7 @@ impl<P: Protocol> Connection<P> {
             tokio::select! {
                 biased;
                 () = &mut revoked => {
-                    // The change that ended a sign-in may also have closed the room: 4403 leads there too.
+                    // The change that ended a session may also have closed the room: 4403 leads there too.
                     return Err(if self.app.stopping.is_cancelled() { Close::RESTARTING } else { Close::SEAT_CHANGED });
                 }
                 Some(()) = &mut expired => return Err(Close::SEAT_CHANGED),

@@ -1,4 +1,7 @@
-//! Time, which tests can move forward instead of waiting.
+//! The time, and where it comes from.
+
+#[cfg(feature = "test-clock")]
+mod adjustable;
 
 use std::ops::{Add, Sub};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -6,7 +9,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
-use tokio::sync::watch;
 use tokio::time::Instant;
 
 pub const DAY: Duration = Duration::from_hours(24);
@@ -97,95 +99,44 @@ impl ClockStep {
     }
 }
 
-/// The system's clock by default.
+/// The system's clock, unless a test has made an adjustable one.
 #[derive(Clone, Default)]
-pub struct Clock(Option<watch::Sender<Adjustment>>);
-
-#[derive(Clone, Copy, Default)]
-struct Adjustment {
-    lead: Duration,
-    /// In milliseconds, for the time of day alone.
-    step: i64,
-    /// The system's clocks when this one was stopped.
-    held_at: Option<(Timestamp, Instant)>,
-}
-
-impl Adjustment {
-    fn now(self) -> Timestamp {
-        Timestamp(self.held_at.map_or_else(system_time, |(time, _)| time).0 + self.step) + self.lead
-    }
-
-    fn instant(self) -> Instant {
-        self.held_at.map_or_else(Instant::now, |(_, instant)| instant) + self.lead
-    }
-}
-
-fn system_time() -> Timestamp {
-    Timestamp(0) + SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
+pub struct Clock {
+    #[cfg(feature = "test-clock")]
+    adjustable: Option<adjustable::Adjustable>,
 }
 
 impl Clock {
-    /// A clock that runs like the system's, until it is held or pushed ahead.
-    pub fn adjustable() -> Self {
-        Self(Some(watch::Sender::default()))
-    }
-
-    /// Moves an adjustable clock forward, and wakes whatever is then due.
-    pub fn advance(&self, span: Duration) {
-        self.adjust(|adjustment| adjustment.lead += span);
-    }
-
-    /// Stops an adjustable clock, so that only [`Self::advance`] moves it.
-    pub fn hold(&self) {
-        self.adjust(|adjustment| adjustment.held_at = Some((system_time(), Instant::now())));
-    }
-
-    /// Sets an adjustable clock's time of day back, as an operator or NTP can.
-    pub fn set_back(&self, span: Duration) {
-        self.adjust(|adjustment| adjustment.step -= span.as_millis() as i64);
-    }
-
-    /// Sets an adjustable clock's time of day forward, though no time has passed.
-    pub fn set_forward(&self, span: Duration) {
-        self.adjust(|adjustment| adjustment.step += span.as_millis() as i64);
-    }
-
     /// The time of day and the monotonic time, of one moment.
     pub fn read(&self) -> (Timestamp, Instant) {
-        let adjustment = self.adjustment();
-        (adjustment.now(), adjustment.instant())
+        #[cfg(feature = "test-clock")]
+        if let Some(adjustable) = &self.adjustable {
+            return adjustable.read();
+        }
+        system_time()
     }
 
     /// The time of day, for what is stored or shown. It can jump either way.
     pub fn now(&self) -> Timestamp {
-        self.adjustment().now()
+        self.read().0
     }
 
     /// The monotonic time, for rates and waits.
     pub fn instant(&self) -> Instant {
-        self.adjustment().instant()
+        self.read().1
     }
 
     /// Waits for `span`, counted from this call.
     pub fn sleep(&self, span: Duration) -> impl Future<Output = ()> + use<> {
-        let adjustable = self.0.as_ref().map(watch::Sender::subscribe);
         let due = self.instant() + span;
+        #[cfg(feature = "test-clock")]
+        let adjustable = self.adjustable.clone();
         async move {
-            let Some(mut adjustment) = adjustable else { return tokio::time::sleep_until(due).await };
-            // Boxed, so that the system's clock does not carry this state in every socket.
-            Box::pin(async move {
-                loop {
-                    let left = due.saturating_duration_since(adjustment.borrow_and_update().instant());
-                    if left.is_zero() {
-                        break;
-                    }
-                    tokio::select! {
-                        () = tokio::time::sleep(left) => {}
-                        Ok(()) = adjustment.changed() => {}
-                    }
-                }
-            })
-            .await;
+            #[cfg(feature = "test-clock")]
+            if let Some(adjustable) = adjustable {
+                return Box::pin(adjustable.sleep_until(due)).await;
+            }
+            tokio::time::sleep_until(due).await;
         }
     }
 
@@ -193,12 +144,8 @@ impl Clock {
     pub fn sleep_until(&self, time: Timestamp) -> impl Future<Output = ()> + use<> {
         self.sleep(time.since(self.now()))
     }
+}
 
-    fn adjustment(&self) -> Adjustment {
-        self.0.as_ref().map(|adjustment| *adjustment.borrow()).unwrap_or_default()
-    }
-
-    fn adjust(&self, change: impl FnOnce(&mut Adjustment)) {
-        self.0.as_ref().expect("the system's clock cannot be moved").send_modify(change);
-    }
+fn system_time() -> (Timestamp, Instant) {
+    (Timestamp(0) + SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default(), Instant::now())
 }

@@ -22,9 +22,9 @@ const EXTRA_MINUTES = [1, 5];
 /** @param {Tournament} tournament */
 const absenteesOf = ({ players }) => players.filter((player) => player.state === "away" && gameCount(player) === 0);
 
-export class Desk {
+export class OrganiserView {
   /** @type {YourTournament | undefined} */
-  #seen;
+  #current;
   #dialog;
 
   /**
@@ -32,29 +32,30 @@ export class Desk {
    * @param {{ join(name: string): Promise<void>, pause(paused: boolean): Promise<void> }} player For an organiser who plays.
    */
   constructor(feed, player) {
-    /** @type {(id: string, act: (tournament: Tournament, seen: YourTournament) => unknown) => void} */
-    const on = (id, act) => onClick(id, () => attempt(() => this.#seen && act(this.#seen.tournament, this.#seen)));
+    /** @type {(id: string, act: (tournament: Tournament, current: YourTournament) => unknown) => void} */
+    const on = (id, act) =>
+      onClick(id, () => attempt(() => this.#current && act(this.#current.tournament, this.#current)));
     this.#dialog = new PlayerDialog(feed);
 
     on("start", () => feed.send({ type: "start" }));
     on("end", async () => (await ask("end_tournament")) && feed.send({ type: "end" }));
     on("lock", async ({ locked }) => {
       await feed.send({ type: "lock", locked: !locked });
-      announce(t(locked ? "desk.unlocked" : "desk.locked"));
+      announce(t(locked ? "organiser.unlocked" : "organiser.locked"));
     });
     for (const extra of EXTRA_MINUTES) {
       on(`add-${extra}`, async ({ rule }) => {
         const minutes = Math.min(rule.minutes + extra, MAX_MINUTES);
         await feed.send({ type: "set_minutes", minutes });
-        announce(t("desk.length", { count: minutes }));
+        announce(t("organiser.length", { count: minutes }));
       });
     }
     on("clear", (tournament) => this.#dialog.remove(absenteesOf(tournament)));
     on("invite", ({ code }) => showLink("tournament", { url: `${siteUrl}/t/${code}` }));
     on("play-too", () => player.join(""));
-    on("desk-pause", (_, seen) => player.pause(ownRow(seen)?.state !== "paused"));
+    on("organiser-pause", (_, current) => player.pause(ownRow(current)?.state !== "paused"));
     for (const id of ["delete", "end-delete"]) onClick(id, () => attempt(() => deleteTournament(feed.path)));
-    for (const id of ["desk-players", "end-players"]) {
+    for (const id of ["organiser-players", "end-players"]) {
       byId(id).addEventListener("click", ({ target }) => {
         const row = target instanceof Element ? target.closest("button")?.closest("tr") : undefined;
         if (row) this.#dialog.open(row.dataset.player ?? "");
@@ -63,64 +64,66 @@ export class Desk {
   }
 
   /**
-   * @param {YourTournament | undefined} seen Nothing, while another screen is on show.
+   * @param {YourTournament | undefined} current Nothing, while another screen is on show.
    * @param {boolean} [wantsBreak]
    */
-  show(seen, wantsBreak) {
-    this.#seen = seen;
-    this.#dialog.show(seen?.tournament);
-    if (!seen) return;
-    const [{ you, tournament }, own] = [seen, ownRow(seen)];
+  show(current, wantsBreak) {
+    this.#current = current;
+    this.#dialog.show(current?.tournament);
+    if (!current) return;
+    const { you, tournament } = current;
+    const own = ownRow(current);
     const { code, title, status, locked, rule, players, player_count } = tournament;
     if (status === "finished")
       return drawRows("end-players", players, you.player, (row) => [row.points, editButton(row)]);
-    const [isOpen, absentees] = [status !== "finishing", absenteesOf(tournament).length];
+    const isOpen = status !== "finishing";
+    const absentees = absenteesOf(tournament).length;
 
-    write("desk-title", isolated(title));
-    write("desk-rule", ruleWords(tournament));
-    write("where", locked ? t("desk.locked") : t("desk.where", { address: isolated(address) }));
+    write("organiser-title", isolated(title));
+    write("organiser-rule", ruleWords(tournament));
+    write("where", locked ? t("organiser.locked") : t("organiser.where", { address: isolated(address) }));
     drawCode(code, `/t/${code}`);
     byId("projector", HTMLAnchorElement).href = `${base}/t/${code}/screen`;
-    write("desk-status", statusWords(tournament));
-    write("lock", t(locked ? "desk.unlock" : "desk.lock"));
-    write("desk-count", t("tournament.players", { count: player_count }));
-    write("clear", t("desk.clear", { count: absentees }));
-    write("desk-own", own ? waitWords(seen, wantsBreak) : "");
-    write("desk-pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
+    write("organiser-status", statusWords(tournament));
+    write("lock", t(locked ? "organiser.unlock" : "organiser.lock"));
+    write("organiser-count", t("tournament.players", { count: player_count }));
+    write("clear", t("organiser.clear", { count: absentees }));
+    write("organiser-own", own ? waitWords(current, wantsBreak) : "");
+    write("organiser-pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
     for (const extra of EXTRA_MINUTES) setUsable(byId(`add-${extra}`), rule.minutes < MAX_MINUTES);
     setUsable(byId("start"), player_count >= 2);
     const hadFocus = document.activeElement?.matches("#start, #end, #clear, #play-too");
     show({
       "start-row": status === "waiting",
       end: status === "playing",
-      "desk-controls": isOpen,
-      "desk-invitation": isOpen,
+      "organiser-controls": isOpen,
+      "organiser-invitation": isOpen,
       "play-too": isOpen && !own && !you.removed,
-      "desk-playing": isOpen && own,
-      "desk-standings": player_count > 0,
-      "desk-empty": player_count === 0,
+      "organiser-playing": isOpen && own,
+      "organiser-standings": player_count > 0,
+      "organiser-empty": player_count === 0,
       clear: absentees > 1,
     });
-    if (hadFocus && document.activeElement?.closest("[hidden]")) byId("desk-status").focus();
-    drawRows("desk-players", players, you.player, (row) => [stateOf(row), row.points, editButton(row)]);
+    if (hadFocus && document.activeElement?.closest("[hidden]")) byId("organiser-status").focus();
+    drawRows("organiser-players", players, you.player, (row) => [stateOf(row), row.points, editButton(row)]);
   }
 }
 
 /** @param {Tournament} tournament */
 function statusWords({ status, player_count, playing_count }) {
-  if (status === "waiting") return t(player_count < 2 ? "desk.needs_players" : "desk.ready");
-  return t(status === "playing" ? "desk.games" : "desk.finishing", { count: Math.ceil(playing_count / 2) });
+  if (status === "waiting") return t(player_count < 2 ? "organiser.needs_players" : "organiser.ready");
+  return t(status === "playing" ? "organiser.games" : "organiser.finishing", { count: Math.ceil(playing_count / 2) });
 }
 
 /** @param {Entrant} player */
 function stateOf({ state }) {
-  return element("span", { class: `state ${state}` }, t(`desk.state.${state}`));
+  return element("span", { class: `state ${state}` }, t(`organiser.state.${state}`));
 }
 
 /** @param {Entrant} player */
 function editButton(player) {
-  const label = t("desk.edit_player", { name: nameOf(player) });
-  return element("button", { type: "button", class: "quiet", "aria-label": label }, t("desk.edit"));
+  const label = t("organiser.edit_player", { name: nameOf(player) });
+  return element("button", { type: "button", class: "quiet", "aria-label": label }, t("organiser.edit"));
 }
 
 /** @param {string} path */

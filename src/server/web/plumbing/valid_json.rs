@@ -12,9 +12,9 @@ use crate::server::input::InputError;
 
 /// A body that is a JSON object, whatever its `Content-Type` says: the Origin check is what keeps
 /// other sites' forms out. An empty body counts as `{}`.
-pub struct Form<T>(pub T);
+pub struct ValidJson<T>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Form<T> {
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for ValidJson<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {

@@ -15,13 +15,13 @@ import { ruleWords } from "../lib/words.js";
  * @param {Room} room
  * @param {import("../lib/session.js").Who} who
  */
-export function drawDoor(room, who) {
+export function drawJoinForm(room, who) {
   const { host, rule } = room;
-  write("door-title", t("door.title", { name: isolated(host.name) }));
-  write("door-rule", ruleWords(room, "o"));
+  write("join-title", t("join.title", { name: isolated(host.name) }));
+  write("join-rule", ruleWords(room, "o"));
   drawNotYou(who);
-  show({ "door-sign-in": who === null });
-  byId("door-picture").replaceChildren(picture(sampleScene(rule.size)));
+  show({ "join-sign-in": who === null });
+  byId("join-picture").replaceChildren(picture(sampleScene(rule.size)));
 }
 
 /**

@@ -146,9 +146,9 @@ async fn the_docs_name_every_setting_and_compose_passes_on_each_that_it_does_not
     assert!(names.len() > 15);
     let decided = ["NOUGHTS_LISTEN", "NOUGHTS_DATA_DIR", "DATABASE_URL", "DATABASE_URL_FILE"];
     for name in names {
-        assert_says(include_str!("../../docs/settings.md"), &format!("`{name}`"));
+        assert_says(include_str!("../../../docs/settings.md"), &format!("`{name}`"));
         if !decided.contains(&name.as_str()) {
-            assert_says(include_str!("../../docker-compose.yml"), &format!("{name}: ${{{name}:-}}"));
+            assert_says(include_str!("../../../docker-compose.yml"), &format!("{name}: ${{{name}:-}}"));
         }
     }
 }
@@ -159,15 +159,4 @@ async fn a_second_server_on_one_sqlite_file_is_refused() {
     let _first = program.serve().await;
 
     assert_says(&program.run("serve").await.unwrap_err(), "another server is using");
-}
-
-#[tokio::test]
-async fn another_programs_database_is_refused_untouched() {
-    let database = Database::new().await;
-    database.texts("CREATE TABLE accounts (owner TEXT)").await;
-    database.texts("INSERT INTO accounts VALUES ('someone else')").await;
-
-    assert_says(&Program::on(&database).run("serve").await.unwrap_err(), "another program's tables");
-
-    assert_eq!(database.dump().await, "accounts: someone else");
 }

@@ -24,13 +24,13 @@ export const headlineOf = (seated) => (seated.room.guest ? headline(standingOf(s
  * @param {SeatedRoom} seated
  * @param {RoomState} state
  */
-export function drawTable(board, seated, state) {
+export function drawRoomView(board, seated, state) {
   const { room } = seated;
   board.show(boardViewOf(seated, state.waiting));
   drawScore({ x: sideOf(seated, "x"), o: sideOf(seated, "o"), draws: room.draws });
   drawHeadline(headlineOf(seated));
   write("detail", state.reaction || detailOf(seated, state));
-  byId("table").classList.toggle("clocked", room.rule.move_seconds !== null);
+  byId("room-view").classList.toggle("clocked", room.rule.move_seconds !== null);
   write(
     "facts",
     facts(
@@ -48,7 +48,8 @@ export function drawTable(board, seated, state) {
  * @param {RoomState} state
  */
 function drawActions(seated, { who, waiting, loss, reaction }) {
-  const [{ you, room }, own] = [seated, markOf(seated)];
+  const { you, room } = seated;
+  const own = markOf(seated);
   const isOutsider = !own && !seated.removed;
   show({
     again: own && room.result,
@@ -92,7 +93,8 @@ function drawActions(seated, { who, waiting, loss, reaction }) {
  * @param {RoomState} state
  */
 function detailOf(seated, { loss }) {
-  const [{ room }, standing] = [seated, standingOf(seated)];
+  const { room } = seated;
+  const standing = standingOf(seated);
   const { own, names } = standing;
   if (loss === "moved" || loss === "signed_out") return t(`loss.${loss}`);
   if (own && playerOf(room, other(own))?.rematch) return t("room.they_ask_again", { name: names[other(own)] });

@@ -1,4 +1,4 @@
-//! Reads that are wanted at the same time go as one query, as saves go as one commit.
+//! Requests that come at the same time go to the database as one statement.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -10,20 +10,20 @@ use tokio::time::timeout;
 use super::{StoreError, StoreResult};
 
 pub const KEYS_PER_READ: usize = 512;
-const LOAD_TIMEOUT: Duration = Duration::from_secs(4);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(4);
 
 type Job<K, V> = (K, oneshot::Sender<StoreResult<Option<V>>>);
 
-/// Runs one query at a time, for whatever keys are waiting, with no timer. So a crowd takes one
+/// Runs one statement at a time, for whatever keys are waiting, with no timer. So a crowd takes one
 /// connection and few round trips, and someone alone waits for nothing.
 ///
 /// Each caller waits for its answer, which bounds the queue.
 #[derive(Clone)]
-pub struct Loader<K, V>(mpsc::UnboundedSender<Job<K, V>>);
+pub struct Batcher<K, V>(mpsc::UnboundedSender<Job<K, V>>);
 
-impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K, V> {
-    /// Starts a task that calls `read` with `source` and at least one key, until the loader is dropped.
-    pub fn start<S, F>(source: S, read: fn(S, Vec<K>) -> F) -> Self
+impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Batcher<K, V> {
+    /// Starts a task that calls `run_batch` with `source` and at least one key, until the batcher is dropped.
+    pub fn start<S, F>(source: S, run_batch: fn(S, Vec<K>) -> F) -> Self
     where
         S: Clone + Send + 'static,
         F: Future<Output = StoreResult<HashMap<K, V>>> + Send + 'static,
@@ -36,7 +36,8 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
                 if jobs.is_empty() {
                     continue;
                 }
-                let found = read(source.clone(), jobs.iter().map(|(key, _)| key.clone()).collect()).await;
+                let found =
+                    run_batch(source.clone(), jobs.iter().map(|(key, _)| key.clone()).collect()).await;
                 for (key, reply) in jobs.drain(..) {
                     let value = found.as_ref().map(|found| found.get(&key).cloned());
                     _ = reply.send(value.map_err(Clone::clone));
@@ -46,10 +47,10 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Loader<K,
         Self(sender)
     }
 
-    /// The value for `key`, from a query that began after this call.
-    pub async fn load(&self, key: K) -> StoreResult<Option<V>> {
+    /// The value for `key`, from a statement that began after this call.
+    pub async fn run(&self, key: K) -> StoreResult<Option<V>> {
         let (reply, answer) = oneshot::channel();
         _ = self.0.send((key, reply));
-        timeout(LOAD_TIMEOUT, answer).await?.unwrap_or(Err(StoreError::Interrupted))
+        timeout(ANSWER_TIMEOUT, answer).await?.unwrap_or(Err(StoreError::Interrupted))
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::AccountId;
-use super::token::Hash;
+use super::AccountId;
+use crate::server::token::Hash;
 
 /// What a browser's cookies prove.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,9 +14,21 @@ pub struct Identity {
     pub cookie: Option<Hash>,
 }
 
+/// What a player's recorded games are found by.
+#[derive(Clone, Copy)]
+pub enum PlayerKey<'a> {
+    Account(&'a AccountId),
+    Cookie(&'a Hash),
+}
+
 impl Identity {
     pub fn of_account(id: &AccountId) -> Self {
         Self { account: Some(id.clone()), cookie: None }
+    }
+
+    /// Whether this is a visitor with no account.
+    pub fn is_guest(&self) -> bool {
+        self.account.is_none() && self.cookie.is_some()
     }
 
     /// Whether `visitor` holds a seat that was taken as `self`. An account's seat does not stay

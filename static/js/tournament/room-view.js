@@ -18,7 +18,7 @@ import { placeWords } from "./words.js";
  * @import { GameState } from "./game.js"
  */
 
-export class Table {
+export class RoomView {
   /** @type {GameState | undefined} */
   #game;
   #clock = new MoveClock();
@@ -46,12 +46,13 @@ export class Table {
 
   /**
    * @param {GameState & { seated: SeatedRoom }} game
-   * @param {YourTournament} seen
+   * @param {YourTournament} current
    * @param {boolean} [wantsBreak]
    */
-  show(game, seen, wantsBreak) {
+  show(game, current, wantsBreak) {
     const { seated, waiting, reaction } = game;
-    const [{ room }, standing] = [seated, standingOf(seated)];
+    const { room } = seated;
+    const standing = standingOf(seated);
     const isNew = room.code !== this.#game?.seated?.room.code;
     this.#game = game;
     this.#board.show(boardViewOf(seated, waiting));
@@ -60,18 +61,18 @@ export class Table {
     drawHeadline(headline(standing));
 
     const outage = room.deadline_extended ? t("clock.extended") : "";
-    const isLast = seen.tournament.status !== "playing";
+    const isLast = current.tournament.status !== "playing";
     const next = isLast ? t("tournament.last_game") : wantsBreak ? t("tournament.break_next") : "";
     // A latecomer has had no wait in which to read the rule.
-    const rule = placeWords(seen) ? "" : boardWords(room.rule.size, room.rule.win_length);
+    const rule = placeWords(current) ? "" : boardWords(room.rule.size, room.rule.win_length);
     write("detail", reaction || endingWords(standing, room.rule.win_length) || outage || next || rule);
     byId("detail").classList.toggle("offer", Boolean(reaction));
-    write("table-place", placeWords(seen));
+    write("room-place", placeWords(current));
     // The result is the room's, and the rank follows it a moment later.
-    byId("table-place").classList.toggle("new", Boolean(room.result) && seen.you.room !== room.code);
+    byId("room-place").classList.toggle("new", Boolean(room.result) && current.you.room !== room.code);
     write("break", t(wantsBreak ? "tournament.no_break" : "tournament.break_after"));
     show({ resign: room.turn, break: !isLast });
-    drawLeaders("table-leaders", seen);
+    drawLeaders("room-leaders", current);
 
     if (!isNew) return;
     // The clock is running, so nothing may stand in front of the board.

@@ -1,0 +1,43 @@
+//! The tokens that move a guest's seat to another browser, in a room or a tournament.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Identity;
+use crate::server::clock::Timestamp;
+use crate::server::token::Hash;
+
+const LIFETIME: Duration = Duration::from_mins(10);
+/// Past this many, the oldest is forgotten.
+const MAX_LINKS: usize = 20;
+
+/// Each token, and when it runs out. Its JSON is stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatLinks(Vec<(Hash, Timestamp)>);
+
+impl SeatLinks {
+    /// Adds a link to the seat that `holder` has. Gives false unless that is a guest: an account signs in instead.
+    #[must_use]
+    pub fn offer(&mut self, holder: &Identity, token: &Hash, now: Timestamp) -> bool {
+        if holder.is_guest() {
+            self.0.push((token.clone(), now + LIFETIME));
+            self.0.drain(..self.0.len().saturating_sub(MAX_LINKS));
+        }
+        holder.is_guest()
+    }
+
+    pub fn accepts(&self, token: &Hash, now: Timestamp) -> bool {
+        self.0.iter().any(|(offered, ends)| offered == token && now < *ends)
+    }
+
+    /// Gives the seat to the visitor's browser, and voids every link to it.
+    pub fn hand_over(&mut self, holder: &mut Identity, visitor: &Identity) {
+        holder.cookie.clone_from(&visitor.cookie);
+        self.0.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

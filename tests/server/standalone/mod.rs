@@ -1,0 +1,7 @@
+//! The binary on its own, with its default database or none. CI's pass on Postgres skips these.
+
+#[cfg(target_os = "linux")]
+mod log;
+mod settings;
+mod signals;
+mod solve;
