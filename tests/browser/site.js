@@ -27,7 +27,6 @@ export class Site {
   log = "";
   port = 0;
   binary = BINARY;
-  #copies = [];
 
   async start(settings = {}) {
     const env = { NOUGHTS_LISTEN: `127.0.0.1:${this.port}`, ...settings };
@@ -53,21 +52,16 @@ export class Site {
 
   async remove() {
     await this.stop("SIGKILL");
-    for (const folder of [this.folder, ...this.#copies]) rmSync(folder, { recursive: true });
+    rmSync(this.folder, { recursive: true });
   }
 
-  /**
-   * A copy of `static/` that a test may edit, and a binary that serves it. A debug build holds the path of that folder,
-   * so the copy's has the same length, and takes its place.
-   */
+  /** A copy of `static/` that a test may edit, and a program that runs the debug build with the copy mounted in its place. */
   copyClient() {
-    const folder = mkdtempSync("/tmp/".padEnd(Buffer.byteLength(STATIC) - 6, "n"));
-    this.#copies.push(folder);
+    const folder = join(this.folder, "static");
     cpSync(STATIC, folder, { recursive: true });
-    const bytes = readFileSync(this.binary);
-    for (let at; (at = bytes.indexOf(STATIC)) >= 0;) bytes.write(folder, at);
-    const binary = join(this.folder, "copy");
-    writeFileSync(binary, bytes, { mode: 0o755 });
+    const binary = join(this.folder, "with-copy");
+    const run = `mount --bind "${folder}" "${STATIC}" && exec "${this.binary}"`;
+    writeFileSync(binary, `#!/bin/sh\nexec unshare --map-root-user --mount sh -c '${run}'\n`, { mode: 0o755 });
     const edit = (path, old, text) =>
       writeFileSync(join(folder, path), readFileSync(join(folder, path), "utf8").replace(old, text));
     return { binary, edit };
