@@ -18,7 +18,7 @@ export class ReverseProxy {
     const certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout privkey.pem -out fullchain.pem";
     execFileSync("openssl", certificate.split(" "), { cwd: site.folder, stdio: "ignore" });
     const server = edit(example("nginx.conf"))
-      .replace("listen 443", `listen 127.0.0.1:${this.port}`)
+      .replaceAll("listen 443", `listen 127.0.0.1:${this.port}`)
       .replaceAll("/etc/ssl/example.org/", "")
       .replace("127.0.0.1:8080", `127.0.0.1:${site.port}`);
     const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
