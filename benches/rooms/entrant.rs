@@ -23,6 +23,9 @@ pub struct Played {
     /// When the room's first state arrived.
     pub had_at: i64,
     pub moves_sent: usize,
+    /// The longest from sending a move to seeing it, in milliseconds.
+    pub slowest_move: i64,
+    pub was_told_of_outage: bool,
     bytes: usize,
 }
 
@@ -52,6 +55,7 @@ async fn play(visitor: Visitor, room: Room, ends_at: i64, mut random: TestRng) -
     let mut socket = visitor.socket(&room).await;
     let (had_at, seat) = (now(), socket.you.as_str().unwrap().to_owned());
     let (mut answered, mut moves_sent) = (None, 0);
+    let (mut sent_at, mut slowest_move, mut was_told_of_outage) = (None, 0, false);
     while socket.room["result"].is_null() {
         let moves: Vec<String> = serde_json::from_value(socket.room["moves"].clone()).unwrap();
         let ply = moves.len();
@@ -66,12 +70,15 @@ async fn play(visitor: Visitor, room: Room, ends_at: i64, mut random: TestRng) -
             let kind = if now() < ends_at { "move" } else { "resign" };
             moves_sent += usize::from(kind == "move");
             socket.send(json!({"type": kind, "square": square, "round": 1, "ply": ply, "id": ply})).await;
+            sent_at = Some(now());
         }
         next_state(&mut socket).await;
+        slowest_move = slowest_move.max(sent_at.take().map_or(0, |at| now() - at));
+        was_told_of_outage |= socket.room["deadline_extended"] == true;
     }
     assert_ne!(socket.room["result"]["cause"], "timeout");
     let id = socket.room["result"]["game"].as_str().unwrap().to_owned();
-    Played { id, had_at, moves_sent, bytes: socket.received }
+    Played { id, had_at, moves_sent, slowest_move, was_told_of_outage, bytes: socket.received }
 }
 
 async fn next_state(socket: &mut Socket) {

@@ -15,6 +15,7 @@ mod plot;
 mod relay;
 mod restart;
 mod scale;
+mod school;
 mod summary;
 mod sweep;
 mod tournament;
@@ -56,6 +57,9 @@ fn main() {
         }
         if wants("distance") {
             distance::run().await;
+        }
+        if wants("school") {
+            school::run().await;
         }
         if wants("sweep") {
             sweep::run().await;

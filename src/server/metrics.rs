@@ -11,6 +11,7 @@ use super::store::Census;
 
 pub struct Metrics {
     pub sockets: Gauge,
+    pub waiting_polls: Gauge,
     pub rooms: Gauge,
     pub tournaments: Gauge,
     pub moves: Counter,
@@ -29,6 +30,7 @@ impl Default for Metrics {
     fn default() -> Self {
         Self {
             sockets: Gauge::default(),
+            waiting_polls: Gauge::default(),
             rooms: Gauge::default(),
             tournaments: Gauge::default(),
             moves: Counter::default(),
@@ -61,6 +63,7 @@ impl Metrics {
     pub fn render(&self) -> String {
         let mut registry = Registry::with_prefix("noughts");
         registry.register("sockets", "Open WebSockets", self.sockets.clone());
+        registry.register("waiting_polls", "Requests that wait for an update", self.waiting_polls.clone());
         registry.register(
             "rooms",
             "Rooms in this server's memory, not all that are open",

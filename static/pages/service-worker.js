@@ -6,8 +6,8 @@ const PATHS = "{{paths}}".split(" ");
 // Sites under other prefixes share this origin's caches.
 const OURS = `${worker.registration.scope} `;
 const CACHE = `${OURS}{{version}}`;
-/** What a proxy answers while the server behind it is stopped. */
-const NO_SERVER = [502, 503, 504];
+/** How long the server has to send a page of which there is a copy. */
+const PATIENCE_MS = 3_000;
 
 worker.addEventListener("install", (event) => {
   const filled = caches.open(CACHE).then((cache) => cache.addAll(PATHS));
@@ -30,9 +30,13 @@ async function takeOver() {
 
 /** @param {Request} request The server's page comes first, so an upgrade or a roll-back shows at once. */
 async function page(request) {
-  const answer = await fetch(request).catch(() => Response.error());
-  if (answer.type !== "error" && !NO_SERVER.includes(answer.status)) return answer;
-  return (await kept(request)) ?? (await kept("./offline")) ?? answer;
+  const fetched = fetch(request).catch(() => Response.error());
+  const copy = await kept(request);
+  /** @type {Promise<Response>} */
+  const tooSlow = new Promise((resolve) => copy && setTimeout(resolve, PATIENCE_MS, copy));
+  const answer = await Promise.race([fetched, tooSlow]);
+  if (answer.type !== "error" && answer.status < 500) return answer;
+  return copy ?? (await kept("./offline")) ?? answer;
 }
 
 /** @param {Request} request An asset's address names its build, so a kept one is never stale. */

@@ -173,7 +173,7 @@ export function setHidden(page, hidden) {
 }
 
 export async function openPreferences(page) {
-  if (await page.locator("#menu").isVisible()) await page.locator("#menu summary").click();
+  if (await page.locator("#menu:not([open])").isVisible()) await page.locator("#menu summary").click();
   await page.locator("[data-opens=preferences]").filter({ visible: true }).click();
 }
 

@@ -82,17 +82,23 @@ for (const prefix of ["", "/games/ttt"]) {
   });
 }
 
-test("a proxy's error page gives way to the kept one", async ({ site, page }) => {
+test("a kept page opens when a proxy answers with any 5xx, and when the network hangs", async ({ site, page }) => {
   await install(page, `${local(site)}/alden`);
   await site.stop();
-  const proxy = createServer((_, response) => response.writeHead(502).end("Bad Gateway"));
+  let status;
+  const proxy = createServer((_, response) => status && response.writeHead(status).end("No"));
   await once(proxy.listen(site.port, "127.0.0.1"), "listening");
 
   try {
-    await page.reload();
+    for (status of [500, 502, 521, 530]) {
+      await page.goto(`${local(site)}/alden`);
+      await play([page], "a1");
+      await page.goto(`${local(site)}/create`);
+      await expect(heading(page)).toHaveText("This page needs a connection");
+    }
+    status = undefined;
+    await page.goto(`${local(site)}/alden`);
     await play([page], "a1");
-    await page.goto(`${local(site)}/create`);
-    await expect(heading(page)).toHaveText("This page needs a connection");
   } finally {
     proxy.close().closeAllConnections();
   }

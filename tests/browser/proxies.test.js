@@ -71,12 +71,3 @@ test("Caddy gives up an idle connection before the site closes it", async ({ sit
 
   await expect.poll(() => network.closers[0]).toBe("client");
 });
-
-test("when a proxy does not pass upgrades, the page says so", async ({ site, reverseProxy, page }) => {
-  await reverseProxy.nginx(site, (text) => text.replace(/proxy_set_header (Upgrade|Connection) .*/g, ""));
-
-  await openRoom(site, page);
-
-  await expect(page.locator("#trouble")).toContainText("a proxy may not pass WebSocket upgrades");
-  expect(site.log).toContain("a proxy must pass on Upgrade");
-});

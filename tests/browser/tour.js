@@ -34,7 +34,6 @@ async function alone(page, visit, look) {
   await submit(page, "join");
   if (await page.locator("#menu").isVisible()) await click(page, "menu");
   await look(page, "menu-and-error");
-  await page.keyboard.press("Escape");
   await openPreferences(page);
   await look(page, "preferences");
   await visit(page, "/learn", "#opening-diagonal .board");
@@ -202,7 +201,11 @@ async function tournament(site, host, guest, visit, look) {
   await look(guest, "tournament-result");
   await lost;
   await visit(guest, path, "#pause.primary", "paused");
-  await look(host, "organiser-playing");
+  await click(host, "pause-all");
+  await shows(host, "#pause-all.primary");
+  await look(host, "organiser-paused");
+  await project("#paused", "projector-paused");
+  await visit(host, path, "#end", "");
   await click(host, "end");
   await click(host, "question-yes");
   await expect(host.locator("#end")).toBeHidden();

@@ -1,4 +1,4 @@
-//! A client that plays at random, reconnects to any server, and writes down every state.
+//! A client that plays at random, reconnects to any server by socket or by polling, and writes down every state.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -36,9 +36,11 @@ impl Arena {
         eventually("the tournament to go on", async || self.results.load(Relaxed) >= goal).await;
     }
 
-    pub fn any_url(&self, random: &mut TestRng) -> String {
+    /// The visitor at any server. One time in three they poll, and then each request goes to the next server.
+    pub fn route(&self, visitor: &Visitor, random: &mut TestRng) -> Visitor {
         let urls = self.urls.lock().unwrap();
-        urls[random.next_u32() as usize % urls.len()].clone()
+        let visitor = visitor.at(&urls[random.next_u32() as usize % urls.len()]);
+        if random.next_u32().is_multiple_of(3) { visitor.polling(&urls) } else { visitor }
     }
 }
 
@@ -80,7 +82,7 @@ pub async fn play(
 ) -> Vec<Sighting> {
     let mut seen = Vec::new();
     while !arena.is_over.load(Relaxed) {
-        if let Ok(socket) = player.at(&arena.any_url(&mut random)).connect(&room).await {
+        if let Ok(socket) = arena.route(&player, &mut random).connect(&room).await {
             stay(socket, &arena, &mut random, &mut seen).await;
         }
         sleep(RECONNECT_PAUSE).await;

@@ -103,3 +103,31 @@ async fn neither_a_visitor_who_hangs_up_nor_a_refused_statement_costs_a_connecti
 
     assert!(relay.connections() <= 4, "{} connections", relay.connections());
 }
+
+#[tokio::test]
+async fn a_class_that_joins_together_shares_its_reads_and_saves() {
+    let (site, relay) = relayed_site("4").await;
+    let cup = site.tournament().await;
+    relay.set_latency(LATENCY);
+    let start = relay.round_trips();
+
+    join_all((0..100).map(async |number| cup.add(&format!("Pupil {number}")).await)).await;
+
+    let round_trips = relay.round_trips() - start;
+    assert!(round_trips < 100, "{round_trips} round trips");
+    assert_eq!(site.database.count("entrants").await, 100);
+}
+
+#[tokio::test]
+async fn a_tournaments_players_are_read_again_only_if_its_version_has_changed() {
+    let site = Site::on(Database::postgres().await, &[]).await;
+    let cup = site.tournament().await;
+    cup.add("Ann").await;
+    let names = async || column(&cup.state().await, "name");
+
+    site.database.texts("UPDATE entrants SET player = replace(player, 'Ann', 'Eve')").await;
+    assert_eq!(names().await, json!(["Ann"]));
+
+    site.database.texts("UPDATE tournaments SET version = version + 1").await;
+    assert_eq!(names().await, json!(["Eve"]));
+}

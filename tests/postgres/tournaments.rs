@@ -133,3 +133,32 @@ async fn the_other_server_finishes_what_a_killed_one_started() {
     let finished = other.until("the end", |state| state["status"] == "finished").await;
     assert_eq!(column(&finished, "points"), json!([3, 0]));
 }
+
+#[tokio::test]
+async fn a_tag_is_good_on_any_server_and_a_poll_there_hears_of_a_change() {
+    let database = Database::postgres().await;
+    let (_servers, [here, there]) = on_two_servers(&database).await;
+    let (projector, path) = (here.stranger(), here.path(""));
+    here.add("Ann").await;
+    let known = projector.poll(&path, &Value::Null).await.unwrap();
+    let projector = projector.at(&there.organiser.url);
+    assert_eq!(projector.poll(&path, &Value::Null).await.unwrap()["tag"], known["tag"]);
+
+    let (heard, _) = tokio::join!(projector.poll(&path, &known), here.add("Bob"));
+
+    assert_eq!(column(&heard.unwrap()["tournament"], "name"), json!(["Ann", "Bob"]));
+}
+
+#[tokio::test]
+async fn an_organiser_on_one_server_has_the_code_honoured_on_another() {
+    let database = Database::postgres().await;
+    let (_servers, [here, there]) = on_two_servers(&database).await;
+    let _organiser = here.connect(&here.organiser).await.unwrap();
+    eventually("the organiser to be known", async || database.count("presence").await == 1).await;
+    let pupil = there.stranger();
+
+    for _ in 0..10 {
+        while verdict(pupil.get("/codes/222222").await) != "429 rate_limited" {}
+        assert_eq!(verdict(there.look(&pupil).await), "ok");
+    }
+}

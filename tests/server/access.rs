@@ -48,6 +48,7 @@ fn routes() -> Vec<(&'static str, Value, ByRole)> {
         ("POST /rooms/{code}/seat-link", Value::Null, [NO, OK, NO, OK, NO, NO]),
         ("POST /rooms/{code}/commands", json!({"type": "ping"}), ANYONE),
         ("GET /rooms/{code}/socket", Value::Null, ["426 upgrade_required"; 6]),
+        ("GET /rooms/{code}/updates", Value::Null, ANYONE),
         ("GET /games", Value::Null, MEMBERS),
         ("GET /games/{id}", Value::Null, ANYONE),
         ("GET /guest/games", Value::Null, ANYONE),

@@ -1,7 +1,7 @@
 //! The limits for one address stop a script, and let in a school.
 
 use futures_util::future::join_all;
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::limits::{read_to_close, send_raw, still_site};
 use crate::support::*;
@@ -9,7 +9,7 @@ use crate::support::*;
 const LIMITED: &str = "429 rate_limited";
 
 #[tokio::test]
-async fn a_room_has_500_spectators_and_an_address_600_sockets() {
+async fn a_room_has_500_spectators_and_an_address_600_who_keep_out_no_player() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let site = still_site().await;
     let Table { room, host, .. } = site.table(3).await;
@@ -21,7 +21,9 @@ async fn a_room_has_500_spectators_and_an_address_600_sockets() {
 
     assert_eq!(verdict(school.connect(&other_room).await), LIMITED);
     assert_eq!(verdict(site.visitor_from("192.0.2.3").connect(&room).await), "409 too_many_spectators");
-    assert_eq!(host.socket(&room).await.play("b2").await, "ok");
+    let known = school.poll(&other_room.path(), &Value::Null).await.unwrap();
+    assert_eq!(verdict(school.poll(&other_room.path(), &known).await), LIMITED);
+    assert_eq!(host.sending("x-forwarded-for", "192.0.2.1").socket(&room).await.play("b2").await, "ok");
 }
 
 #[tokio::test]
@@ -64,21 +66,33 @@ async fn each_rate_for_one_address_holds_at_its_figure() {
 }
 
 #[tokio::test]
-async fn an_address_has_2000_connections() {
+async fn an_address_has_2000_connections_and_the_newest_replaces_the_idlest_but_no_waiting_poll() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let site = Site::with(&["--trusted-proxies=none"]).await;
     site.clock.hold();
+    let table = site.table(3).await;
+    let mut guest = table.guest.polling(&[&site.url]).socket(&table.room).await;
+    site.waiting_polls(1).await;
+    // The server asks for each body, which never comes.
+    let hold = async || {
+        let request =
+            "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\nexpect: 100-continue\r\n\r\n";
+        let mut stream = send_raw(&site, request).await;
+        stream.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
+        stream
+    };
     let mut held = Vec::new();
-    for _ in 0..1_999 {
-        held.push(send_raw(&site, "POST / HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n").await);
+    for _ in 0..2_001 {
+        held.push(hold().await);
     }
 
-    let mut last = send_raw(&site, "GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n").await;
+    assert_eq!(read_to_close(held.remove(0)).await, "");
+    held[0].write_all(b"123456789").await.unwrap();
     let mut status = [0; 12];
-    last.read_exact(&mut status).await.unwrap();
-
-    assert_eq!(&status, b"HTTP/1.1 200");
-    assert_says(&read_to_close(send_raw(&site, "").await).await, "HTTP/1.1 429");
+    held[0].read_exact(&mut status).await.unwrap();
+    assert_eq!(&status, b"HTTP/1.1 405");
+    table.play("b2").await;
+    guest.until(|room| room["turn"] == "o").await;
 }
 
 #[tokio::test]

@@ -149,16 +149,19 @@ async fn a_full_site_turns_newcomers_away_and_its_players_carry_on() {
         let program = Program::on(&database).set("NOUGHTS_MAX_SOCKETS", setting);
         let server = program.serve_after(&format!("ulimit -n {descriptors}")).await;
         let Table { room, host, .. } = Table::new(&program.member(&server, "Host").await, 3).await;
+        let free_room = host.create_room(3).await;
         let mut sockets = Vec::new();
         for _ in 0..places {
-            sockets.push(host.socket(&room).await);
+            sockets.push(server.visitor().socket(&room).await);
         }
 
         assert_eq!(verdict(server.visitor().connect(&room).await), "503 unavailable");
+        assert_eq!(verdict(server.visitor().join(&free_room, "Guest").await), "503 site_full");
+        let mut player = host.socket(&room).await;
         let crowd = join_all((0..200).map(|_| TcpStream::connect(&server.url["http://".len()..]))).await;
-        assert_eq!(sockets[0].play("b2").await, "ok");
+        assert_eq!(player.play("b2").await, "ok");
 
-        drop((crowd, sockets.pop()));
+        drop((crowd, player, sockets.pop()));
         eventually("a free place", async || server.visitor().connect(&room).await.is_ok()).await;
     }
 }

@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each test binary uses a different part")]
 
 mod database;
+mod polling;
 mod process;
 mod relay;
 mod room;

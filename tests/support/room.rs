@@ -16,6 +16,11 @@ impl Room {
     pub fn of(seated: &Value) -> Self {
         Self(seated["room"]["code"].as_str().unwrap().into())
     }
+
+    /// Under the API's prefix.
+    pub fn path(&self) -> String {
+        format!("/rooms/{self}")
+    }
 }
 
 /// One of the API's times, in milliseconds since 1970.

@@ -1,7 +1,7 @@
 use clap::{Args, Command, FromArgMatches};
 use noughts::server::{Clock, Config, Server, Settings};
 
-use super::{Database, MailServer, PASSWORD, Table, Tls, Visitor};
+use super::{Database, MailServer, PASSWORD, Table, Tls, Visitor, eventually};
 
 /// A server in this process, with a clock that the test can move.
 pub struct Site {
@@ -71,6 +71,12 @@ impl Site {
 
     pub async fn table(&self, size: u8) -> Table {
         Table::new(&self.confirmed_host().await, size).await
+    }
+
+    /// Waits until this many polls are waiting.
+    pub async fn waiting_polls(&self, count: usize) {
+        eventually("polls to wait", async || self.metric("noughts_waiting_polls").await == count as f64)
+            .await;
     }
 
     pub async fn metric(&self, name: &str) -> f64 {

@@ -1,13 +1,18 @@
 use futures_util::{SinkExt, StreamExt};
+use tokio::io::DuplexStream;
 use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::Role;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{WebSocketStream, client_async};
+use tokio_util::either::Either;
 
 use super::{Answer, Refusal, Room, Value, Visitor, in_time, json};
 
+type Stream = WebSocketStream<Either<TcpStream, DuplexStream>>;
+
 pub struct Socket {
-    pub stream: WebSocketStream<TcpStream>,
+    pub stream: Stream,
     pub you: Value,
     pub greeted_at: Value,
     /// The newest state that has been read.
@@ -32,6 +37,17 @@ impl Visitor {
 
     /// Opens the socket at a path of the API, and reads nothing.
     pub async fn upgrade(&self, path: &str) -> Answer<Socket> {
+        let stream = if self.polled_urls.is_empty() {
+            self.open_websocket(path).await?
+        } else {
+            let polls = self.start_polling(path.trim_end_matches("/socket")).await?;
+            WebSocketStream::from_raw_socket(Either::Right(polls), Role::Client, None).await
+        };
+        let [you, greeted_at, room, tournament] = Default::default();
+        Ok(Socket { stream, you, greeted_at, room, tournament, received: 0 })
+    }
+
+    async fn open_websocket(&self, path: &str) -> Answer<Stream> {
         let url = format!("{}/api/v1{path}", self.url.replacen("http", "ws", 1));
         let mut request = url.into_client_request().unwrap();
         for (name, value) in self.headers() {
@@ -42,9 +58,7 @@ impl Visitor {
         tcp.set_recv_buffer_size(32 * 1024).and(tcp.set_nodelay(true)).unwrap();
         let address = request.uri().authority().unwrap().as_str().parse().unwrap();
         let tcp = tcp.connect(address).await.map_err(Refusal::silence)?;
-        let (stream, _) = in_time("an upgrade", client_async(request, tcp)).await.map_err(refusal_of)?;
-        let [you, greeted_at, room, tournament] = Default::default();
-        Ok(Socket { stream, you, greeted_at, room, tournament, received: 0 })
+        Ok(in_time("an upgrade", client_async(request, Either::Left(tcp))).await.map_err(refusal_of)?.0)
     }
 
     pub async fn socket(&self, room: &Room) -> Socket {

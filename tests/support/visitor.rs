@@ -40,6 +40,8 @@ pub struct Visitor {
     pub url: String,
     cookies: Arc<Mutex<BTreeMap<String, String>>>,
     headers: Vec<(&'static str, String)>,
+    /// Empty if it has sockets.
+    pub(super) polled_urls: Vec<String>,
 }
 
 impl Visitor {

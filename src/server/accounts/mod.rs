@@ -9,7 +9,7 @@ mod sign_up;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use revocation::Revocations;
+pub use revocation::{Revocations, Watch};
 pub use session::{SESSION_LIFETIME, Session};
 
 use super::clock::Clock;

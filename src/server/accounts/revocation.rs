@@ -1,4 +1,4 @@
-//! Tells a socket when the session behind it ends.
+//! Tells a socket or a poll when the session behind it ends.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};

@@ -134,7 +134,7 @@ pub struct Settings {
     #[arg(value_parser = Setting(EnumValueParser::<Switch>::new()), default_value = "on")]
     pub rate_limits: Checked<Switch>,
 
-    /// Most WebSockets at once; lowered to fit the limit on open files
+    /// WebSockets and waiting polls at which newcomers are refused; lowered to fit the limit on open files
     #[arg(long, env = "NOUGHTS_MAX_SOCKETS", value_name = "COUNT")]
     #[arg(value_parser = Setting(count), default_value = "50000")]
     pub max_sockets: Checked<usize>,

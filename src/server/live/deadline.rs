@@ -52,7 +52,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     pub(super) async fn apply_deadline(&mut self, heard_at: Option<Timestamp>) {
         // A timeout that is sent to a frozen database may be committed when it thaws. So another write goes first.
         let applied = match self.registry.storage.check().await {
-            Ok(()) => self.apply(&Event::Deadline { heard_at }, Instant::now()).await.map(drop),
+            Ok(()) => self.apply(&[Event::Deadline { heard_at }], Instant::now()).await.map(drop),
             Err(error) => Err(Error::Store(error)),
         };
         if let Err(Error::Store(error)) = &applied {

@@ -1,5 +1,6 @@
 //! How the rest of the server talks to a task.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,8 +33,9 @@ pub(super) fn answer<T, R>(reply: oneshot::Sender<Result<T, Error<R>>>, result: 
 
 pub(super) enum Request<M: StateMachine> {
     Get(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
+    Cached(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
     Apply(Arc<Identity>, M::Action, Reply<Arc<Snapshot<M>>, M>),
-    Subscribe(Arc<Identity>, Reply<Subscription<M>, M>),
+    Subscribe(Arc<Identity>, IpAddr, Reply<Subscription<M>, M>),
     Tell(News<M>),
 }
 
@@ -53,8 +55,9 @@ impl<M: StateMachine> Request<M> {
     pub fn visitor(&self) -> Option<&Identity> {
         match self {
             Self::Get(visitor, _)
+            | Self::Cached(visitor, _)
             | Self::Apply(visitor, ..)
-            | Self::Subscribe(visitor, _)
+            | Self::Subscribe(visitor, ..)
             | Self::Tell(News::Heard(visitor)) => Some(visitor),
             Self::Tell(_) => None,
         }
@@ -62,16 +65,18 @@ impl<M: StateMachine> Request<M> {
 
     pub fn is_abandoned(&self) -> bool {
         match self {
-            Self::Get(_, reply) | Self::Apply(_, _, reply) => reply.is_closed(),
-            Self::Subscribe(_, reply) => reply.is_closed(),
+            Self::Get(_, reply) | Self::Cached(_, reply) | Self::Apply(_, _, reply) => reply.is_closed(),
+            Self::Subscribe(_, _, reply) => reply.is_closed(),
             Self::Tell(_) => false,
         }
     }
 
     pub fn fail(self, error: Error<M::Refusal>) {
         match self {
-            Self::Get(_, reply) | Self::Apply(_, _, reply) => answer(reply, Err(error)),
-            Self::Subscribe(_, reply) => answer(reply, Err(error)),
+            Self::Get(_, reply) | Self::Cached(_, reply) | Self::Apply(_, _, reply) => {
+                answer(reply, Err(error))
+            }
+            Self::Subscribe(_, _, reply) => answer(reply, Err(error)),
             Self::Tell(_) => {}
         }
     }
@@ -103,14 +108,23 @@ impl<M: StateMachine> Handle<M> {
         self.call(|reply| Request::Get(visitor.clone(), reply)).await
     }
 
+    /// The task's copy, which may be a moment behind another server's.
+    pub async fn cached(&self, visitor: &Arc<Identity>) -> LiveResult<Arc<Snapshot<M>>, M> {
+        self.call(|reply| Request::Cached(visitor.clone(), reply)).await
+    }
+
     /// The state after `action`, which has been committed.
     pub async fn act(&self, visitor: &Arc<Identity>, action: M::Action) -> LiveResult<Arc<Snapshot<M>>, M> {
         self.call(|reply| Request::Apply(visitor.clone(), action, reply)).await
     }
 
     /// Counts `visitor` as present, and follows the changes. Call [`Self::get`] first, for a fresh copy.
-    pub async fn subscribe(&self, visitor: &Arc<Identity>) -> LiveResult<Subscription<M>, M> {
-        self.call(|reply| Request::Subscribe(visitor.clone(), reply)).await
+    pub async fn subscribe(
+        &self,
+        visitor: &Arc<Identity>,
+        address: IpAddr,
+    ) -> LiveResult<Subscription<M>, M> {
+        self.call(|reply| Request::Subscribe(visitor.clone(), address, reply)).await
     }
 
     async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {
@@ -134,7 +148,7 @@ impl<M: StateMachine> Handle<M> {
     }
 }
 
-/// One socket's presence, which ends when this is dropped.
+/// The presence of one socket or one polling visitor, which ends when this is dropped.
 pub struct Subscription<M: StateMachine> {
     pub seat: M::Seat,
     pub visitor: Arc<Identity>,

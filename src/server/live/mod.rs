@@ -7,10 +7,12 @@ mod handle;
 mod health;
 mod presence;
 mod registry;
+mod save;
 mod sync;
 mod task;
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::ops::Add;
 use std::sync::Arc;
 
@@ -49,10 +51,10 @@ impl Runtime {
 }
 
 /// Rules with no I/O and no clock.
-pub trait StateMachine: Clone + Send + Sync + 'static {
+pub trait StateMachine: Clone + PartialEq + Send + Sync + 'static {
     type Action: Send + Sync;
-    type Refusal: Send + Sync;
-    /// A visitor's place, by which their sockets are counted.
+    type Refusal: Clone + Send + Sync;
+    /// A visitor's place, by which their connections are counted.
     type Seat: Copy + Send + Sync;
     type Presence: Clone
         + Default
@@ -64,27 +66,34 @@ pub trait StateMachine: Clone + Send + Sync + 'static {
     /// What subscribers are told, made once for them all.
     type View: PartialEq + Send + Sync;
 
-    /// Rises by one with each change.
+    /// How many waiting requests the task takes at once. Their actions share one save, after the others are answered.
+    const BATCH: usize;
+
+    /// Rises with each change.
     fn version(&self) -> i64;
     /// When [`Event::Deadline`] is next due, if nobody is heard from.
     fn deadline(&self, presence: &Self::Presence, time: Time) -> Option<Timestamp>;
-    /// From when it waits to hear from the visitor. Their sockets are pinged then, and whatever they send is an
-    /// [`Event::Deadline`] too.
+    /// From when it waits to hear from the visitor. Their sockets are pinged and their polls answered then, and
+    /// whatever they send is an [`Event::Deadline`] too.
     fn awaits(&self, _visitor: &Identity) -> Option<Timestamp> {
         None
     }
     /// Whether that deadline must be kept even while nobody is connected.
     fn runs_unattended(&self) -> bool;
     /// The next version, or `None` if the event is allowed and changes nothing.
-    fn apply(
+    fn apply(&self, event: &Event<Self::Action>, time: Time) -> Result<Option<Self>, Self::Refusal>;
+    /// A further version that follows from the events of one save, as a tournament's pairings do.
+    fn settle(&self, _presence: &Self::Presence, _time: Time) -> Option<Self> {
+        None
+    }
+    /// The seat of a visitor who connects from `address`.
+    fn admit(
         &self,
-        event: &Event<Self::Action>,
+        visitor: &Identity,
+        address: IpAddr,
         presence: &Self::Presence,
-        time: Time,
-    ) -> Result<Option<Self>, Self::Refusal>;
-    /// The seat of a visitor who opens a socket.
-    fn admit(&self, visitor: &Identity, presence: &Self::Presence) -> Result<Self::Seat, Self::Refusal>;
-    fn count_sockets(presence: &mut Self::Presence, seat: Self::Seat, change: i64);
+    ) -> Result<Self::Seat, Self::Refusal>;
+    fn count_connections(presence: &mut Self::Presence, seat: Self::Seat, change: i64);
     fn view(&self, presence: &Self::Presence) -> Self::View;
 }
 
@@ -121,6 +130,7 @@ pub struct Loaded<M: StateMachine> {
     pub read_at: Instant,
 }
 
+#[derive(Clone)]
 pub enum Error<R> {
     NotFound,
     Refused(R),

@@ -4,6 +4,7 @@
 //! save finds that out by losing its compare-and-swap. An answer that saves nothing, such as a
 //! refusal, is given only from a copy that was read after the question came.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -15,19 +16,14 @@ use tracing::Instrument;
 
 use super::deadline::Timing;
 use super::handle::{Handle, Message, News, Request, Snapshot, Subscription, answer};
+use super::save::PendingAction;
 use super::{Error, Event, LiveResult, Loaded, Registry, STALL, StateMachine, Storage};
 use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::store::{Saved, StoreError};
+use crate::server::store::StoreError;
 
 /// Between reads after a save with an unknown outcome, and between tries at a deadline.
 pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// How long the commit of such a save may still be on its way.
-const IN_DOUBT_PERIOD: Duration = Duration::from_secs(10);
-/// The writer waits for no lock, so the task does: this long in all, in pauses that grow.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
-const MIN_BACKOFF: Duration = Duration::from_millis(2);
-const MAX_BACKOFF: Duration = Duration::from_millis(250);
 
 type Inbox<M> = mpsc::UnboundedReceiver<Box<Message<M>>>;
 
@@ -56,12 +52,6 @@ pub async fn run<M: StateMachine, S: Storage<M>>(
     }
 }
 
-enum Attempt {
-    Done,
-    CopyMayBeStale,
-    Conflict,
-}
-
 pub(super) struct Task<M: StateMachine, S: Storage<M>> {
     pub(super) registry: Arc<Registry<M, S>>,
     pub(super) code: Code,
@@ -70,8 +60,8 @@ pub(super) struct Task<M: StateMachine, S: Storage<M>> {
     here: M::Presence,
     elsewhere: M::Presence,
     /// The copy has every change that was committed before this.
-    read_at: Instant,
-    in_doubt_until: Option<Instant>,
+    pub(super) read_at: Instant,
+    pub(super) in_doubt_until: Option<Instant>,
     is_deleted: bool,
     is_held: bool,
     pub(super) timing: Timing,
@@ -98,7 +88,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 
     /// Runs until no handle is left, or the state has been deleted.
     async fn serve(mut self: Box<Self>, first: Box<Message<M>>, inbox: &mut Inbox<M>) {
-        self.handle(first).await;
+        self.handle(first, inbox).await;
         while !self.is_deleted {
             let timer =
                 OptionFuture::from(self.time_to_deadline().map(|span| self.registry.clock.sleep(span)));
@@ -106,7 +96,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             // Not biased, so that no stream of requests can hold off the timer.
             tokio::select! {
                 message = inbox.recv() => match message {
-                    Some(message) => self.handle(message).await,
+                    Some(message) => self.handle(message, inbox).await,
                     None => return,
                 },
                 Some(()) = timer => {
@@ -120,27 +110,40 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         }
     }
 
-    async fn handle(&mut self, message: Box<Message<M>>) {
-        let Message { request, sent_at, arrived, span, handle } = *message;
-        // The task must not end between this message and whatever it has started.
-        let keeper = handle.clone();
-        let handling = async {
-            if let Some(visitor) = request.visitor() {
-                self.hear_from(visitor, arrived).await;
-            }
-            match request {
-                // Its sender has gone or been told `unavailable`, and should not see it happen long after.
-                _ if request.is_abandoned() => {}
-                Request::Get(_, reply) => answer(reply, self.get(sent_at).await),
-                Request::Apply(visitor, action, reply) => {
-                    answer(reply, self.apply(&Event::Action(visitor, action), sent_at).await)
-                }
-                Request::Subscribe(visitor, reply) => answer(reply, self.subscribe(visitor, handle)),
-                Request::Tell(news) => self.hear(news).await,
-            }
-        };
-        handling.instrument(span).await;
+    /// Deals with `first`, and with the rest of a batch if more messages are waiting.
+    async fn handle(&mut self, first: Box<Message<M>>, inbox: &mut Inbox<M>) {
+        // The task must not end between these messages and whatever they have started.
+        let keeper = first.handle.clone();
+        let waiting: Vec<_> = std::iter::from_fn(|| inbox.try_recv().ok()).take(M::BATCH - 1).collect();
+        let mut actions = Vec::new();
+        for message in std::iter::once(first).chain(waiting) {
+            let span = message.span.clone();
+            actions.extend(self.answer(message).instrument(span).await);
+        }
+        self.apply_actions(actions).await;
         self.hold(Some(keeper));
+    }
+
+    /// Answers anything but an action, which it gives back.
+    async fn answer(&mut self, message: Box<Message<M>>) -> Option<(Event<M::Action>, PendingAction<M>)> {
+        let Message { request, sent_at, arrived, span, handle } = *message;
+        if let Some(visitor) = request.visitor() {
+            self.hear_from(visitor, arrived).await;
+        }
+        match request {
+            // Its sender has gone or been told `unavailable`, and should not see it happen long after.
+            _ if request.is_abandoned() => {}
+            Request::Get(_, reply) => answer(reply, self.get(sent_at).await),
+            Request::Cached(_, reply) => answer(reply, Ok(self.current.clone())),
+            Request::Apply(visitor, action, reply) => {
+                return Some((Event::Action(visitor, action), PendingAction { reply, sent_at, span }));
+            }
+            Request::Subscribe(visitor, address, reply) => {
+                answer(reply, self.subscribe(visitor, address, handle))
+            }
+            Request::Tell(news) => self.hear(news).await,
+        }
+        None
     }
 
     /// Stays alive for as long as the state runs unattended.
@@ -154,7 +157,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 
     async fn hear(&mut self, news: News<M>) {
         match news {
-            News::Unsubscribe(seat) => self.count_sockets(seat, -1),
+            News::Unsubscribe(seat) => self.count_connections(seat, -1),
             News::Refresh(loaded) if !self.is_ahead_of(&loaded) => self.refresh(*loaded),
             // An older version was either overtaken, or the database has been put back. Another read tells which.
             News::Refresh(_) | News::MaybeDeleted => drop(self.reload().await),
@@ -169,73 +172,29 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
         Ok(self.current.clone())
     }
 
-    pub(super) async fn apply(
+    fn subscribe(
         &mut self,
-        event: &Event<M::Action>,
-        sent_at: Instant,
-    ) -> LiveResult<Arc<Snapshot<M>>, M> {
-        loop {
-            match self.try_apply(event, sent_at).await? {
-                Attempt::Done => return Ok(self.current.clone()),
-                Attempt::CopyMayBeStale => self.reload().await?,
-                Attempt::Conflict => {
-                    Box::pin(self.resolve_conflict(sent_at)).await.inspect_err(|_| self.note_failure())?
-                }
-            }
-        }
-    }
-
-    async fn try_apply(&mut self, event: &Event<M::Action>, sent_at: Instant) -> LiveResult<Attempt, M> {
-        let time = self.time();
-        let next = match self.current.state.apply(event, &self.current.presence, time) {
-            Ok(Some(next)) => next,
-            _ if self.read_at < sent_at => return Ok(Attempt::CopyMayBeStale),
-            Ok(None) => return Ok(Attempt::Done),
-            Err(refusal) => return Err(Error::Refused(refusal)),
-        };
-        // Save first: a player must never see a move that a crash could take back.
-        let saved = self.registry.storage.save(&self.current.state, &next).await;
-        if saved.is_err() {
-            self.in_doubt_until = Some(Instant::now() + IN_DOUBT_PERIOD);
-            self.note_failure();
-        }
-        match saved? {
-            Saved::Committed => self.publish(next),
-            Saved::Conflict => return Ok(Attempt::Conflict),
-        }
-        Ok(Attempt::Done)
-    }
-
-    /// Reads the version that won. If there is none, the row is locked, and this pauses.
-    async fn resolve_conflict(&mut self, sent_at: Instant) -> LiveResult<(), M> {
-        let version = self.current.state.version();
-        self.reload().await?;
-        if self.current.state.version() == version {
-            if sent_at.elapsed() >= LOCK_TIMEOUT {
-                return Err(StoreError::Locked.into());
-            }
-            sleep(sent_at.elapsed().clamp(MIN_BACKOFF, MAX_BACKOFF)).await;
-        }
-        Ok(())
-    }
-
-    fn subscribe(&mut self, visitor: Arc<Identity>, handle: Handle<M>) -> LiveResult<Subscription<M>, M> {
-        let seat = self.current.state.admit(&visitor, &self.current.presence).map_err(Error::Refused)?;
-        self.count_sockets(seat, 1);
+        visitor: Arc<Identity>,
+        address: IpAddr,
+        handle: Handle<M>,
+    ) -> LiveResult<Subscription<M>, M> {
+        let seat =
+            self.current.state.admit(&visitor, address, &self.current.presence).map_err(Error::Refused)?;
+        self.count_connections(seat, 1);
         Ok(Subscription { seat, visitor, handle, updates: self.published.subscribe() })
     }
 
-    fn count_sockets(&mut self, seat: M::Seat, change: i64) {
-        M::count_sockets(&mut self.here, seat, change);
+    fn count_connections(&mut self, seat: M::Seat, change: i64) {
+        M::count_connections(&mut self.here, seat, change);
         let is_anyone_here = self.here != M::Presence::default();
         self.registry.presence.set(self.code, is_anyone_here.then(|| self.here.clone().into()));
         self.publish(self.current.state.clone());
     }
 
-    async fn reload(&mut self) -> LiveResult<(), M> {
+    pub(super) async fn reload(&mut self) -> LiveResult<(), M> {
         let started = Instant::now();
         let loaded = Box::pin(self.registry.load(self.code)).await;
-        // A move that comes over HTTP has to wait for this read.
+        // Any move that has come meanwhile has had to wait for this read.
         if started.elapsed() > STALL {
             self.note_failure();
         }
@@ -259,12 +218,18 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             self.elsewhere = loaded.elsewhere;
             self.read_at = loaded.read_at;
         }
-        self.publish(loaded.state);
+        if loaded.state != self.current.state || self.presence() != self.current.presence {
+            self.publish(loaded.state);
+        }
+    }
+
+    fn presence(&self) -> M::Presence {
+        self.here.clone() + self.elsewhere.clone()
     }
 
     /// Tells the subscribers, unless they would see no difference.
-    fn publish(&mut self, state: M) {
-        let presence = self.here.clone() + self.elsewhere.clone();
+    pub(super) fn publish(&mut self, state: M) {
+        let presence = self.presence();
         let view = state.view(&presence);
         let is_news = state.version() != self.current.state.version() || view != self.current.view;
         self.current = Arc::new(Snapshot { state, presence, view });
@@ -276,7 +241,7 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
 }
 
 impl<M: StateMachine, S: Storage<M>> Drop for Task<M, S> {
-    /// Only a panic or a deletion leaves sockets counted, or the task held.
+    /// Only a panic or a deletion leaves connections counted, or the task held.
     fn drop(&mut self) {
         if self.here != M::Presence::default() {
             self.registry.presence.set(self.code, None);

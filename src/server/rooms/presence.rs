@@ -1,11 +1,11 @@
-//! Who has a socket open to a room.
+//! Who is connected to a room.
 
 use std::ops::Add;
 
 use super::ByMark;
 use crate::server::store::{PresenceRow, RoomPresenceRow};
 
-/// How many sockets are open.
+/// How many sockets and polling visitors there are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Presence {
     pub players: ByMark<i64>,

@@ -1,5 +1,6 @@
 //! What makes a room [`live`](crate::server::live): its rules and its rows, as a task takes them.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use prometheus_client::metrics::counter::Counter;
@@ -29,6 +30,9 @@ impl StateMachine for Room {
     /// The `state` message.
     type View = String;
 
+    /// Each move is judged by when it arrived, so requests keep their order.
+    const BATCH: usize = 1;
+
     fn version(&self) -> i64 {
         self.version
     }
@@ -45,18 +49,18 @@ impl StateMachine for Room {
         self.deadline.is_some()
     }
 
-    fn apply(&self, event: &Event<Action>, _: &Presence, time: Time) -> Result<Option<Self>, Refusal> {
+    fn apply(&self, event: &Event<Action>, time: Time) -> Result<Option<Self>, Refusal> {
         self.step(event, time, new_id)
     }
 
-    fn admit(&self, visitor: &Identity, presence: &Presence) -> Result<Option<Mark>, Refusal> {
+    fn admit(&self, visitor: &Identity, _: IpAddr, presence: &Presence) -> Result<Option<Mark>, Refusal> {
         match self.mark_of(visitor) {
             None if presence.spectators >= MAX_SPECTATORS => Err(Refusal::TooManySpectators),
             seat => Ok(seat),
         }
     }
 
-    fn count_sockets(presence: &mut Presence, seat: Option<Mark>, change: i64) {
+    fn count_connections(presence: &mut Presence, seat: Option<Mark>, change: i64) {
         match seat {
             Some(mark) => presence.players[mark] += change,
             None => presence.spectators += change,

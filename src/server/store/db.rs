@@ -10,6 +10,7 @@ use tokio::time::timeout;
 
 use super::admission::Permit;
 use super::sql::{Param, Sql};
+use super::write_queue::{Turn, WriteQueue};
 use super::{StoreError, StoreResult};
 
 /// How long a statement may go unanswered, from when it is sent, before its connection is given up.
@@ -32,9 +33,9 @@ impl<'r, R: sqlx::Row, T: FromRow<'r, R>> FromRow<'r, R> for Decoded<T> {
 /// What a pool has lent. It goes back when it is dropped, and sqlx then rolls back an unfinished transaction.
 pub enum Lent {
     Postgres(PoolConnection<Postgres>),
-    Sqlite(PoolConnection<Sqlite>),
+    Sqlite(PoolConnection<Sqlite>, WriteQueue),
     PostgresTransaction(Transaction<'static, Postgres>),
-    SqliteTransaction(Transaction<'static, Sqlite>),
+    SqliteTransaction(Transaction<'static, Sqlite>, Turn),
 }
 
 pub enum Connection<'a> {
@@ -80,9 +81,9 @@ impl Db {
     pub fn connection(&mut self) -> Connection<'_> {
         match &mut self.lent {
             Lent::Postgres(connection) => Connection::Postgres(connection),
-            Lent::Sqlite(connection) => Connection::Sqlite(connection),
+            Lent::Sqlite(connection, _) => Connection::Sqlite(connection),
             Lent::PostgresTransaction(transaction) => Connection::Postgres(transaction),
-            Lent::SqliteTransaction(transaction) => Connection::Sqlite(transaction),
+            Lent::SqliteTransaction(transaction, _) => Connection::Sqlite(transaction),
         }
     }
 
@@ -105,6 +106,7 @@ impl Db {
 
     /// Runs a statement, and gives the number of rows that it changed.
     pub async fn execute(&mut self, sql: Sql<'_>) -> StoreResult<u64> {
+        let _turn = self.turn_for(&sql).await?;
         let answer = run!(self, sql, sqlx::query, |query, on| query
             .execute(on)
             .await
@@ -113,6 +115,7 @@ impl Db {
     }
 
     pub async fn all<T: Row>(&mut self, sql: Sql<'_>) -> StoreResult<Vec<T>> {
+        let _turn = self.turn_for(&sql).await?;
         let answer = run!(self, sql, sqlx::query_as, |query, on| query.fetch_all(on).await);
         self.check(answer)
     }
@@ -137,8 +140,10 @@ impl Db {
     pub async fn commit(self) -> StoreResult<()> {
         match self.lent {
             Lent::PostgresTransaction(transaction) => Ok(timeout(self.timeout, transaction.commit()).await??),
-            Lent::SqliteTransaction(transaction) => Ok(timeout(self.timeout, transaction.commit()).await??),
-            Lent::Postgres(_) | Lent::Sqlite(_) => Ok(()),
+            Lent::SqliteTransaction(transaction, _turn) => {
+                Ok(timeout(self.timeout, transaction.commit()).await??)
+            }
+            Lent::Postgres(_) | Lent::Sqlite(..) => Ok(()),
         }
     }
 
@@ -146,6 +151,16 @@ impl Db {
     pub fn close_on_drop(&mut self) {
         if let Lent::Postgres(connection) = &mut self.lent {
             connection.close_on_drop();
+        }
+    }
+
+    /// Waits for SQLite's other writers if this statement writes. A transaction has its turn already.
+    async fn turn_for(&mut self, sql: &Sql<'_>) -> StoreResult<Option<Turn>> {
+        match &mut self.lent {
+            Lent::Sqlite(_, queue) if !sql.text.trim_start().starts_with("SELECT") => {
+                queue.wait_for_turn().await.map(Some)
+            }
+            _ => Ok(None),
         }
     }
 

@@ -177,7 +177,7 @@ impl Feed {
     async fn connect(&self) -> StoreResult<Source> {
         match &self.store.pool {
             Pool::Postgres(pool) => timeout(HEARTBEAT * 2, listen(pool)).await?,
-            Pool::Sqlite(_) => {
+            Pool::Sqlite(..) => {
                 let newest = sql!("SELECT COALESCE(MAX(number), 0) FROM notices");
                 Ok(Source::Table { last_seen: self.store.priority_db().await?.number(newest).await? })
             }

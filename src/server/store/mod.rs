@@ -33,6 +33,7 @@ mod tournament_saves;
 mod tournaments;
 mod transaction;
 mod transfer;
+mod write_queue;
 mod writer;
 
 use std::ops::Deref;
@@ -56,7 +57,8 @@ pub use rate_counters::RateCounter;
 pub use rooms::{FoundRoom, PairingColumns, RoomRow, RoomSet, SeatsRow};
 pub use sessions::SessionRow;
 pub use sign_ups::{ConfirmLink, Link};
-pub use tournaments::{EntrantRow, FoundTournament, StoredTournament, TournamentRow};
+pub use tournament_saves::TournamentSwap;
+pub use tournaments::{EntrantRow, Entrants, FoundTournament, StoredTournament, TournamentRow};
 pub use transaction::Transaction;
 pub use transfer::TransferError;
 pub use writer::{Save, Saved, Writer};
@@ -175,7 +177,7 @@ impl Store {
             if taken < size {
                 return Ok(total);
             }
-            // SQLite has no queue of writers: each tries again later, and must then find the lock free.
+            // SQLite's writers in another process are in no queue: each tries again later, and must find the lock free.
             sleep(started.elapsed()).await;
         }
     }

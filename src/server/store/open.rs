@@ -10,6 +10,7 @@ use super::database::create_privately;
 use super::db::Db;
 use super::pool::Pool;
 use super::schema::Schema;
+use super::write_queue::WriteQueue;
 use super::{Database, Inner, OpenError, Store, StoreResult};
 use crate::server::token::new_id;
 
@@ -71,34 +72,32 @@ impl Store {
         prepare: impl AsyncFnOnce(&mut Db) -> Result<u32, OpenError>,
     ) -> Result<Self, OpenError> {
         let explained = |error: OpenError| error.explained(database);
-        let (primary, mut db) = connect(database, retry_for).await.map_err(explained)?;
-        Ok(Self::new(database, primary, prepare(&mut db).await.map_err(explained)?))
-    }
-
-    fn new(database: &Database, primary: Pool, shared_connections: u32) -> Self {
-        Self(Arc::new(Inner {
+        let queue = WriteQueue::default();
+        let primary = Pool::single(database, queue.clone());
+        let mut db = connect(database, &primary, retry_for).await.map_err(explained)?;
+        let shared_connections = prepare(&mut db).await.map_err(explained)?;
+        Ok(Self(Arc::new(Inner {
             primary,
-            pool: Pool::shared(database, shared_connections),
+            pool: Pool::shared(database, shared_connections, queue),
             // One is kept back for the reads that serve everyone.
             gate: Gate::new((shared_connections as usize - 1).max(1)),
             batch_lock: Default::default(),
             closed: Default::default(),
             server_id: new_id(),
             feed: Default::default(),
-        }))
+        })))
     }
 }
 
 /// Opens the first connection, trying for up to `retry_for` while Postgres is not up yet.
-async fn connect(database: &Database, retry_for: Duration) -> Result<(Pool, Db), OpenError> {
+async fn connect(database: &Database, pool: &Pool, retry_for: Duration) -> Result<Db, OpenError> {
     if let Database::Sqlite(path) = database {
         create_privately(path).map_err(|source| OpenError::File { path: path.clone(), source })?;
     }
-    let pool = Pool::single(database);
     let give_up_at = Instant::now() + retry_for;
     loop {
         match pool.acquire(Permit::default()).await {
-            Ok(db) => return Ok((pool, db)),
+            Ok(db) => return Ok(db),
             Err(error) if error.is_transient() && Instant::now() < give_up_at => {
                 tracing::warn!("waiting for {database}: {error}");
                 sleep(Duration::from_secs(1)).await;

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::admission::Permit;
 use super::db::{Db, Lent, STATEMENT_TIMEOUT};
+use super::write_queue::WriteQueue;
 use super::{Database, StoreError, StoreResult};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -28,25 +29,27 @@ const SHARED_BUSY_TIMEOUT: Duration = Duration::from_millis(2_500);
 #[derive(Clone)]
 pub enum Pool {
     Postgres(PgPool),
-    Sqlite(SqlitePool),
+    Sqlite(SqlitePool, WriteQueue),
 }
 
 impl Pool {
     /// One connection, on which the database lets a statement take as long as it needs.
-    pub fn single(database: &Database) -> Self {
+    pub fn single(database: &Database, queue: WriteQueue) -> Self {
         match database {
             Database::Postgres(options) => Self::postgres(1, postgres_options(options)),
-            Database::Sqlite(path) => Self::sqlite(1, path, STATEMENT_TIMEOUT),
+            Database::Sqlite(path) => Self::Sqlite(sqlite_pool(1, path, STATEMENT_TIMEOUT), queue),
         }
     }
 
     /// Connections for short statements.
-    pub fn shared(database: &Database, size: u32) -> Self {
+    pub fn shared(database: &Database, size: u32, queue: WriteQueue) -> Self {
         match database {
             Database::Postgres(options) => {
                 Self::postgres(size, postgres_options(options).options(SHARED_SESSION_SETTINGS))
             }
-            Database::Sqlite(path) => Self::sqlite(size, path, SHARED_BUSY_TIMEOUT),
+            // A lone write waits for its turn on a connection, and a transaction before it takes one. With some to
+            // spare, the first kind cannot leave the second with none.
+            Database::Sqlite(path) => Self::Sqlite(sqlite_pool(2 * size, path, SHARED_BUSY_TIMEOUT), queue),
         }
     }
 
@@ -72,20 +75,10 @@ impl Pool {
         Self::Postgres(pool.connect_lazy_with(options))
     }
 
-    fn sqlite(size: u32, path: &Path, busy_timeout: Duration) -> Self {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .synchronous(SqliteSynchronous::Full)
-            .pragma("secure_delete", "FAST")
-            .busy_timeout(busy_timeout)
-            .disable_statement_logging();
-        Self::Sqlite(pool_of(size).test_before_acquire(false).connect_lazy_with(options))
-    }
-
     pub async fn acquire(&self, permit: Permit) -> StoreResult<Db> {
         let lent = match self {
             Self::Postgres(pool) => Lent::Postgres(hedged(pool, async |pool| pool.acquire().await).await?),
-            Self::Sqlite(pool) => Lent::Sqlite(pool.acquire().await?),
+            Self::Sqlite(pool, queue) => Lent::Sqlite(pool.acquire().await?, queue.clone()),
         };
         Ok(Db::new(lent, permit))
     }
@@ -95,8 +88,11 @@ impl Pool {
             Self::Postgres(pool) => {
                 Lent::PostgresTransaction(hedged(pool, async |pool| pool.begin().await).await?)
             }
-            // A deferred transaction that reads and then writes would fail instead of waiting.
-            Self::Sqlite(pool) => Lent::SqliteTransaction(pool.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Sqlite(pool, queue) => {
+                let turn = queue.wait_for_turn().await?;
+                // A deferred transaction that reads and then writes would fail instead of waiting.
+                Lent::SqliteTransaction(pool.begin_with("BEGIN IMMEDIATE").await?, turn)
+            }
         };
         Ok(Db::new(lent, permit))
     }
@@ -113,13 +109,23 @@ impl Pool {
     pub async fn close(&self) {
         match self {
             Self::Postgres(pool) => pool.close().await,
-            Self::Sqlite(pool) => pool.close().await,
+            Self::Sqlite(pool, _) => pool.close().await,
         }
     }
 }
 
 pub fn pool_of<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
     PoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_TIMEOUT)
+}
+
+fn sqlite_pool(size: u32, path: &Path, busy_timeout: Duration) -> SqlitePool {
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("secure_delete", "FAST")
+        .busy_timeout(busy_timeout)
+        .disable_statement_logging();
+    pool_of(size).test_before_acquire(false).connect_lazy_with(options)
 }
 
 fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {

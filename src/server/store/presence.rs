@@ -7,7 +7,7 @@ use super::{Notice, Store, StoreResult};
 use crate::server::clock::Timestamp;
 use crate::server::input::Code;
 
-/// A row of `presence`: one server's sockets to one room or tournament.
+/// A row of `presence`: one server's connections to one room or tournament.
 #[derive(Clone)]
 pub enum PresenceRow {
     Room(RoomPresenceRow),
@@ -25,17 +25,21 @@ pub struct RoomPresenceRow {
 pub struct TournamentPresenceRow {
     /// The numbers of the players who are connected, between spaces.
     pub players: String,
+    /// The addresses that they and the organiser are connected from, between spaces.
+    pub addresses: String,
     pub spectators: i64,
 }
 
 impl PresenceRow {
-    /// The columns `host`, `guest`, `spectators` and `players`.
-    fn params(&self) -> [Param<'_>; 4] {
-        let (host, guest, spectators, players) = match self {
-            Self::Room(room) => (room.host, room.guest, room.spectators, ""),
-            Self::Tournament(tournament) => (0, 0, tournament.spectators, tournament.players.as_str()),
+    /// The columns `host`, `guest`, `spectators`, `players` and `addresses`.
+    fn params(&self) -> [Param<'_>; 5] {
+        let (counts, lists) = match self {
+            Self::Room(row) => ([row.host, row.guest, row.spectators], ["", ""]),
+            Self::Tournament(row) => ([0, 0, row.spectators], [row.players.as_str(), row.addresses.as_str()]),
         };
-        [Param::Integer(host), Param::Integer(guest), Param::Integer(spectators), players.to_param()]
+        let [host, guest, spectators] = counts.map(Param::Integer);
+        let [players, addresses] = lists.map(str::to_param);
+        [host, guest, spectators, players, addresses]
     }
 }
 
@@ -66,7 +70,7 @@ impl Store {
         self.commit_and_announce(tx, if removed > 0 { &[Notice::Anything] } else { &[] }).await
     }
 
-    /// Records this server's sockets to each code, or that it has none, and tells the other servers.
+    /// Records this server's connections to each code, or that it has none, and tells the other servers.
     pub async fn set_presence(&self, rows: &[(Code, Option<PresenceRow>)]) -> StoreResult<()> {
         let mut tx = self.priority_begin().await?;
         let delete = sql!("DELETE FROM presence WHERE server_id = $1 AND code IN ({list})", self.server_id);
@@ -79,9 +83,8 @@ impl Store {
             values.extend(row.params());
         }
         if !values.is_empty() {
-            let insert =
-                "INSERT INTO presence (code, server_id, host, guest, spectators, players) VALUES {rows}";
-            tx.execute(sql!(insert).rows(6, values)).await?;
+            let insert = "INSERT INTO presence (code, server_id, host, guest, spectators, players, addresses) VALUES {rows}";
+            tx.execute(sql!(insert).rows(7, values)).await?;
         }
         let notices: Vec<_> = rows.iter().map(|&(code, _)| Notice::Changed(code)).collect();
         tx.announce(&self.feed.origin(), &notices).await?;

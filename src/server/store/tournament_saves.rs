@@ -1,16 +1,86 @@
-//! The steps of the transaction that writes a tournament's next version.
+//! Writing a tournament's next version, alone or as a step of a transaction.
 
+use super::db::Db;
+use super::feed::CHANNEL;
 use super::rooms::change_notices;
 use super::sql::{ToParam, json_array};
-use super::{EntrantRow, FoundTournament, Notice, StoreResult, TournamentRow, Transaction};
+use super::{
+    EntrantRow, Entrants, FoundTournament, Notice, Saved, Store, StoreResult, TournamentRow, Transaction,
+};
 use crate::server::domain::AccountId;
 use crate::server::input::Code;
+
+/// A tournament's next version, with the entrants that have changed.
+pub struct TournamentSwap {
+    /// Nothing is written unless the database still holds this version.
+    pub from_version: i64,
+    pub row: TournamentRow,
+    pub entrants: Vec<EntrantRow>,
+}
+
+impl Store {
+    /// Commits the swap, and tells the other servers.
+    pub async fn swap_tournament(&self, swap: &TournamentSwap) -> StoreResult<Saved> {
+        let mut db = if self.is_postgres() { self.db().await? } else { self.begin().await? };
+        let saved = self.write_swap(&mut db, swap).await?;
+        db.commit().await.map(|()| saved)
+    }
+
+    /// On Postgres this is one statement, so one round trip. On SQLite it needs a transaction.
+    async fn write_swap(&self, db: &mut Db, swap: &TournamentSwap) -> StoreResult<Saved> {
+        let TournamentSwap { from_version, row, entrants } = swap;
+        let TournamentRow { code, version, status, settings, changed_at, expires_at, organiser_id, .. } = row;
+        let entrants = json_array(entrants.iter());
+        let notice = format!("{} {}", self.feed.origin(), Notice::Changed(*code));
+        let statement = |text: String| {
+            sql!(
+                text,
+                entrants,
+                *code,
+                *from_version,
+                *version,
+                *status,
+                *settings,
+                *changed_at,
+                *expires_at,
+                *organiser_id,
+                CHANNEL,
+                notice
+            )
+        };
+
+        let update = "UPDATE tournaments SET version = $4, status = $5, settings = $6, changed_at = $7, expires_at = $8,
+                          organiser_id = $9
+                      WHERE code = $2 AND version = $3 AND status <> 'deleted'";
+        let upsert = |condition| {
+            let insert = self.insert_from_json(
+                "entrants",
+                "id, tournament, number, account_id, cookie, name, room, player",
+            );
+            format!(
+                "{insert} WHERE {condition} ON CONFLICT (tournament, number) DO UPDATE SET id = excluded.id,
+                    account_id = excluded.account_id, cookie = excluded.cookie, name = excluded.name,
+                    room = excluded.room, player = excluded.player"
+            )
+        };
+        let swapped = if self.is_postgres() {
+            let upsert = upsert("EXISTS (SELECT FROM swapped)");
+            let both = format!("WITH swapped AS ({update} RETURNING code), saved AS ({upsert})");
+            db.execute(statement(format!("{both} SELECT pg_notify($10, $11) FROM swapped"))).await?
+        } else {
+            let swapped = db.execute(statement(update.to_owned())).await?;
+            db.execute(statement(upsert(if swapped > 0 { "TRUE" } else { "FALSE" }))).await?;
+            swapped
+        };
+        Ok(if swapped > 0 { Saved::Committed } else { Saved::Conflict })
+    }
+}
 
 impl Transaction<'_> {
     pub async fn lock_tournament(&mut self, code: Code) -> StoreResult<Option<FoundTournament>> {
         let lock = self.store.locking("SELECT code FROM tournaments WHERE code = $1", "NO KEY UPDATE");
         self.db.texts(sql!(lock, code)).await?;
-        self.db.optional(self.store.tournaments_query(&[code])).await
+        self.db.optional(self.store.tournaments_query(&[code], Entrants::Read)).await
     }
 
     pub async fn count_unfinished_tournaments(&mut self, organiser: &AccountId) -> StoreResult<i64> {
@@ -39,30 +109,9 @@ impl Transaction<'_> {
         Ok(self.db.execute(insert).await? > 0)
     }
 
-    /// Replaces the version before `row`'s, and the entrants that have changed. Gives false if the
-    /// database no longer holds that version.
-    pub async fn swap_tournament(
-        &mut self,
-        row: &TournamentRow,
-        entrants: &[EntrantRow],
-    ) -> StoreResult<bool> {
-        let swap = "UPDATE tournaments SET version = $2, status = $3, settings = $4, changed_at = $5, expires_at = $6,
-                        organiser_id = $7
-                    WHERE code = $1 AND version = $2 - 1 AND status <> 'deleted'";
-        let TournamentRow { code, version, status, settings, changed_at, expires_at, organiser_id, .. } = row;
-        let swap = sql!(swap, code, version, status, settings, changed_at, expires_at, organiser_id);
-        if self.db.execute(swap).await? == 0 {
-            return Ok(false);
-        }
-        if !entrants.is_empty() {
-            let columns = "id, tournament, number, account_id, cookie, name, room, player";
-            // Without a `WHERE`, SQLite would read `ON` as part of a join.
-            let upsert = self.store.insert_from_json("entrants", columns)
-                + " WHERE TRUE ON CONFLICT (id) DO UPDATE SET account_id = excluded.account_id,
-                    cookie = excluded.cookie, name = excluded.name, room = excluded.room, player = excluded.player";
-            self.db.execute(sql!(upsert, json_array(entrants.iter()))).await?;
-        }
-        Ok(true)
+    /// The other servers are told when this commits.
+    pub async fn swap_tournament(&mut self, swap: &TournamentSwap) -> StoreResult<Saved> {
+        self.store.write_swap(&mut self.db, swap).await
     }
 
     /// Gives these entrants' games the names that they now have.
@@ -80,14 +129,6 @@ impl Transaction<'_> {
     /// Has every server read the tournament again when this commits.
     pub fn announce_tournament(&mut self, code: Code) {
         self.notices.push(Notice::Changed(code));
-    }
-
-    /// As [`Self::announce_tournament`], but for a change that this server's task has made, and so knows of.
-    pub async fn announce_tournament_elsewhere(&mut self, code: Code) -> StoreResult<()> {
-        if !self.store.is_postgres() {
-            return Ok(());
-        }
-        self.db.announce(&self.store.feed.origin(), &[Notice::Changed(code)]).await
     }
 
     /// As [`Self::announce_tournament`], for each unfinished one that the account runs.

@@ -53,9 +53,16 @@ pub struct FoundTournament {
     pub code: Code,
     #[sqlx(flatten)]
     pub stored: Decoded<StoredTournament>,
-    /// The sockets that other servers have open to it.
+    /// Who is connected to it through other servers.
     #[sqlx(flatten)]
     pub elsewhere: TournamentPresenceRow,
+}
+
+/// Whether a tournament is read with its entrants, or as if it had none.
+#[derive(Clone, Copy)]
+pub enum Entrants {
+    Read,
+    Omit,
 }
 
 /// A game that its tournament takes to be in play, but that has ended, or that has stood still.
@@ -71,24 +78,39 @@ pub struct StoppedGame {
 impl Store {
     /// Those of `codes` that exist, for one visitor.
     pub async fn list_tournaments(&self, codes: &[Code]) -> StoreResult<Vec<FoundTournament>> {
-        self.db().await?.all(self.tournaments_query(codes)).await
+        self.db().await?.all(self.tournaments_query(codes, Entrants::Read)).await
     }
 
     /// Those of `codes` that exist, for the tournaments' tasks. This goes ahead of visitors' own queries.
-    pub async fn load_tournaments(&self, codes: &[Code]) -> StoreResult<Vec<FoundTournament>> {
-        self.priority_db().await?.all(self.tournaments_query(codes)).await
+    pub async fn load_tournaments(
+        &self,
+        codes: &[Code],
+        entrants: Entrants,
+    ) -> StoreResult<Vec<FoundTournament>> {
+        if codes.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.priority_db().await?.all(self.tournaments_query(codes, entrants)).await
     }
 
     /// One statement, so that a tournament and its entrants are of one version.
-    pub(super) fn tournaments_query<'a>(&'a self, codes: &'a [Code]) -> Sql<'a> {
-        let query = "
-            SELECT tournaments.*, COALESCE((SELECT name FROM accounts WHERE id = organiser_id), '') AS organiser_name,
-                (SELECT '[' || COALESCE(string_agg(player, ',' ORDER BY number), '') || ']'
-                 FROM entrants WHERE tournament = tournaments.code) AS entrants,
+    pub(super) fn tournaments_query<'a>(&'a self, codes: &'a [Code], entrants: Entrants) -> Sql<'a> {
+        let entrants = match entrants {
+            Entrants::Read => {
+                "SELECT '[' || COALESCE(string_agg(player, ',' ORDER BY number), '') || ']'
+                 FROM entrants WHERE tournament = tournaments.code"
+            }
+            Entrants::Omit => "SELECT '[]'",
+        };
+        let query = format!(
+            "SELECT tournaments.*, COALESCE((SELECT name FROM accounts WHERE id = organiser_id), '') AS organiser_name,
+                ({entrants}) AS entrants,
                 CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators,
-                COALESCE(string_agg(players, ' '), '') AS players
+                COALESCE(string_agg(players, ' '), '') AS players,
+                COALESCE(string_agg(addresses, ' '), '') AS addresses
             FROM tournaments LEFT JOIN presence ON presence.code = tournaments.code AND server_id <> $1
-            WHERE tournaments.code IN ({list}) AND status <> 'deleted' GROUP BY tournaments.code";
+            WHERE tournaments.code IN ({{list}}) AND status <> 'deleted' GROUP BY tournaments.code"
+        );
         sql!(query, self.server_id).list(codes.iter().map(Code::to_param))
     }
 
@@ -129,12 +151,5 @@ impl Store {
                 AND NOT COALESCE((SELECT clock_runs AND changed_at > $1 FROM rooms WHERE code = room), FALSE)";
         let query = sql!(query, idle_since).list(tournaments.iter().map(Code::to_param));
         self.priority_db().await?.all(query).await
-    }
-
-    /// `room` or `tournament`, if the code is in use.
-    pub async fn kind_of_code(&self, code: Code) -> StoreResult<Option<String>> {
-        let query = "SELECT 'room' FROM rooms WHERE code = $1
-                     UNION ALL SELECT 'tournament' FROM tournaments WHERE code = $1 AND status <> 'deleted'";
-        Ok(self.db().await?.texts(sql!(query, code)).await?.pop())
     }
 }

@@ -19,6 +19,7 @@ impl Tournament {
         let Some(step) = self.missed_clock_step(time) else { return };
         self.started_at = self.started_at.map(|at| step.translate(at));
         self.ends_at = self.ends_at.map(|at| step.translate(at));
+        self.paused_at = self.paused_at.map(|at| step.translate(at));
         for number in 0..self.players.len() {
             let player = self.player_mut(number);
             player.free_at = step.translate(player.free_at);

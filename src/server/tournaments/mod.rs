@@ -4,6 +4,8 @@
 
 mod attendance;
 mod clock_step;
+mod copies;
+mod countdown;
 pub mod moderation;
 mod names;
 mod pairing;
@@ -20,7 +22,7 @@ mod storage;
 mod stored;
 mod view;
 
-pub use attendance::Seat;
+pub use attendance::Attendee;
 pub use protocol::{Command, Refusal, TournamentMessage};
 pub use service::{CodeKind, CreateError, Tournaments};
 pub use settings::{Minutes, Names, Settings, move_allowance};

@@ -10,7 +10,7 @@ use crate::server::domain::{Identity, SeatLinks};
 use crate::server::input::{Code, Likeness, Name};
 use crate::server::rooms::Entrant;
 
-/// A player's place in the order of joining, from 0. Nobody else ever gets it.
+/// A player's place in the order of joining, from 0. It passes to someone else only if no game refers to it.
 pub type Number = usize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +63,11 @@ impl Player {
 
     pub fn points(&self) -> u32 {
         3 * self.count(Score::Win) + self.count(Score::Draw)
+    }
+
+    /// Whether they are playing, or have a recorded game.
+    pub fn has_rooms(&self) -> bool {
+        self.game.is_some() || !self.played.is_empty()
     }
 
     /// One for each game, oldest first.

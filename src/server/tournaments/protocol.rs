@@ -16,7 +16,9 @@ pub enum Command {
     Start,
     /// Stops the pairing. The games in play go on, and count.
     End,
-    /// Sets the whole length, counted from the start.
+    /// Stops the pairing and the countdown, or starts them again. The games in play go on.
+    PauseAll { paused: bool },
+    /// Sets the whole length, counted from the start and without pauses.
     SetMinutes {
         #[schema(minimum = 1, maximum = 120)]
         minutes: i64,
@@ -55,6 +57,8 @@ pub enum Refusal {
     TournamentFull,
     #[error("The organiser has locked this tournament. Ask them to let you in.")]
     TournamentLocked,
+    #[error("This tournament has not started yet.")]
+    NotStarted,
     #[error("This tournament is over.")]
     TournamentOver,
     #[error("This tournament has ended. Only its organiser and its players can still see it.")]

@@ -57,18 +57,15 @@ impl Tournament {
         if self.seat_of(visitor).is_some() {
             return Ok(());
         }
-        self.check_not_removed(visitor)?;
-        self.check_not_over()?;
-        if self.locked && !self.is_organiser(visitor) {
-            return Err(Refusal::TournamentLocked);
-        }
-        if self.listed_players().count() >= MAX_PLAYERS || self.players.len() >= MAX_ENTRIES {
-            return Err(Refusal::TournamentFull);
-        }
-        let number = self.players.len();
+        self.check_open_to(visitor)?;
+        let number = self.free_number().ok_or(Refusal::TournamentFull)?;
         let player =
             Player { id: id.to_owned(), identity: visitor.clone(), free_at: now, ..Player::default() };
-        self.players.push(Arc::new(player));
+        match self.players.get_mut(number) {
+            Some(forgotten) => *forgotten = Arc::new(player),
+            None => self.players.push(Arc::new(player)),
+        }
+        self.site_full = false;
         let name = if self.generates_names() {
             let language = Language::negotiate(self.settings.language);
             generate_name(language, self.created_at, number, |name| self.is_free_for(number, name))
@@ -76,6 +73,26 @@ impl Tournament {
             name.ok_or(Refusal::NAME_NEEDED)?.clone()
         };
         self.set_name(number, name)
+    }
+
+    /// Whether the visitor may take a new place, if there is one.
+    pub fn check_open_to(&self, visitor: &Identity) -> Result<(), Refusal> {
+        self.check_not_removed(visitor)?;
+        self.check_not_over()?;
+        if self.locked && !self.is_organiser(visitor) { Err(Refusal::TournamentLocked) } else { Ok(()) }
+    }
+
+    /// The next number. Once there are no more, it is that of the earliest player who was removed with no games.
+    fn free_number(&self) -> Option<Number> {
+        if self.listed_players().count() >= MAX_PLAYERS {
+            return None;
+        }
+        if self.players.len() < MAX_ENTRIES {
+            return Some(self.players.len());
+        }
+        let unneeded =
+            self.players.iter().enumerate().filter(|(_, player)| player.removed && !player.has_rooms());
+        unneeded.min_by_key(|(_, player)| player.free_at).map(|(number, _)| number)
     }
 
     pub(super) fn pause(&mut self, visitor: &Identity, paused: bool, now: Timestamp) -> Result<(), Refusal> {

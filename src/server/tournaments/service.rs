@@ -1,11 +1,11 @@
 //! Making tournaments, finding them, and deleting them.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use futures_util::stream::{self, Stream, StreamExt};
 use serde::Serialize;
-use strum::EnumString;
 use utoipa::ToSchema;
 
 use super::attendance::Attendance;
@@ -16,7 +16,7 @@ use super::{Rows, Settings, Tournament, YourTournament};
 use crate::server::clock::Clock;
 use crate::server::domain::{AccountId, Identity};
 use crate::server::input::Code;
-use crate::server::live::{Registry, Runtime, SharedPresence};
+use crate::server::live::{Error, Registry, Runtime, SharedPresence};
 use crate::server::metrics::Metrics;
 use crate::server::rooms::Rooms;
 use crate::server::store::{PresenceRow, Store, StoreError, StoreResult};
@@ -36,9 +36,8 @@ pub enum CreateError {
 }
 
 /// What a code leads to.
-#[derive(Serialize, ToSchema, EnumString)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum CodeKind {
     Room,
     Tournament,
@@ -57,7 +56,7 @@ pub struct Tournaments {
 impl Tournaments {
     pub fn new(store: &Store, rooms: Rooms, runtime: &Runtime, metrics: &Metrics, has_quota: bool) -> Self {
         let presence = runtime.presence.clone();
-        let storage = TournamentStorage(store.clone());
+        let storage = TournamentStorage::new(store.clone());
         let registry = Registry::new(storage, runtime, metrics.tournaments.clone());
         Self { registry, rooms, store: store.clone(), clock: runtime.clock.clone(), presence, has_quota }
     }
@@ -90,8 +89,22 @@ impl Tournaments {
         Ok(())
     }
 
+    /// It asks the tasks, whose reads are batched, so that a flood of guesses takes one connection.
     pub async fn kind_of(&self, code: Code) -> StoreResult<Option<CodeKind>> {
-        Ok(self.store.kind_of_code(code).await?.and_then(|kind| kind.parse().ok()))
+        let nobody = Arc::default();
+        let tournament = self.registry.handle(code);
+        let room = self.rooms.registry.handle(code);
+        let (tournament, room) = tokio::join!(tournament.get(&nobody), room.get(&nobody));
+        if exists(tournament)? {
+            return Ok(Some(CodeKind::Tournament));
+        }
+        Ok(exists(room)?.then_some(CodeKind::Room))
+    }
+
+    /// Whether the code is a tournament's, and its organiser or one of its players is connected from `address`.
+    pub async fn is_attended_from(&self, code: Code, address: IpAddr) -> bool {
+        let found = self.registry.handle(code).cached(&Arc::default()).await;
+        found.is_ok_and(|snapshot| snapshot.presence.has_address(address))
     }
 
     /// The latest that the visitor runs or plays in, the unfinished first.
@@ -136,5 +149,14 @@ impl Tournaments {
             views.insert(found.code, YourTournament::new(&tournament, &standings, visitor, rows));
         }
         Ok(codes.iter().filter_map(|code| views.remove(code)).collect())
+    }
+}
+
+/// One that is damaged exists too.
+fn exists<T, R>(found: Result<T, Error<R>>) -> StoreResult<bool> {
+    match found {
+        Err(Error::NotFound) => Ok(false),
+        Ok(_) | Err(Error::Refused(_) | Error::Store(StoreError::Corrupt(_))) => Ok(true),
+        Err(Error::Store(error)) => Err(error),
     }
 }

@@ -89,6 +89,12 @@ impl Standings {
         }
     }
 
+    /// How many more connections it would take for everyone and one newcomer to play: one to the tournament and
+    /// one to a room for each.
+    pub fn connections_needed(&self) -> usize {
+        2 * (self.rows.len() + 1 - self.playing_count) - self.ready_count
+    }
+
     pub(super) fn place_of(&self, player: Number) -> Option<usize> {
         *self.places.get(player)?
     }

@@ -8,9 +8,10 @@ use strum::{AsRefStr, EnumString};
 use utoipa::ToSchema;
 
 use super::attendance::Attendance;
+use super::countdown::MAX_PAUSE;
 use super::pairing::{Queue, RESULT_TIME};
 use super::player::{GameInPlay, Number, Played, Player, Score};
-use super::settings::{Minutes, Settings};
+use super::settings::Settings;
 use super::{Command, Refusal};
 use crate::Mark;
 use crate::server::clock::{Time, Timestamp};
@@ -48,6 +49,8 @@ pub enum Action {
         token: Hash,
     },
     ClaimSeat(Hash),
+    /// From the server: it had no room for someone who wanted to join.
+    TurnAway,
     /// From the server: these rooms' games have ended. One with no result counts for nobody.
     Record(Vec<(Code, Option<GameResult>)>),
 }
@@ -65,9 +68,14 @@ pub struct Tournament {
     pub(super) settings: Settings,
     pub(super) status: Status,
     pub(super) locked: bool,
+    /// Whether the last who wanted to join was turned away, because the site was full.
+    pub(super) site_full: bool,
+    /// Resuming moves this and `ends_at` on by the length of the pause.
     pub(super) started_at: Option<Timestamp>,
     /// When the last game may start.
     pub(super) ends_at: Option<Timestamp>,
+    /// Since when the organiser has stopped the pairing and the countdown.
+    pub(super) paused_at: Option<Timestamp>,
     /// When the last game had ended too.
     pub(super) finished_at: Option<Timestamp>,
     /// By number. Each is shared between versions, so that a change copies and saves only those that it touches.
@@ -91,8 +99,10 @@ impl Tournament {
             settings,
             status: Status::Waiting,
             locked: false,
+            site_full: false,
             started_at: None,
             ends_at: None,
+            paused_at: None,
             finished_at: None,
             players: Vec::new(),
         }
@@ -127,19 +137,14 @@ impl Tournament {
         if self.missed_clock_step(time).is_some() {
             return Some(time.now);
         }
+        if let Some(paused_at) = self.paused_at {
+            return Some(paused_at + MAX_PAUSE);
+        }
         Some(Queue::new(&self.players, attendance).next_pairing().map_or(ends_at, |time| time.min(ends_at)))
     }
 
     /// The tournament after `event`, or `None` if that is allowed and changes nothing.
-    ///
-    /// `new_code` is called for the room of each game that starts.
-    pub(super) fn step(
-        &self,
-        event: &Event<Action>,
-        attendance: &Attendance,
-        time: Time,
-        new_code: fn() -> Code,
-    ) -> Result<Option<Self>, Refusal> {
+    pub(super) fn step(&self, event: &Event<Action>, time: Time) -> Result<Option<Self>, Refusal> {
         let now = time.now;
         let mut next = self.as_of(time);
         if let Event::Action(visitor, action) = event {
@@ -148,18 +153,30 @@ impl Tournament {
                 Action::Join { id, name } => next.join(visitor, id, name.as_ref(), now)?,
                 Action::OfferSeat { player, token } => next.offer_seat(visitor, player, token, now)?,
                 Action::ClaimSeat(token) => next.claim_seat(visitor, token, now)?,
+                Action::TurnAway => next.site_full = true,
                 Action::Record(games) => {
                     games.iter().for_each(|&(room, result)| next.record(room, result, now))
                 }
             }
             next.settle_status(now);
         }
-        if next.status == Status::Playing {
-            for pair in Queue::new(&next.players, attendance).pair(now) {
+        Ok(self.followed_by(next, now))
+    }
+
+    /// The tournament with the games that can start now, if there are any. `new_code` is called for each one's room.
+    pub(super) fn start_games(
+        &self,
+        attendance: &Attendance,
+        time: Time,
+        new_code: fn() -> Code,
+    ) -> Option<Self> {
+        let mut next = self.as_of(time);
+        if next.status == Status::Playing && !next.is_paused() {
+            for pair in Queue::new(&next.players, attendance).pair(time.now) {
                 next.start_game(pair, new_code());
             }
         }
-        Ok(self.followed_by(next, now))
+        self.followed_by(next, time.now)
     }
 
     /// A copy that has caught up with the time, ready to be changed.
@@ -182,6 +199,8 @@ impl Tournament {
             _ if !self.is_organiser(visitor) => return Err(Refusal::NotAllowed),
             Command::Start => self.start(now)?,
             Command::End => self.end(now),
+            Command::PauseAll { paused: true } => self.pause_all(now)?,
+            Command::PauseAll { paused: false } => self.resume_all(now),
             Command::SetMinutes { minutes } => self.set_minutes(*minutes, now)?,
             Command::Lock { locked } => self.locked = self.check_not_over().map(|()| *locked)?,
             Command::Rename { player, name } => self.rename(player, name)?,
@@ -193,47 +212,6 @@ impl Tournament {
             }
         }
         Ok(())
-    }
-
-    fn start(&mut self, now: Timestamp) -> Result<(), Refusal> {
-        self.check_not_over()?;
-        if self.status == Status::Waiting {
-            if self.listed_players().count() < 2 {
-                return Err(Refusal::TooFewPlayers);
-            }
-            self.status = Status::Playing;
-            self.started_at = Some(now);
-            self.ends_at = Some(now + self.settings.minutes.duration());
-        }
-        Ok(())
-    }
-
-    pub(super) fn end(&mut self, now: Timestamp) {
-        if self.status < Status::Finishing {
-            self.ends_at = Some(now);
-            self.settle_status(now);
-        }
-    }
-
-    /// The minutes count from the start, so that sending this twice adds nothing.
-    fn set_minutes(&mut self, minutes: i64, now: Timestamp) -> Result<(), Refusal> {
-        let minutes = Minutes::new(minutes).ok_or(Refusal::BadMinutes)?;
-        if minutes != self.settings.minutes {
-            self.check_not_over()?;
-            self.settings.minutes = minutes;
-            self.ends_at = self.started_at.map(|start| now.max(start + minutes.duration()));
-        }
-        Ok(())
-    }
-
-    fn settle_status(&mut self, now: Timestamp) {
-        if self.status < Status::Finishing && self.ends_at.is_some_and(|end| end <= now) {
-            self.status = Status::Finishing;
-        }
-        if self.status == Status::Finishing && self.players.iter().all(|player| player.game.is_none()) {
-            self.status = Status::Finished;
-            self.finished_at = Some(now);
-        }
     }
 
     fn start_game(&mut self, ByMark { x, o }: ByMark<Number>, room: Code) {

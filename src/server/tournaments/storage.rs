@@ -1,10 +1,13 @@
 //! What makes a tournament [`live`](crate::server::live): its rules and its rows, as a task takes them.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 
 use tokio::time::Instant;
 
-use super::attendance::{Attendance, Seat};
+use super::attendance::{Attendance, Attendee};
+use super::copies::Copies;
+use super::player::Player;
 use super::standings::Standings;
 use super::state::Status;
 use super::{Action, Refusal, Tournament};
@@ -13,7 +16,10 @@ use crate::server::domain::Identity;
 use crate::server::input::Code;
 use crate::server::live::{Editable, Event, Found, Loaded, StateMachine, Storage, edit};
 use crate::server::rooms::{OPEN_LIFETIME, Room};
-use crate::server::store::{RoomSet, Saved, Store, StoreError, StoreResult, Transaction};
+use crate::server::store::{
+    Entrants, FoundTournament, RoomRow, RoomSet, Saved, SeatsRow, Store, StoreError, StoreResult,
+    TournamentSwap, Transaction,
+};
 
 /// Each is sent the whole standings.
 const MAX_SPECTATORS: i64 = 50;
@@ -21,9 +27,12 @@ const MAX_SPECTATORS: i64 = 50;
 impl StateMachine for Tournament {
     type Action = Action;
     type Refusal = Refusal;
-    type Seat = Seat;
+    type Seat = Attendee;
     type Presence = Attendance;
     type View = Standings;
+
+    /// A whole class can join or pause in one save.
+    const BATCH: usize = 1_000;
 
     fn version(&self) -> i64 {
         self.version
@@ -38,26 +47,30 @@ impl StateMachine for Tournament {
         matches!(self.status, Status::Playing | Status::Finishing)
     }
 
-    fn apply(
+    fn apply(&self, event: &Event<Action>, time: Time) -> Result<Option<Self>, Refusal> {
+        self.step(event, time)
+    }
+
+    /// Games start last, so that no event of the same save changes a player whose room is not there yet.
+    fn settle(&self, attendance: &Attendance, time: Time) -> Option<Self> {
+        self.start_games(attendance, time, Code::generate)
+    }
+
+    fn admit(
         &self,
-        event: &Event<Action>,
+        visitor: &Identity,
+        address: IpAddr,
         attendance: &Attendance,
-        time: Time,
-    ) -> Result<Option<Self>, Refusal> {
-        self.step(event, attendance, time, Code::generate)
-    }
-
-    fn admit(&self, visitor: &Identity, attendance: &Attendance) -> Result<Seat, Refusal> {
-        match self.seat_of(visitor) {
-            None if attendance.spectators >= MAX_SPECTATORS && !self.is_organiser(visitor) => {
-                Err(Refusal::TooManySpectators)
-            }
-            seat => Ok(seat),
+    ) -> Result<Attendee, Refusal> {
+        let address = self.includes(visitor).then_some(address);
+        if address.is_none() && attendance.spectators >= MAX_SPECTATORS {
+            return Err(Refusal::TooManySpectators);
         }
+        Ok(Attendee { seat: self.seat_of(visitor), address })
     }
 
-    fn count_sockets(attendance: &mut Attendance, seat: Seat, change: i64) {
-        attendance.count(seat, change);
+    fn count_connections(attendance: &mut Attendance, attendee: Attendee, change: i64) {
+        attendance.count(attendee, change);
     }
 
     fn view(&self, attendance: &Attendance) -> Standings {
@@ -65,30 +78,60 @@ impl StateMachine for Tournament {
     }
 }
 
-pub struct TournamentStorage(pub Store);
+pub struct TournamentStorage {
+    store: Store,
+    copies: Copies,
+}
+
+impl TournamentStorage {
+    pub fn new(store: Store) -> Self {
+        Self { store, copies: Copies::default() }
+    }
+}
 
 impl Storage<Tournament> for TournamentStorage {
+    /// The players hold the whole history, so they are read only if the version has changed.
     async fn read(&self, codes: &[Code]) -> StoreResult<Found<Tournament>> {
         let read_at = Instant::now();
-        let rows = self.0.load_tournaments(codes).await?;
-        let loaded = rows.iter().map(|row| {
-            let elsewhere = Attendance::from(&row.elsewhere);
-            (row.code, Tournament::restore(row).map(|state| Loaded { state, elsewhere, read_at }))
-        });
-        Ok(loaded.collect())
+        let loaded = |row: &FoundTournament, state: Tournament| {
+            self.copies.keep(&state);
+            Loaded { state, elsewhere: Attendance::from(&row.elsewhere), read_at }
+        };
+        let mut found = HashMap::new();
+
+        let known: Vec<_> = codes.iter().copied().filter(|&code| self.copies.has(code)).collect();
+        for row in self.store.load_tournaments(&known, Entrants::Omit).await? {
+            if let Some(state) = Tournament::restore(&row).ok().and_then(|read| self.copies.complete(read)) {
+                found.insert(row.code, Ok(loaded(&row, state)));
+            }
+        }
+        let others: Vec<_> = codes.iter().copied().filter(|code| !found.contains_key(code)).collect();
+        for row in self.store.load_tournaments(&others, Entrants::Read).await? {
+            found.insert(row.code, Tournament::restore(&row).map(|state| loaded(&row, state)));
+        }
+        Ok(found)
     }
 
     async fn save(&self, previous: &Tournament, next: &Tournament) -> StoreResult<Saved> {
-        let mut tx = self.0.transaction().await?;
-        if write(&mut tx, previous, next).await? == Saved::Conflict {
-            return Ok(Saved::Conflict);
+        let writes = Writes::new(previous, next);
+        let saved = if writes.new_rooms.is_empty() && writes.reseated.is_empty() {
+            self.store.swap_tournament(&writes.swap).await?
+        } else {
+            let mut tx = self.store.transaction().await?;
+            let saved = writes.run(&mut tx).await?;
+            if saved == Saved::Committed {
+                tx.commit().await?;
+            }
+            saved
+        };
+        if saved == Saved::Committed {
+            self.copies.keep(next);
         }
-        tx.announce_tournament_elsewhere(next.code).await?;
-        tx.commit().await.map(|()| Saved::Committed)
+        Ok(saved)
     }
 
     async fn unattended(&self, changed_by: Timestamp) -> StoreResult<Vec<Code>> {
-        self.0.running_tournaments(changed_by).await
+        self.store.running_tournaments(changed_by).await
     }
 }
 
@@ -103,7 +146,7 @@ impl Editable<Code> for Tournament {
 
     async fn save(tx: &mut Transaction<'_>, changes: &[(Self, Self)]) -> StoreResult<()> {
         for (previous, next) in changes {
-            if write(tx, previous, next).await? == Saved::Conflict {
+            if Writes::new(previous, next).run(tx).await? == Saved::Conflict {
                 return Err(StoreError::Locked);
             }
             tx.announce_tournament(next.code);
@@ -112,28 +155,42 @@ impl Editable<Code> for Tournament {
     }
 }
 
-/// Writes `next` with the rooms that it opens, and with those of the players whom it changes.
-async fn write(tx: &mut Transaction<'_>, previous: &Tournament, next: &Tournament) -> StoreResult<Saved> {
-    let changes: Vec<_> = next.changes_since(previous).collect();
-    let entrants: Vec<_> = changes.iter().map(|change| next.entrant_row(change)).collect();
-    let new_rooms: Vec<_> = changes.iter().filter_map(|change| next.new_room(change)).collect();
-    let reseated = changes.iter().filter(|change| change.reaches_rooms());
-    let reseated: HashMap<_, _> = reseated.map(|change| (change.after.id.as_str(), change.after)).collect();
+/// A tournament's next version, with the rooms that it opens and the players whose rooms it changes.
+struct Writes<'a> {
+    swap: TournamentSwap,
+    new_rooms: Vec<(RoomRow, SeatsRow)>,
+    reseated: HashMap<&'a str, &'a Player>,
+}
 
-    if !tx.swap_tournament(&next.row(), &entrants).await? {
-        return Ok(Saved::Conflict);
+impl<'a> Writes<'a> {
+    fn new(previous: &'a Tournament, next: &'a Tournament) -> Self {
+        let changes: Vec<_> = next.changes_since(previous).collect();
+        let entrants = changes.iter().map(|change| next.entrant_row(change)).collect();
+        let reseated = changes.iter().filter(|change| change.reaches_rooms());
+        Self {
+            swap: TournamentSwap { from_version: previous.version, row: next.row(), entrants },
+            new_rooms: changes.iter().filter_map(|change| next.new_room(change)).collect(),
+            reseated: reseated.map(|change| (change.after.id.as_str(), change.after)).collect(),
+        }
     }
-    // A code that is taken counts as a conflict, and the next try draws others.
-    if !new_rooms.is_empty() && !tx.insert_rooms(&new_rooms, OPEN_LIFETIME).await? {
-        return Ok(Saved::Conflict);
+
+    /// After a conflict, `tx` must be rolled back.
+    async fn run(&self, tx: &mut Transaction<'_>) -> StoreResult<Saved> {
+        if tx.swap_tournament(&self.swap).await? == Saved::Conflict {
+            return Ok(Saved::Conflict);
+        }
+        // A code that is taken counts as a conflict, and the next try draws others.
+        if !self.new_rooms.is_empty() && !tx.insert_rooms(&self.new_rooms, OPEN_LIFETIME).await? {
+            return Ok(Saved::Conflict);
+        }
+        if !self.reseated.is_empty() {
+            let ids: Vec<_> = self.reseated.keys().copied().collect();
+            let entrant = |id: &str| self.reseated.get(id).map(|player| player.entrant());
+            let reseat = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.reseat(entrant));
+            // The rooms are locked first, so that no game is recorded in between under an old name.
+            edit(tx, RoomSet::OfEntrants(&ids), self.swap.row.changed_at, reseat).await?;
+            tx.rename_entrants_in_games(&ids).await?;
+        }
+        Ok(Saved::Committed)
     }
-    if !reseated.is_empty() {
-        let ids: Vec<_> = reseated.keys().copied().collect();
-        let entrant = |id: &str| reseated.get(id).map(|player| player.entrant());
-        let reseat = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.reseat(entrant));
-        // The rooms are locked first, so that no game is recorded in between under an old name.
-        edit(tx, RoomSet::OfEntrants(&ids), next.changed_at, reseat).await?;
-        tx.rename_entrants_in_games(&ids).await?;
-    }
-    Ok(Saved::Committed)
 }

@@ -34,8 +34,11 @@ struct StoredSettings {
     #[serde(default)]
     language: String,
     locked: bool,
+    #[serde(default)]
+    site_full: bool,
     started_at: Option<Timestamp>,
     ends_at: Option<Timestamp>,
+    paused_at: Option<Timestamp>,
     /// Format 2 did not record it, and `ends_at` stands in for it.
     finished_at: Option<Timestamp>,
 }
@@ -59,8 +62,10 @@ impl Tournament {
             names,
             language,
             locked,
+            site_full,
             started_at,
             ends_at,
+            paused_at,
             finished_at,
         } = serde_json::from_str(&row.settings)?;
         let status = row.status.parse()?;
@@ -82,16 +87,29 @@ impl Tournament {
             settings: Settings { title, size, minutes, allowance: move_seconds, names, language },
             status,
             locked,
+            site_full,
             started_at,
             ends_at,
+            paused_at,
             finished_at: finished_at.or(ends_at).filter(|_| status == Status::Finished),
             players,
         })
     }
 
     pub(super) fn row(&self) -> TournamentRow {
-        let Self { code, version, created_at, changed_at, locked, started_at, ends_at, finished_at, .. } =
-            *self;
+        let Self {
+            code,
+            version,
+            created_at,
+            changed_at,
+            locked,
+            site_full,
+            started_at,
+            ends_at,
+            paused_at,
+            finished_at,
+            ..
+        } = *self;
         let Settings { title, size, minutes, allowance, names, language } = self.settings.clone();
         let settings = StoredSettings {
             title,
@@ -101,8 +119,10 @@ impl Tournament {
             names,
             language: language.to_owned(),
             locked,
+            site_full,
             started_at,
             ends_at,
+            paused_at,
             finished_at,
         };
         TournamentRow {
@@ -164,7 +184,6 @@ pub struct Change<'a> {
 impl Change<'_> {
     /// Whether the player has rooms, which must follow a new name or a new browser, or a removal.
     pub fn reaches_rooms(&self) -> bool {
-        let has_rooms = |player: &Player| player.game.is_some() || !player.played.is_empty();
-        self.before.is_some_and(|before| has_rooms(before) && before.entrant() != self.after.entrant())
+        self.before.is_some_and(|before| before.has_rooms() && before.entrant() != self.after.entrant())
     }
 }

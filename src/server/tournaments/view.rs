@@ -43,6 +43,10 @@ struct You {
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     removed: bool,
+    /// Given only to the organiser, and only when true: the last who wanted to join was refused with `site_full`.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    site_full: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,6 +65,9 @@ struct TournamentView {
     /// When the pairing stops, or stopped. Null before the start.
     #[schema(required, format = DateTime)]
     ends_at: Option<String>,
+    /// Since when the organiser has paused the pairing and the countdown, or null. Resuming puts off `ends_at`.
+    #[schema(required, format = DateTime)]
+    paused_at: Option<String>,
     player_count: usize,
     /// How many players are `playing`.
     playing_count: usize,
@@ -97,8 +104,13 @@ impl YourTournament {
         Self::for_seat(tournament, standings, visitor, tournament.seat_of(visitor), rows)
     }
 
-    /// For a visitor whose seat is known.
-    pub fn for_seat(
+    /// What someone who follows the tournament is sent. A player needs only the leaders.
+    pub fn update(tournament: &Tournament, standings: &Standings, visitor: &Identity, seat: Seat) -> Self {
+        let rows = if seat.is_none() || tournament.is_organiser(visitor) { Rows::All } else { Rows::Leaders };
+        Self::for_seat(tournament, standings, visitor, seat, rows)
+    }
+
+    fn for_seat(
         tournament: &Tournament,
         standings: &Standings,
         visitor: &Identity,
@@ -110,6 +122,7 @@ impl YourTournament {
             player: seat.map(|number| tournament.players[number].id.clone()),
             room: seat.and_then(|number| tournament.room_of(number)),
             removed: seat.is_none() && tournament.has_removed(visitor),
+            site_full: tournament.site_full && tournament.is_organiser(visitor),
         };
         let count = if rows == Rows::All { usize::MAX } else { LEADERS };
         let own = seat.and_then(|number| standings.place_of(number)).filter(|&place| place >= count);
@@ -127,6 +140,7 @@ impl YourTournament {
             locked: tournament.locked,
             created_at: tournament.created_at.rfc3339_millis(),
             ends_at: tournament.ends_at.map(Timestamp::rfc3339_millis),
+            paused_at: tournament.paused_at.map(Timestamp::rfc3339_millis),
             player_count: standings.rows.len(),
             playing_count: standings.playing_count,
             ready_count: standings.ready_count,

@@ -5,7 +5,7 @@ import { minutesAndSeconds } from "../lib/words.js";
 /** The time since a round began on this page. It only counts. */
 export class Timer {
   #face = byId("timer");
-  #started = Date.now();
+  #started = performance.now();
   #running = false;
 
   constructor() {
@@ -15,7 +15,7 @@ export class Timer {
   }
 
   restart() {
-    this.#started = Date.now();
+    this.#started = performance.now();
     this.#draw();
   }
 
@@ -25,7 +25,7 @@ export class Timer {
   }
 
   #draw() {
-    const seconds = Math.max(0, Math.floor((Date.now() - this.#started) / 1000));
+    const seconds = Math.max(0, Math.floor((performance.now() - this.#started) / 1000));
     this.#face.textContent = minutesAndSeconds(seconds);
   }
 }

@@ -30,11 +30,11 @@ import { Problem } from "./problem.js";
  * @typedef {{ id: string, name: string, rank: number, points: number, wins: number, draws: number, losses: number,
  *   state: "ready" | "playing" | "paused" | "away", details?: Details }} Entrant
  * @typedef {{ code: string, version: number, title: string, status: "waiting" | "playing" | "finishing" | "finished",
- *   locked: boolean, created_at: string, ends_at: string | null, player_count: number, playing_count: number,
- *   ready_count: number, players: Entrant[], rule: { size: number, win_length: number, minutes: number,
- *   move_seconds: number, names: "own" | "generated" } }} Tournament
- * @typedef {{ you: { organiser: boolean, player: string | null, room: string | null, removed?: true },
- *   tournament: Tournament }} YourTournament
+ *   locked: boolean, created_at: string, ends_at: string | null, paused_at: string | null, player_count: number,
+ *   playing_count: number, ready_count: number, players: Entrant[], rule: { size: number, win_length: number,
+ *   minutes: number, move_seconds: number, names: "own" | "generated" } }} Tournament
+ * @typedef {{ you: { organiser: boolean, player: string | null, room: string | null, removed?: true,
+ *   site_full?: true }, tournament: Tournament }} YourTournament
  */
 
 const REQUEST_TIMEOUT = 15_000;
@@ -58,6 +58,13 @@ export async function api(method, path, body) {
     clearTimeout(timer);
   }
 }
+
+/**
+ * A request that the server may leave waiting.
+ * @param {string} path
+ * @param {AbortSignal} signal
+ */
+export const longPoll = async (path, signal) => jsonOf(await send(path, { signal }));
 
 /**
  * A file from the API, however long it takes.

@@ -1,15 +1,17 @@
-// The server's time, because a device's own is often wrong.
+// The server's time, because a device's own is often wrong. It is counted on the monotonic clock, which a correction
+// of the device's does not move.
 
-/** @type {number | undefined} How far the server is ahead of this device, once it has said. */
-let offset;
+/** @type {number | undefined} The server's time when the monotonic clock was at zero, once the server has said. */
+let origin;
 
 /** @param {string} now */
 export function setServerTime(now) {
-  offset = Date.parse(now) - Date.now();
+  origin = Date.parse(now) - performance.now();
 }
 
 /**
  * The milliseconds until one of the server's times, or nothing before the server has said what time it is.
  * @param {string | null | undefined} time
  */
-export const timeUntil = (time) => (time && offset !== undefined ? Date.parse(time) - Date.now() - offset : undefined);
+export const timeUntil = (time) =>
+  time && origin !== undefined ? Date.parse(time) - origin - performance.now() : undefined;

@@ -12,6 +12,7 @@ import { lookUp } from "../lib/look-up.js";
 import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
 import { Problem, isProblem } from "../lib/problem.js";
 import { followSession, onAccountChange, recheckSession, tellOtherTabs } from "../lib/session.js";
+import { keepAwake } from "../lib/wake-lock.js";
 import { listenToActions } from "../room/actions.js";
 import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
@@ -59,7 +60,7 @@ onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfC
 onSubmit("take-seat", async () => receive(await claimSeat(code, page.state.seatToken).catch(endIfClosed)));
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
-  connection.socket.restart();
+  connection.channel.restart();
   tellOtherTabs();
   notify(t("room.adopted"));
 });
@@ -74,7 +75,7 @@ addEventListener("hashchange", () => {
 onReturn(() => page.state.ended ?? recheckSession());
 
 followSession((who) => page.update({ who }));
-onAccountChange(() => look().then(() => connection.socket.restart()));
+onAccountChange(() => look().then(() => connection.channel.restart()));
 addEventListener("pageshow", (event) => event.persisted && look());
 for (const command of claimUnsent(code)) connection.send(command);
 void look();
@@ -87,9 +88,10 @@ function draw(state) {
   showScreen(screen);
   showSending(waiting[0]);
   if (seated || ended) showTrouble((isInside && trouble?.message) || "");
-  connection.socket.setWanted(isInside || (waiting.length > 0 && !ended));
+  connection.channel.setWanted(isInside || (waiting.length > 0 && !ended));
 
-  clock.show(screen === "room-view" ? seated : undefined);
+  clock.show(screen === "room-view" ? seated : undefined, trouble);
+  keepAwake(Boolean(isInside && seated?.room.rule.move_seconds && markOf(seated)));
   if (ended) drawEnded(ended, seated);
   else if (seated && screen === "gone") drawGone(seated);
   else if (seated && screen === "join-form") drawJoinForm(seated.room, state.who);

@@ -69,14 +69,14 @@ function draw({ tournament, trouble, ended }) {
 
 /** @param {Tournament} tournament */
 function drawTop(tournament) {
-  const { code, title, status, locked, player_count } = tournament;
+  const { code, title, status, locked, paused_at, player_count } = tournament;
   const isOpen = !locked && (status === "waiting" || status === "playing");
   setTitle(isolated(title));
   drawCode(code, `/t/${code}`);
   write("where", t("screen.where", { address: isolated(address) }));
   write("shut", status === "finishing" ? t("screen.last_games") : status === "finished" ? "" : t("screen.locked"));
   write("about", facts(isolated(title), t("screen.players", { count: player_count })));
-  show({ invitation: isOpen, shut: !isOpen, countdown: status !== "finished" });
+  show({ invitation: isOpen, shut: !isOpen, paused: paused_at, countdown: status !== "finished" });
   showCountdown(tournament);
 }
 

@@ -60,6 +60,7 @@ addEventListener("hashchange", () => {
   clearMessages(byId("take-seat", HTMLFormElement));
   update({ seatToken: seatTokenInAddress() });
 });
+for (const use of ["click", "keydown"]) addEventListener(use, () => update({ hasBeenUsed: true }), { once: true });
 onReturn(recheckSession);
 followSession((who) => update({ who }));
 void feed.look();

@@ -17,6 +17,8 @@ const FIRST_MOVE_MS = 10_000;
 export class MoveClock {
   /** @type {import("../lib/api.js").SeatedRoom | undefined} */
   #seated;
+  /** @type {import("../lib/problem.js").Problem | undefined} */
+  #trouble;
   /** @type {string | null | undefined} The deadline that the player has been warned of. */
   #warned;
 
@@ -25,9 +27,13 @@ export class MoveClock {
     onReturn(() => this.#draw());
   }
 
-  /** @param {import("../lib/api.js").SeatedRoom | undefined} seated Nothing, when there is no board on show. */
-  show(seated) {
+  /**
+   * @param {import("../lib/api.js").SeatedRoom | undefined} seated Nothing, when there is no board on show.
+   * @param {import("../lib/problem.js").Problem} [trouble] With the connection. The deadline may then have moved.
+   */
+  show(seated, trouble) {
     this.#seated = seated;
+    this.#trouble = trouble;
     this.#draw();
   }
 
@@ -39,6 +45,10 @@ export class MoveClock {
     face.hidden = !allowance;
     if (!seated || !allowance) return;
     const { deadline } = seated.room;
+    if (deadline && this.#trouble) {
+      face.dataset.state = "idle";
+      return write("seconds", this.#trouble.code === "replaced" ? "–:––" : t("clock.reconnecting"));
+    }
     const due = timeUntil(deadline);
     const left = Math.min(Math.max(due ?? allowance, 0), allowance);
     const seconds = Math.ceil(left / 1_000);

@@ -1,7 +1,7 @@
 // A room's states as they come, and its commands, each of which is sent until it is answered.
 
+import { Channel } from "../lib/channel.js";
 import { Problem } from "../lib/problem.js";
-import { Socket } from "../lib/socket.js";
 import { hasTakenEffect } from "./seats.js";
 import { hasExpired, keepUnsent } from "./unsent.js";
 
@@ -31,9 +31,9 @@ export class Connection {
   constructor(code, listener) {
     this.#code = code;
     this.#listener = listener;
-    this.socket = new Socket(`/rooms/${code}`, {
+    this.channel = new Channel(`/rooms/${code}`, {
       message: (message) => this.#receive(message),
-      fetched: (seated) => this.#show(seated),
+      opened: () => this.#unanswered.forEach((_, id) => this.#transmit(id)),
       link: (trouble) => listener.link?.(trouble),
       ended: listener.ended,
     });
@@ -52,8 +52,6 @@ export class Connection {
   #receive({ type, room, id, code, ...place }) {
     if (type === "hello") {
       this.#place = place;
-      this.socket.isSpectator = place.you === "spectator";
-      for (const waiting of this.#unanswered.keys()) this.#transmit(waiting);
     } else if (type === "state") {
       this.#show({ ...(place.you ? place : this.#place), room });
     } else if (type === "error" && code === "unavailable") {
@@ -67,7 +65,8 @@ export class Connection {
 
   /** @param {SeatedRoom} seated */
   #show(seated) {
-    this.socket.isOnClock = seated.room.deadline !== null;
+    this.channel.isSpectator = seated.you === "spectator";
+    this.channel.isOnClock = seated.room.deadline !== null;
     const done = [...this.#unanswered].filter(([, command]) => hasTakenEffect(command, seated));
     const expired = [...this.#unanswered].filter((entry) => hasExpired(entry[1]) && !hasTakenEffect(entry[1], seated));
     this.#listener.state(seated);
@@ -86,7 +85,7 @@ export class Connection {
   #report() {
     const waiting = [...this.#unanswered.values()];
     const worthKeeping = waiting.filter(({ type }) => type !== "react");
-    this.socket.isOwedAnswer = waiting.length > 0;
+    this.channel.isOwedAnswer = waiting.length > 0;
     keepUnsent(this.#code, worthKeeping);
     this.#listener.waiting?.(waiting);
   }
@@ -94,6 +93,6 @@ export class Connection {
   /** @param {number} id */
   #transmit(id) {
     const command = this.#unanswered.get(id);
-    if (command && !hasExpired(command)) this.socket.send({ ...command, id });
+    if (command && !hasExpired(command)) this.channel.send({ ...command, id });
   }
 }

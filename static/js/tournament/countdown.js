@@ -17,9 +17,10 @@ export function showCountdown(tournament) {
 
 function draw() {
   if (!shown) return;
-  const { status, rule, ends_at } = shown;
+  const { status, rule, ends_at, paused_at } = shown;
   const whole = rule.minutes * 60_000;
-  const left = status === "waiting" ? whole : status === "playing" ? timeUntil(ends_at) : 0;
+  const remaining = paused_at && ends_at ? Date.parse(ends_at) - Date.parse(paused_at) : timeUntil(ends_at);
+  const left = status === "waiting" ? whole : status === "playing" ? remaining : 0;
   const text = left === undefined ? "–:––" : minutesAndSeconds(Math.ceil(Math.min(Math.max(left, 0), whole) / 1_000));
   for (const face of document.querySelectorAll("[data-countdown]")) write(face, text);
 }

@@ -1,11 +1,12 @@
 // A tournament's state, kept up to date for a page.
 
 import { api } from "../lib/api.js";
+import { Channel } from "../lib/channel.js";
 import { lookUp } from "../lib/look-up.js";
 import { onReturn } from "../lib/page.js";
 import { Problem } from "../lib/problem.js";
 import { onAccountChange } from "../lib/session.js";
-import { Socket } from "../lib/socket.js";
+import { keepAwake } from "../lib/wake-lock.js";
 
 /**
  * @import { YourTournament } from "../lib/api.js"
@@ -19,9 +20,7 @@ export class Feed {
   #version = 0;
   #isWanted = false;
   #isOver = false;
-  /** @type {Promise<WakeLockSentinel | void> | undefined} */
-  #wakeLock;
-  #socket;
+  #channel;
   #listener;
 
   /**
@@ -32,21 +31,20 @@ export class Feed {
     this.code = code;
     this.path = `/tournaments/${code}`;
     this.#listener = listener;
-    this.#socket = new Socket(this.path, {
+    this.#channel = new Channel(this.path, {
       ...listener,
       message: (message) => message.type === "state" && this.receive(message),
-      fetched: (current) => this.receive(current),
     });
-    onAccountChange(() => this.look().then(() => this.#socket.restart()));
-    onReturn(() => (this.#isWanted ? this.#stayAwake() : this.look()));
+    onAccountChange(() => this.look().then(() => this.#channel.restart()));
+    onReturn(() => this.#isWanted || this.look());
     addEventListener("pageshow", (event) => event.persisted && this.look());
   }
 
   /** @param {boolean} isWanted Whether to follow it live. A player is paired only while they do. */
   setWanted(isWanted) {
-    if (isWanted && !this.#isWanted) this.#stayAwake();
     this.#isWanted = isWanted;
-    this.#socket.setWanted(isWanted);
+    keepAwake(isWanted && !this.#isOver);
+    this.#channel.setWanted(isWanted);
   }
 
   async look() {
@@ -66,14 +64,8 @@ export class Feed {
     if (tournament.version < this.#version) return;
     this.#version = tournament.version;
     this.#isOver = tournament.status === "finished";
-    if (this.#isOver) void this.#wakeLock?.then((lock) => lock?.release());
-    this.#socket.isSpectator = !you.player;
-    this.#socket.isOnClock = Boolean(you.player) && tournament.status === "playing";
+    this.#channel.isSpectator = !you.player;
+    this.#channel.isOnClock = tournament.status === "playing" || tournament.status === "finishing";
     this.#listener.state({ you, tournament });
-  }
-
-  /** A phone that locks its screen between games would drop out of the pairing. Not every browser allows this. */
-  #stayAwake() {
-    if (!this.#isOver) this.#wakeLock = navigator.wakeLock?.request("screen").catch(() => {});
   }
 }

@@ -53,8 +53,8 @@ export class Games {
         this.leave();
       },
     });
-    this.#connection.socket.isOnClock = true;
-    this.#connection.socket.setWanted(true);
+    this.#connection.channel.isOnClock = true;
+    this.#connection.channel.setWanted(true);
   }
 
   /** @param {Command} command It is dropped if it was meant for the game before. */
@@ -75,7 +75,7 @@ export class Games {
 
   #disconnect() {
     clearTimeout(this.#timer);
-    this.#connection?.socket.setWanted(false);
+    this.#connection?.channel.setWanted(false);
     if (this.#connection) keepUnsent(this.#code, []);
     this.#connection = undefined;
     this.#state &&= { ...this.#state, waiting: [] };

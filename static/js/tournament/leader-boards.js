@@ -59,13 +59,14 @@ export class LeaderBoards {
       ended: moveOn,
     });
     Object.assign(slot, { code, connection });
-    connection.socket.setWanted(true);
+    connection.channel.mayHoldConnection = false;
+    connection.channel.setWanted(true);
   }
 }
 
 /** @param {Slot} slot Its last board stays until there is another. */
 function release(slot) {
-  slot.connection?.socket.setWanted(false);
+  slot.connection?.channel.setWanted(false);
   slot.connection = undefined;
 }
 

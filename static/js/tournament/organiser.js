@@ -8,7 +8,7 @@ import { base, byId, element, onClick, setUsable, show, siteUrl, write } from ".
 import { announce, notifyProblem } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { goTo } from "../lib/page.js";
-import { nameOf } from "../lib/words.js";
+import { facts, nameOf } from "../lib/words.js";
 import { PlayerDialog } from "./player-dialog.js";
 import { ruleWords } from "./screens.js";
 import { drawRows, gameCount, ownRow } from "./standings.js";
@@ -39,6 +39,7 @@ export class OrganiserView {
 
     on("start", () => feed.send({ type: "start" }));
     on("end", async () => (await ask("end_tournament")) && feed.send({ type: "end" }));
+    on("pause-all", ({ paused_at }) => feed.send({ type: "pause_all", paused: !paused_at }));
     on("lock", async ({ locked }) => {
       await feed.send({ type: "lock", locked: !locked });
       announce(t(locked ? "organiser.unlocked" : "organiser.locked"));
@@ -73,7 +74,7 @@ export class OrganiserView {
     if (!current) return;
     const { you, tournament } = current;
     const own = ownRow(current);
-    const { code, title, status, locked, rule, players, player_count } = tournament;
+    const { code, title, status, locked, paused_at, rule, players, player_count } = tournament;
     if (status === "finished")
       return drawRows("end-players", players, you.player, (row) => [row.points, editButton(row)]);
     const isOpen = status !== "finishing";
@@ -85,6 +86,8 @@ export class OrganiserView {
     drawCode(code, `/t/${code}`);
     byId("projector", HTMLAnchorElement).href = `${base}/t/${code}/screen`;
     write("organiser-status", statusWords(tournament));
+    write("pause-all", t(paused_at ? "organiser.resume" : "organiser.pause"));
+    byId("pause-all").classList.toggle("primary", Boolean(paused_at));
     write("lock", t(locked ? "organiser.unlock" : "organiser.lock"));
     write("organiser-count", t("tournament.players", { count: player_count }));
     write("clear", t("organiser.clear", { count: absentees }));
@@ -92,10 +95,12 @@ export class OrganiserView {
     write("organiser-pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
     for (const extra of EXTRA_MINUTES) setUsable(byId(`add-${extra}`), rule.minutes < MAX_MINUTES);
     setUsable(byId("start"), player_count >= 2);
-    const hadFocus = document.activeElement?.matches("#start, #end, #clear, #play-too");
+    const hadFocus = document.activeElement?.matches("#start, #pause-all, #end, #clear, #play-too");
     show({
       "start-row": status === "waiting",
+      "pause-all": status === "playing",
       end: status === "playing",
+      "site-full": isOpen && you.site_full,
       "organiser-controls": isOpen,
       "organiser-invitation": isOpen,
       "play-too": isOpen && !own && !you.removed,
@@ -110,9 +115,11 @@ export class OrganiserView {
 }
 
 /** @param {Tournament} tournament */
-function statusWords({ status, player_count, playing_count }) {
+function statusWords({ status, paused_at, player_count, playing_count }) {
   if (status === "waiting") return t(player_count < 2 ? "organiser.needs_players" : "organiser.ready");
-  return t(status === "playing" ? "organiser.games" : "organiser.finishing", { count: Math.ceil(playing_count / 2) });
+  const count = Math.ceil(playing_count / 2);
+  const games = t(status === "playing" ? "organiser.games" : "organiser.finishing", { count });
+  return paused_at ? facts(t("screen.paused"), games) : games;
 }
 
 /** @param {Entrant} player */

@@ -50,19 +50,19 @@ export class RoomView {
    * @param {boolean} [wantsBreak]
    */
   show(game, current, wantsBreak) {
-    const { seated, waiting, reaction } = game;
+    const { seated, waiting, reaction, trouble } = game;
     const { room } = seated;
     const standing = standingOf(seated);
     const isNew = room.code !== this.#game?.seated?.room.code;
     this.#game = game;
     this.#board.show(boardViewOf(seated, waiting));
-    this.#clock.show(seated);
+    this.#clock.show(seated, trouble);
     drawSides({ x: sideOf(seated, "x"), o: sideOf(seated, "o") });
     drawHeadline(headline(standing));
 
     const outage = room.deadline_extended ? t("clock.extended") : "";
     const isLast = current.tournament.status !== "playing";
-    const next = isLast ? t("tournament.last_game") : wantsBreak ? t("tournament.break_next") : "";
+    const next = nextWords(current.tournament, wantsBreak);
     // A latecomer has had no wait in which to read the rule.
     const rule = placeWords(current) ? "" : boardWords(room.rule.size, room.rule.win_length);
     write("detail", reaction || endingWords(standing, room.rule.win_length) || outage || next || rule);
@@ -80,6 +80,17 @@ export class RoomView {
     this.#board.offerFocus(document.activeElement);
     scrollTo(0, 0);
   }
+}
+
+/**
+ * What comes after this game, if it is not another.
+ * @param {YourTournament["tournament"]} tournament
+ * @param {boolean} [wantsBreak]
+ */
+function nextWords({ status, paused_at }, wantsBreak) {
+  if (status !== "playing") return t("tournament.last_game");
+  if (paused_at) return t("tournament.all_paused_next");
+  return wantsBreak ? t("tournament.break_next") : "";
 }
 
 /**

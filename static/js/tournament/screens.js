@@ -3,6 +3,8 @@
 import { drawNotYou } from "../components/not-you.js";
 import { base, byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
+import { preferences } from "../lib/preferences.js";
+import { canKeepAwake } from "../lib/wake-lock.js";
 import { boardAndClockWords, facts } from "../lib/words.js";
 import { drawPodium, winnerWords } from "./podium.js";
 import { drawLeaders, drawNames, gameCount, leadersOf, ownRow } from "./standings.js";
@@ -22,9 +24,9 @@ export const ruleWords = ({ rule }) =>
  * @param {TournamentState} state
  */
 export function drawJoinForm({ tournament }, { who, hasLostPlace }) {
-  const { title, status, locked, rule } = tournament;
+  const { title, status, locked, paused_at, rule } = tournament;
   const shut = status === "finishing" ? t("error.tournament_over") : locked ? t("error.tournament_locked") : "";
-  const notice = hasLostPlace ? t("tournament.lost_place") : shut;
+  const notice = hasLostPlace ? t("tournament.lost_place") : shut || (paused_at ? t("tournament.now_paused") : "");
   write("join-title", isolated(title));
   write("join-rule", ruleWords(tournament));
   write("join-notice", notice);
@@ -41,8 +43,8 @@ export function drawJoinForm({ tournament }, { who, hasLostPlace }) {
  * @param {YourTournament} current
  * @param {TournamentState} state
  */
-export function drawLobby(current, { wantsBreak }) {
-  const { title, status, player_count } = current.tournament;
+export function drawLobby(current, { wantsBreak, hasBeenUsed }) {
+  const { title, status, paused_at, player_count } = current.tournament;
   const own = ownRow(current);
   const isBefore = status === "waiting";
   const leaders = leadersOf(current);
@@ -55,11 +57,13 @@ export function drawLobby(current, { wantsBreak }) {
   write("lobby-more", t("tournament.more", { count: player_count - leaders.length }));
   write("pause", t(own?.state === "paused" ? "tournament.back" : "tournament.break"));
   byId("pause").classList.toggle("primary", own?.state === "paused");
-  byId("lobby-wait").classList.toggle("expecting", own?.state !== "paused");
+  byId("lobby-wait").classList.toggle("expecting", own?.state !== "paused" && !paused_at);
   show({
     pause: status === "playing" || (isBefore && own?.state === "paused"),
     "lobby-time": status === "playing",
     "lobby-how": isBefore || (status === "playing" && own && gameCount(own) === 0),
+    "lobby-tap": !hasBeenUsed && (canKeepAwake || preferences().sound),
+    "lobby-screen": !canKeepAwake,
     "lobby-names": isBefore,
     "lobby-more": isBefore && player_count > leaders.length,
     "lobby-standings": !isBefore,

@@ -10,6 +10,7 @@
  * @property {Problem} [ended]
  * @property {string} [seatToken] From a seat link in the address.
  * @property {boolean} [hasLostPlace] Whether this browser was a player's, and is no longer.
+ * @property {boolean} [hasBeenUsed] Until a tap or a key, a browser may refuse sound and a wake lock.
  * @property {boolean} [wantsBreak] Whether the player has asked here to be paused.
  */
 

@@ -22,9 +22,10 @@ export function placeWords(current) {
  * @param {boolean} [wantsBreak]
  */
 export function waitWords(current, wantsBreak) {
-  const { status, playing_count, ready_count } = current.tournament;
+  const { status, paused_at, playing_count, ready_count } = current.tournament;
   const own = ownRow(current);
   if (status === "finishing") return t("tournament.wait_for_end");
+  if (paused_at) return t("tournament.all_paused");
   if (own?.state === "paused") return t(wantsBreak ? "tournament.on_break" : "tournament.paused");
   if (status === "waiting") return t("tournament.wait_for_start");
   if (own?.state !== "ready") return t("tournament.finding");
@@ -42,11 +43,14 @@ export function waitWords(current, wantsBreak) {
 export function newsOf(before, now) {
   const was = before && ownRow(before);
   const own = ownRow(now);
-  const { status } = now.tournament;
+  const { status, paused_at } = now.tournament;
   const isNewStatus = before && status !== before.tournament.status;
   const lines = [
     own && own.name !== was?.name && t(was ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),
     isNewStatus && status !== "waiting" && t(`tournament.now_${status}`),
+    before && paused_at && !before.tournament.paused_at && t("tournament.now_paused"),
+    before?.tournament.paused_at && !paused_at && !isNewStatus && t("tournament.now_resumed"),
+    now.you.site_full && !before?.you.site_full && t("organiser.site_full"),
     isNewStatus && status === "finished" && winnerWords(now.tournament),
     own && was && (gameCount(own) > gameCount(was) || (isNewStatus && status === "finished")) && placeWords(now),
   ];

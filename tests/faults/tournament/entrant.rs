@@ -34,7 +34,7 @@ impl Entrant {
     async fn follow(&self, room: watch::Sender<Option<String>>, mut random: TestRng) -> Vec<Standings> {
         let mut seen = Vec::new();
         while !self.arena.is_over.load(Relaxed) {
-            let visitor = self.visitor.at(&self.arena.any_url(&mut random));
+            let visitor = self.arena.route(&self.visitor, &mut random);
             if let Ok(socket) = self.tournament.connect(&visitor).await {
                 self.stay(socket, &room, &mut seen).await;
             }
@@ -71,7 +71,7 @@ impl Entrant {
     async fn play_games(&self, room: watch::Receiver<Option<String>>, mut random: TestRng) -> Vec<Sighting> {
         let mut seen = Vec::new();
         while !self.arena.is_over.load(Relaxed) {
-            let visitor = self.visitor.at(&self.arena.any_url(&mut random));
+            let visitor = self.arena.route(&self.visitor, &mut random);
             let code = room.borrow().clone();
             if let Some(code) = code
                 && let Ok(socket) = visitor.connect(&Room(code)).await

@@ -14,7 +14,7 @@ type ByRole = [&'static str; 6];
 const ANYONE: ByRole = [OK; 6];
 const ORGANISER: ByRole = [NO, NO, NO, OK, NO, NO];
 
-pub const ROUTES: [(&str, ByRole); 11] = [
+pub const ROUTES: [(&str, ByRole); 12] = [
     ("GET /codes/{code}", ANYONE),
     ("POST /tournaments", [OUT, OUT, OUT, OK, OK, OUT]),
     ("GET /tournaments", ANYONE),
@@ -22,18 +22,20 @@ pub const ROUTES: [(&str, ByRole); 11] = [
     ("GET /tournaments/{code}/games", ANYONE),
     ("GET /tournaments/{code}/standings.csv", ORGANISER),
     ("GET /tournaments/{code}/socket", ["426 upgrade_required"; 6]),
+    ("GET /tournaments/{code}/updates", ANYONE),
     ("POST /tournaments/{code}/commands", ANYONE),
     ("POST /tournaments/{code}/seat-link", ORGANISER),
     ("POST /tournaments/{code}/join", [OK, OK, "403 removed", OK, OK, OK]),
     ("DELETE /tournaments/{code}", ORGANISER),
 ];
 
-const COMMANDS: [(&str, ByRole); 9] = [
+const COMMANDS: [(&str, ByRole); 10] = [
     ("ping", ANYONE),
     ("pause", [NO, OK, NO, NO, OK, NO]),
     ("set_minutes", ORGANISER),
     ("lock", ORGANISER),
     ("start", ORGANISER),
+    ("pause_all", ORGANISER),
     ("rename", ORGANISER),
     ("remove", ORGANISER),
     ("remove_many", ORGANISER),

@@ -56,13 +56,50 @@ async fn it_takes_500_players_and_a_removal_makes_room() {
 }
 
 #[tokio::test]
-async fn it_takes_2000_entries_counting_those_removed() {
+async fn it_takes_2000_entries_counting_those_removed_after_a_game() {
     let site = Site::start().await;
     let cup = site.tournament().await;
     site.database.add_entrants(1_999, &cup.code, true).await;
+    site.database
+        .texts(r#"UPDATE entrants SET player = replace(player, '"played":[]', '"played":[[0,true,"win"]]')"#)
+        .await;
 
     assert_eq!(verdict(cup.join(&cup.stranger(), "Ann").await), "ok");
     assert_eq!(verdict(cup.join(&cup.stranger(), "Bob").await), "409 tournament_full");
+}
+
+#[tokio::test]
+async fn someone_removed_with_no_games_takes_no_place() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    site.database.add_entrants(2_000, &cup.code, true).await;
+
+    let [ann, bob] = cup.guests(["Ann", "Bob"]).await;
+
+    cup.order("start").await;
+    cup.table(&ann, &bob).await.play(X_WINS).await;
+    assert_eq!(column(&cup.settled().await, "points"), json!([3, 0]));
+    assert_eq!(cup.games().await[0]["host"]["player"], *ann.id);
+    assert_eq!(site.database.count("entrants").await, 2_000);
+}
+
+#[tokio::test]
+async fn a_message_may_be_16_kib_which_is_enough_to_remove_everyone() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    site.database.add_entrants(500, &cup.code, false).await;
+    let mut socket = cup.connect(&cup.organiser).await.unwrap();
+    let command =
+        json!({"type": "remove_many", "players": column(&socket.tournament, "id"), "id": 1}).to_string();
+
+    socket.send(format!("{command:<16384}")).await;
+
+    assert_eq!(
+        (&socket.reply().await["type"], &socket.tournament["player_count"]),
+        (&json!("ok"), &json!(0))
+    );
+    socket.send(format!("{command:<16385}")).await;
+    assert_eq!(socket.close_code().await, 1009);
 }
 
 #[tokio::test]
@@ -83,7 +120,7 @@ async fn an_account_has_ten_unfinished_tournaments() {
 }
 
 #[tokio::test]
-async fn it_has_50_spectators_who_keep_out_neither_players_nor_the_organiser() {
+async fn it_has_50_spectators_who_keep_out_no_player_organiser_or_projector() {
     let site = Site::start().await;
     let cup = site.tournament().await;
     let mut spectators = Vec::new();
@@ -94,6 +131,10 @@ async fn it_has_50_spectators_who_keep_out_neither_players_nor_the_organiser() {
     assert_eq!(verdict(cup.connect(&cup.stranger()).await), "409 too_many_spectators");
     let _players = cup.guests(["Ann"]).await;
     assert_eq!(verdict(cup.connect(&cup.organiser).await), "ok");
+    let (projector, path) = (cup.stranger(), cup.path(""));
+    let shown = projector.poll(&path, &Value::Null).await.unwrap();
+    assert_eq!(column(&shown["tournament"], "name"), json!(["Ann"]));
+    assert_eq!(verdict(projector.poll(&path, &shown).await), "409 too_many_spectators");
     spectators.pop();
     eventually("a place to be free", async || cup.connect(&cup.stranger()).await.is_ok()).await;
 }

@@ -10,6 +10,7 @@ mod deletion;
 mod limits;
 mod names;
 mod pairing;
+mod pauses;
 mod play;
 mod privacy;
 mod removal;

@@ -13,7 +13,7 @@ use crate::server::domain::{AccountId, Identity};
 use crate::server::input::Code;
 use crate::server::live::Event;
 use crate::server::rooms::{ByMark, GameResult};
-use crate::server::tournaments::attendance::Attendance;
+use crate::server::tournaments::attendance::{Attendance, Attendee};
 use crate::server::tournaments::player::Number;
 use crate::server::tournaments::state::Status;
 use crate::server::tournaments::{Action, Command, Minutes, Names, Settings, Tournament, move_allowance};
@@ -194,7 +194,8 @@ impl Crowd {
 
     fn connect(&mut self, player: Number, is_connected: bool) {
         self.referee.players[player].is_connected = is_connected;
-        self.attendance.count(Some(player), if is_connected { 1 } else { -1 });
+        self.attendance
+            .count(Attendee { seat: Some(player), address: None }, if is_connected { 1 } else { -1 });
     }
 
     fn pause(&mut self, player: Number, paused: bool) {
@@ -222,8 +223,9 @@ impl Crowd {
 
     /// Opens the rooms that the server would: those that a save of the new version holds.
     fn step(&mut self, event: &Event<Action>) {
-        let next = self.tournament.step(event, &self.attendance, Time::at(self.now), unused_code).unwrap();
-        let Some(next) = next else { return };
+        let time = Time::at(self.now);
+        let stepped = self.tournament.step(event, time).unwrap().unwrap_or(self.tournament.clone());
+        let next = stepped.start_games(&self.attendance, time, unused_code).unwrap_or(stepped);
         let mut started = Vec::new();
         for change in next.changes_since(&self.tournament) {
             if let Some((room, seats)) = next.new_room(&change) {

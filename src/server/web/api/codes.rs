@@ -6,6 +6,7 @@ use axum::Json;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use futures_util::future::OptionFuture;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -40,12 +41,28 @@ pub async fn code(app: App, visitor: Visitor, PathCode(code): PathCode) -> WebRe
     let detail = "No room or tournament has that code. Check it with whoever invited you.";
     let wrong =
         || wrong_code(&app, visitor.address, Problem::new(StatusCode::NOT_FOUND, "room_not_found", detail));
-    let kind = app.tournaments.kind_of(code.ok_or_else(wrong)?).await?.ok_or_else(wrong)?;
-    app.limits.wrong_codes.check(visitor.address)?;
+    let code = code.ok_or_else(wrong)?;
+    let kind = app.tournaments.kind_of(code).await?.ok_or_else(wrong)?;
+    admit_stranger(&app, visitor.address, matches!(kind, CodeKind::Tournament).then_some(code)).await?;
     Ok(Json(CodeView { kind }))
 }
 
 /// Counts a guess, and gives its answer.
 pub fn wrong_code(app: &App, address: IpAddr, not_found: Problem) -> Problem {
     app.limits.wrong_codes.take(address).err().unwrap_or(not_found)
+}
+
+/// Counts the request of a stranger who has a right code, which may be that of `tournament` or of one of its games.
+///
+/// Past the limit a right guess must look like a wrong one, except at an address that is taking part already. The limit
+/// is asked after the look-up, so that guesses sent together gain nothing.
+pub async fn admit_stranger(app: &App, address: IpAddr, tournament: Option<Code>) -> WebResult<()> {
+    if let Err(limited) = app.limits.wrong_codes.check(address) {
+        let is_attended =
+            OptionFuture::from(tournament.map(|code| app.tournaments.is_attended_from(code, address)));
+        if is_attended.await != Some(true) {
+            return Err(limited);
+        }
+    }
+    app.limits.requests.take(address)
 }

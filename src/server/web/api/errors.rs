@@ -106,6 +106,7 @@ impl From<tournaments::Refusal> for Problem {
             Refusal::NameTaken
             | Refusal::TournamentFull
             | Refusal::TournamentLocked
+            | Refusal::NotStarted
             | Refusal::TournamentOver
             | Refusal::TooFewPlayers
             | Refusal::TooManySpectators => StatusCode::CONFLICT,

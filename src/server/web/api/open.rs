@@ -1,30 +1,34 @@
-//! The room or tournament in a request's path, behind the limit on guessing codes.
+//! The room or tournament in a request's path, behind the limits on requests and on guessing codes.
 
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
+use serde::Serialize;
 
-use super::codes::{PathCode, wrong_code};
+use super::codes::{PathCode, admit_stranger, wrong_code};
 use super::visitor::Visitor;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Error, Handle, Snapshot, Subscription};
-use crate::server::web::plumbing::socket::Protocol;
+use crate::server::live::{Error, Handle, LiveResult, Snapshot, Subscription};
+use crate::server::web::plumbing::limits::{Role, SeatKey};
+use crate::server::web::plumbing::protocol::Protocol;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// What the routes need to know of a kind of state that has a code.
 pub trait Resource: Protocol {
     /// What a request is answered with.
-    type Reply;
+    type Reply: Serialize + Send;
 
     /// What its page's path begins with.
     const PAGE: &str;
 
     fn handle(app: &App, code: Code) -> Handle<Self>;
-    /// Whether the visitor has a place here, and so is not guessing.
-    fn belongs(&self, visitor: &Identity) -> bool;
+    /// `None` for a stranger, who may be guessing the code.
+    fn role_of(&self, visitor: &Identity) -> Option<Role>;
+    /// The tournament that this is, or is a game of.
+    fn tournament_code(&self, own_code: Code) -> Option<Code>;
     /// Refuses a visitor who may not read it, or gives the earliest that they can be shut out.
     fn readable_until(
         &self,
@@ -32,6 +36,10 @@ pub trait Resource: Protocol {
         visitor: &Arc<Identity>,
     ) -> impl Future<Output = WebResult<Option<Timestamp>>> + Send;
     fn reply(snapshot: &Snapshot<Self>, visitor: &Identity) -> Self::Reply;
+    /// What a poll is answered with, which is what a socket is sent.
+    fn update(snapshot: &Snapshot<Self>, visitor: &Identity) -> Self::Reply {
+        Self::reply(snapshot, visitor)
+    }
 }
 
 /// A state that the visitor may read, as it was when the request came.
@@ -41,8 +49,14 @@ pub struct Open<M: Resource> {
     pub identity: Arc<Identity>,
     pub snapshot: Arc<Snapshot<M>>,
     pub readable_until: Option<Timestamp>,
+    /// `None` for a stranger.
+    pub seat: Option<SeatKey>,
     handle: Handle<M>,
+    app: App,
 }
+
+/// One that costs a seated visitor no read of the database. It suits a command, whose save finds out a stale copy.
+pub struct Cached<M: Resource>(pub Open<M>);
 
 /// One that the visitor may not be allowed to read, unless they have a seat link to it.
 pub struct Unchecked<M: Resource>(pub Open<M>);
@@ -57,6 +71,9 @@ impl<M: Resource> Open<M> {
     }
 
     pub async fn act(&mut self, action: M::Action) -> WebResult<M::Reply> {
+        if let Some(seat) = self.seat {
+            M::check_rate(&action, seat, &self.app.limits)?;
+        }
         self.snapshot = self.handle.act(&self.identity, action).await.map_err(M::problem)?;
         Ok(self.reply())
     }
@@ -68,16 +85,70 @@ impl<M: Resource> Open<M> {
     }
 
     pub async fn subscribe(&self) -> WebResult<Subscription<M>> {
-        self.handle.subscribe(&self.identity).await.map_err(M::problem)
+        self.handle.subscribe(&self.identity, self.visitor.address).await.map_err(M::problem)
     }
+
+    /// Refuses a visitor who may not read it.
+    pub async fn checked(self) -> WebResult<Self> {
+        let readable_until = self.state().readable_until(&self.app, &self.identity).await?;
+        Ok(Self { readable_until, ..self })
+    }
+
+    /// Reads the state afresh, unless the visitor has a seat in the task's copy, and that has `known_version`.
+    pub async fn find(parts: &mut Parts, app: &App, known_version: Option<i64>) -> WebResult<Self> {
+        let PathCode(code) = PathCode::from_request_parts(parts, app).await?;
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
+        let address = visitor.address;
+        let not_found = || wrong_code(app, address, M::problem(Error::NotFound));
+        let code = code.ok_or_else(not_found)?;
+
+        let handle = M::handle(app, code);
+        let snapshot = match look_up(&handle, &identity, known_version).await {
+            Ok(snapshot) => snapshot,
+            Err(Error::NotFound) => return Err(not_found()),
+            Err(error) => {
+                return Err(app.limits.wrong_codes.check(address).err().unwrap_or_else(|| M::problem(error)));
+            }
+        };
+        let seat = snapshot.state.role_of(&identity).map(|role| SeatKey(code, role));
+        match seat {
+            Some(seat) => {
+                app.limits.seat_requests.take(seat).or_else(|_| app.limits.requests.take(address))?
+            }
+            None => admit_stranger(app, address, snapshot.state.tournament_code(code)).await?,
+        }
+        Ok(Self { code, visitor, identity, snapshot, readable_until: None, seat, handle, app: app.clone() })
+    }
+}
+
+async fn look_up<M: Resource>(
+    handle: &Handle<M>,
+    visitor: &Arc<Identity>,
+    known_version: Option<i64>,
+) -> LiveResult<Arc<Snapshot<M>>, M> {
+    if let Some(version) = known_version {
+        let copy = handle.cached(visitor).await?;
+        if copy.state.version() >= version && copy.state.role_of(visitor).is_some() {
+            return Ok(copy);
+        }
+    }
+    handle.get(visitor).await
 }
 
 impl<M: Resource> FromRequestParts<App> for Open<M> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
-        let Unchecked(open) = Unchecked::<M>::from_request_parts(parts, app).await?;
-        Ok(Self { readable_until: open.state().readable_until(app, &open.identity).await?, ..open })
+        Self::find(parts, app, None).await?.checked().await
+    }
+}
+
+impl<M: Resource> FromRequestParts<App> for Cached<M> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
+        Open::find(parts, app, Some(0)).await?.checked().await.map(Self)
     }
 }
 
@@ -85,22 +156,6 @@ impl<M: Resource> FromRequestParts<App> for Unchecked<M> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
-        let PathCode(code) = PathCode::from_request_parts(parts, app).await?;
-        let visitor = Visitor::from_request_parts(parts, app).await?;
-        let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
-        let not_found = || wrong_code(app, visitor.address, M::problem(Error::NotFound));
-        let code = code.ok_or_else(not_found)?;
-
-        // Past the limit a right guess must look like a wrong one. The limit is asked after the look-up, so that
-        // guesses sent together gain nothing.
-        let handle = M::handle(app, code);
-        let found = handle.get(&identity).await;
-        match &found {
-            Err(Error::NotFound) => return Err(not_found()),
-            Ok(snapshot) if snapshot.state.belongs(&identity) => {}
-            _ => app.limits.wrong_codes.check(visitor.address)?,
-        }
-        let snapshot = found.map_err(M::problem)?;
-        Ok(Self(Open { code, visitor, identity, snapshot, readable_until: None, handle }))
+        Open::find(parts, app, None).await.map(Self)
     }
 }

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::errors::signed_out;
-use super::open::{Open, Resource};
+use super::open::{Cached, Open, Resource};
 use super::seats::{JoinForm, SeatLink};
 use super::visitor::{Member, Visitor};
-use crate::Size;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
@@ -21,8 +20,10 @@ use crate::server::rooms::{
 };
 use crate::server::tournaments::PUBLIC_AFTER_FINISH;
 use crate::server::web::plumbing::envelope::Envelope;
+use crate::server::web::plumbing::limits::Role;
 use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson, field};
 use crate::server::web::plumbing::{App, Problem, WebResult};
+use crate::{Mark, Size};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default)]
@@ -58,8 +59,13 @@ impl Resource for Room {
         app.rooms.registry.handle(code)
     }
 
-    fn belongs(&self, visitor: &Identity) -> bool {
-        self.status() != Status::Closed && self.mark_of(visitor).is_some()
+    fn role_of(&self, visitor: &Identity) -> Option<Role> {
+        let mark = self.mark_of(visitor).filter(|_| self.status() != Status::Closed)?;
+        Some(Role::Player(usize::from(mark == Mark::O)))
+    }
+
+    fn tournament_code(&self, _: Code) -> Option<Code> {
+        self.tournament()
     }
 
     /// Nobody reads a closed room, and a tournament's room is as private as the tournament.
@@ -155,6 +161,7 @@ pub async fn room(room: Open<Room>) -> Json<SeatedRoom> {
     (status = 400, description = "`bad_token` or `cookies_blocked`"),
     (status = 403, description = "`removed`"),
     (status = 409, description = "`room_full`"),
+    (status = 503, description = "`site_full`"),
 ))]
 pub async fn join(
     app: App,
@@ -167,6 +174,9 @@ pub async fn join(
         (None, Some(name)) => Action::Join(Some(field("name", Name::parse(&name))?)),
         (None, None) => Action::Join(room.visitor.account_name()),
     };
+    if matches!(action, Action::Join(_)) && room.seat.is_none() && room.state().follows().is_none() {
+        app.limits.check_room_for(1)?;
+    }
     if let (Action::Join(_), Some(old), None) =
         (&action, room.state().follows(), room.state().mark_of(&room.identity))
     {
@@ -194,7 +204,7 @@ pub async fn adopt(app: App, mut room: Open<Room>) -> WebResult<Json<SeatedRoom>
     (status = 409, description = "`stale`, `not_playing`, `not_finished`, `not_your_turn`, `square_taken`, `lines_remain` or `too_soon`"),
     (status = 422, description = "`bad_message` or `bad_square`"),
 ))]
-pub async fn command(mut room: Open<Room>, body: Bytes) -> WebResult<Json<SeatedRoom>> {
+pub async fn command(Cached(mut room): Cached<Room>, body: Bytes) -> WebResult<Json<SeatedRoom>> {
     room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 

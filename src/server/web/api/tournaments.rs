@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::games::{PagingQuery, cursor_in};
-use super::open::{Open, Resource, Unchecked};
+use super::open::{Cached, Open, Resource, Unchecked};
 use super::rooms::parse_size;
 use super::seats::{JoinForm, SeatLink};
 use super::visitor::{Member, Visitor};
@@ -26,6 +26,7 @@ use crate::server::tournaments::{
 };
 use crate::server::web::plumbing::envelope::Envelope;
 use crate::server::web::plumbing::language::Accepted;
+use crate::server::web::plumbing::limits::Role;
 use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson, field};
 use crate::server::web::plumbing::{App, WebResult};
 
@@ -97,8 +98,16 @@ impl Resource for Tournament {
         app.tournaments.registry.handle(code)
     }
 
-    fn belongs(&self, visitor: &Identity) -> bool {
-        self.includes(visitor)
+    fn role_of(&self, visitor: &Identity) -> Option<Role> {
+        if self.is_organiser(visitor) {
+            Some(Role::Organiser)
+        } else {
+            self.seat_of(visitor).map(Role::Player)
+        }
+    }
+
+    fn tournament_code(&self, own_code: Code) -> Option<Code> {
+        Some(own_code)
     }
 
     async fn readable_until(&self, app: &App, visitor: &Arc<Identity>) -> WebResult<Option<Timestamp>> {
@@ -107,6 +116,10 @@ impl Resource for Tournament {
 
     fn reply(snapshot: &Snapshot<Self>, visitor: &Identity) -> YourTournament {
         YourTournament::new(&snapshot.state, &snapshot.view, visitor, Rows::All)
+    }
+
+    fn update(Snapshot { state, view, .. }: &Snapshot<Self>, visitor: &Identity) -> YourTournament {
+        YourTournament::update(state, view, visitor, state.seat_of(visitor))
     }
 }
 
@@ -170,6 +183,7 @@ pub async fn delete_tournament(app: App, tournament: Open<Tournament>) -> WebRes
     (status = 400, description = "`bad_token` or `cookies_blocked`"),
     (status = 403, description = "`removed`"),
     (status = 409, description = "`name_taken`, `tournament_full`, `tournament_locked` or `tournament_over`"),
+    (status = 503, description = "`site_full`"),
 ))]
 pub async fn join_tournament(
     app: App,
@@ -185,6 +199,12 @@ pub async fn join_tournament(
         Some(name) => Some(field("name", Name::parse(&name))?),
         None => tournament.visitor.account_name(),
     };
+    if tournament.state().check_open_to(&tournament.identity).is_ok()
+        && tournament.state().seat_of(&tournament.identity).is_none()
+        && let Err(full) = app.limits.check_room_for(tournament.snapshot.view.connections_needed())
+    {
+        return tournament.act(Action::TurnAway).await.and(Err(full));
+    }
     tournament.act(Action::Join { id: new_id(), name }).await.map(Json)
 }
 
@@ -193,11 +213,11 @@ pub async fn join_tournament(
     (status = 200, description = "The tournament after the command", body = YourTournament),
     (status = 403, description = "`not_allowed`"),
     (status = 404, description = "`player_not_found`"),
-    (status = 409, description = "`too_few_players`, `tournament_over` or `name_taken`"),
+    (status = 409, description = "`too_few_players`, `not_started`, `tournament_over` or `name_taken`"),
     (status = 422, description = "`bad_message`"),
 ))]
 pub async fn tournament_command(
-    mut tournament: Open<Tournament>,
+    Cached(mut tournament): Cached<Tournament>,
     body: Bytes,
 ) -> WebResult<Json<YourTournament>> {
     tournament.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)

@@ -1,5 +1,7 @@
 //! A request for a WebSocket.
 
+use std::sync::Once;
+
 use axum::extract::FromRequestParts;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::http::StatusCode;
@@ -17,16 +19,15 @@ pub struct Upgrade {
 }
 
 impl Upgrade {
-    /// Opens the socket, within the address's limit, for as long as the visitor's session lasts.
+    /// Opens the socket, within the limits, for as long as the visitor's session lasts.
     /// It is closed when they may have been shut out, so that they are checked again as they reconnect.
     pub async fn accept<M: Resource>(self, app: App, open: Open<M>) -> WebResult<Response> {
-        let slot = app.limits.sockets.take(Some(self.client.address))?;
-        let session =
-            app.revocations.watch(open.visitor.session.as_ref().map(|session| &session.token)).await?;
+        let session = app.revocations.watch(open.visitor.session_token()).await?;
+        let ended = session.revoked.clone();
+        let follower = app.limits.follow(self.client.address, open.seat, &ended)?;
         let subscription = open.subscribe().await?;
-        let revoked = session.revoked.clone();
-        let guards = (self.client.slot, slot, session);
-        Ok(socket::open(app, self.upgrade, subscription, revoked, open.readable_until, guards))
+        let guards = (self.client.slot, session);
+        Ok(socket::open(app, self.upgrade, subscription, follower, ended, open.readable_until, guards))
     }
 }
 
@@ -35,7 +36,14 @@ impl FromRequestParts<App> for Upgrade {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> WebResult<Self> {
         let upgrade = WebSocketUpgrade::from_request_parts(parts, app).await.map_err(|_| {
-            tracing::warn!("a socket was asked for without an upgrade; a proxy must pass on Upgrade and Connection");
+            // Behind a school's filter, every page asks once and then polls.
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| {
+                tracing::warn!(
+                    "a socket was asked for without an upgrade, so pages will poll. For sockets, a proxy must pass on \
+                     Upgrade and Connection"
+                )
+            });
             let detail = "This address takes only WebSockets. A proxy must pass on the Upgrade and Connection headers.";
             Problem::new(StatusCode::UPGRADE_REQUIRED, "upgrade_required", detail)
         })?;

@@ -41,6 +41,15 @@ impl Visitor {
         self.cookies.set(GUEST, "", Duration::ZERO);
     }
 
+    /// For a request that is answered late, when renewing a cookie could undo a sign-in or "Not you?".
+    pub fn renew_no_cookies(&self) {
+        self.cookies.discard();
+    }
+
+    pub fn session_token(&self) -> Option<&Hash> {
+        self.session.as_ref().map(|session| &session.token)
+    }
+
     pub fn account_name(&self) -> Option<Name> {
         self.session.as_ref().map(|session| session.account.name.clone())
     }

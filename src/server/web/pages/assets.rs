@@ -2,12 +2,17 @@
 
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::IntoResponse;
 
 use super::Build;
 use crate::server::language::Language;
 use crate::server::web::plumbing::{Problem, WebResult};
+
+const ENGINE_WORKER: &str = "js/engine/worker.js";
+/// A worker obeys the policy of its own script. Safari 15 runs WebAssembly only under `'unsafe-eval'`.
+const ENGINE_WORKER_POLICY: &str =
+    "default-src 'none'; script-src 'wasm-unsafe-eval' 'unsafe-eval'; connect-src 'self'";
 
 pub async fn asset(path: Result<Path<(String, String)>, PathRejection>) -> WebResult<impl IntoResponse> {
     let build = Build::current();
@@ -16,7 +21,8 @@ pub async fn asset(path: Result<Path<(String, String)>, PathRejection>) -> WebRe
     let body = file.or_else(|| catalogue_script(&path).map(|script| script.into_bytes().into()));
     let media_type = mime_guess::from_path(&path).first_or_octet_stream().to_string();
     let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "max-age=31536000, immutable".to_owned())];
-    Ok((headers, body.ok_or_else(Problem::not_found)?))
+    let policy = (path == ENGINE_WORKER).then_some([(CONTENT_SECURITY_POLICY, ENGINE_WORKER_POLICY)]);
+    Ok((headers, policy, body.ok_or_else(Problem::not_found)?))
 }
 
 /// `locales/de.js` is `locales/de.json` as a script. The oldest browsers that we support cannot import JSON.

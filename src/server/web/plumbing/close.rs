@@ -13,6 +13,7 @@ impl Close {
     pub const TOO_LARGE: Self = Self(1009, "too large");
     pub const RESTARTING: Self = Self(1012, "restarting");
     pub const SEAT_CHANGED: Self = Self(4403, "your seat or sign-in changed");
+    pub const REPLACED: Self = Self(4409, "a newer connection has replaced this one");
 }
 
 impl From<axum::Error> for Close {

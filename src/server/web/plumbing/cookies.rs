@@ -52,6 +52,11 @@ impl Cookies {
         *jar = std::mem::take(&mut *jar).add(cookie);
     }
 
+    /// Has the response set none after all.
+    pub fn discard(&self) {
+        *self.jar() = CookieJar::new();
+    }
+
     fn jar(&self) -> MutexGuard<'_, CookieJar> {
         self.jar.lock().expect("never poisoned")
     }

@@ -21,8 +21,9 @@ use crate::server::token::new_id;
 
 const MAX_BODY: usize = 16 * 1024;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+/// Before version 15.5, Safari takes a worker's source from `child-src` alone.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; child-src 'self'; frame-src 'none'; \
+    style-src 'self'; img-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
 
 /// Wraps each of the routes, outermost layer first. Their answers are logged at `level`.

@@ -16,11 +16,12 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio_util::sync::CancellationToken;
 use tower::{Service, ServiceExt};
 
 use super::App;
 use super::address::{client_of, is_trusted, network_of};
-use super::limits::Slot;
+use super::limits::{Place, Slot};
 
 /// For a request's headers, and again for its body.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(10);
@@ -39,6 +40,20 @@ pub struct Client {
     pub address: IpAddr,
     /// Its connection's place under the caps, which a WebSocket goes on holding.
     pub slot: Arc<Slot>,
+    /// Its connection's place among those of its address. A trusted proxy's has none.
+    place: Option<Arc<Place<IpAddr>>>,
+}
+
+impl Client {
+    /// Lets the connection stay until this request is answered, however many others its address opens.
+    pub fn keep_connection(&self) {
+        self.place.as_deref().inspect(|place| place.leave());
+    }
+
+    /// The connection that has been idle for longest is the first to make way.
+    fn note_activity(&self) {
+        self.place.as_deref().inspect(|place| place.renew());
+    }
 }
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -66,11 +81,8 @@ where
             continue;
         };
         let peer = peer.ip().to_canonical();
-        let network = (!is_trusted(peer, &app.config.trusted_proxies)).then(|| network_of(peer));
-        match app.limits.connections.take(network) {
-            Ok(slot) => {
-                _ = app.tasks.spawn(serve_connection(stream, peer, slot.into(), site.clone(), app.clone()))
-            }
+        match app.limits.connections.take() {
+            Ok(slot) => _ = app.tasks.spawn(serve_connection(stream, peer, slot, site.clone(), app.clone())),
             Err(problem) => {
                 problem.record(&app, peer);
                 let response = problem.to_raw_response();
@@ -80,7 +92,7 @@ where
     }
 }
 
-async fn serve_connection<S>(stream: TcpStream, peer: IpAddr, slot: Arc<Slot>, site: S, app: App)
+async fn serve_connection<S>(stream: TcpStream, peer: IpAddr, slot: Slot, site: S, app: App)
 where
     S: Service<Request<Incoming>, Response = Response, Error = Infallible> + Clone,
 {
@@ -89,11 +101,16 @@ where
     let proxies = &app.config.trusted_proxies;
     let clock = &app.clock;
     let retires_at = clock.instant() + RETIREMENT_AGE;
+    let replaced = CancellationToken::new();
+    let place = (!is_trusted(peer, proxies)).then(|| app.limits.connect(network_of(peer), replaced.clone()));
+    let own = Client { address: peer, slot: slot.into(), place: place.map(Arc::new) };
     let service = service_fn(move |mut request: Request<Incoming>| {
         let forwarded = request.headers().get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
-        let client = Client { address: client_of(peer, forwarded, proxies), slot: slot.clone() };
-        request.extensions_mut().insert(client);
+        let client = Client { address: client_of(peer, forwarded, proxies), ..own.clone() };
+        client.note_activity();
+        request.extensions_mut().insert(client.clone());
         site.clone().oneshot(request).map_ok(move |mut response| {
+            client.note_activity();
             if clock.instant() >= retires_at {
                 response.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
             }
@@ -105,9 +122,10 @@ where
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
         _ = &mut connection => return,
+        () = replaced.cancelled() => return app.limits.warn("connections", network_of(peer)),
         () = app.stopping.cancelled() => {}
         () = app.clock.sleep(MAX_CONNECTION_AGE) => {}
     }
     connection.as_mut().graceful_shutdown();
-    _ = tokio::time::timeout(READ_TIMEOUT * 6, connection).await;
+    _ = tokio::time::timeout(READ_TIMEOUT * 6, replaced.run_until_cancelled(connection)).await;
 }

@@ -10,6 +10,7 @@ pub mod limits;
 pub mod listener;
 pub mod origin;
 pub mod problem;
+pub mod protocol;
 pub mod qr;
 pub mod socket;
 pub mod valid_json;

@@ -89,7 +89,12 @@ impl Problem {
         Self::invalid([(field.to_owned(), error.into())].into())
     }
 
+    /// An address has met the limit with this name.
     pub fn rate_limited(limit: &'static str, wait: Duration) -> Self {
+        Self { limit: Some(limit), ..Self::too_often(wait) }
+    }
+
+    pub fn too_often(wait: Duration) -> Self {
         let seconds = (wait.as_millis().div_ceil(1_000) as u64).max(1);
         let detail = match seconds {
             1 => "Too many tries. Wait a second, and try again.".to_owned(),
@@ -97,7 +102,7 @@ impl Problem {
             _ => format!("Too many tries. Wait {} minutes, and try again.", seconds.div_ceil(60)),
         };
         let problem = Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail);
-        Self { retry_after: Some(seconds), limit: Some(limit), ..problem }
+        Self { retry_after: Some(seconds), ..problem }
     }
 
     pub fn unavailable(detail: impl Into<Cow<'static, str>>) -> Self {

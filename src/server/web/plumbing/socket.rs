@@ -9,21 +9,19 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::SinkExt;
 use futures_util::future::OptionFuture;
-use serde::de::DeserializeOwned;
 use tokio::time::{Instant, Sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{Instrument, Span};
 
 use super::close::Close;
 use super::envelope::{Envelope, Reply};
-use super::limits::Rate;
+use super::limits::{Follower, Rate};
+use super::protocol::Protocol;
 use super::{App, Problem};
 use crate::server::clock::Timestamp;
-use crate::server::domain::Identity;
-use crate::server::live::{self, Snapshot, StateMachine, Subscription};
+use crate::server::live::{Snapshot, Subscription};
 use crate::server::metrics::Counted;
 
-const MAX_MESSAGE: usize = 1024;
 /// Holds several commands. The default, 128 KiB, would be most of a room's memory.
 const READ_BUFFER: usize = 256;
 const COMMAND_RATE: Rate = Rate::new(40, Duration::from_secs(2));
@@ -34,50 +32,27 @@ const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a peer has to read our close frame.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// What is particular to the socket of one kind of state.
-pub trait Protocol: StateMachine {
-    type Command: DeserializeOwned + Send;
-
-    /// It must be well inside the minute after which proxies drop a quiet socket.
-    const PING_INTERVAL: Duration;
-
-    /// What is sent before the first state.
-    fn hello(&self, visitor: &Identity, now: Timestamp) -> Option<String>;
-    /// The `state` message. `is_last` if the visitor's seat has changed, so that the socket is about to close.
-    fn message(snapshot: &Snapshot<Self>, visitor: &Identity, seat: Self::Seat, is_last: bool) -> String;
-    /// The least time from one state to the next, for a socket that was last sent `previous`.
-    fn pace(&self, previous: &Self, seat: Self::Seat) -> Duration;
-    /// If the change from `previous` calls for a ping at once, how long the peer has to answer it.
-    fn pong_timeout(&self, _previous: &Self, _seat: Self::Seat) -> Option<Duration> {
-        None
-    }
-    /// `None` for a ping, which the socket answers itself.
-    fn action(command: Self::Command) -> Option<Self::Action>;
-    fn problem(error: live::Error<Self::Refusal>) -> Problem;
-    /// Whether the socket stays open once it has been sent this state.
-    fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close>;
-}
-
-/// Accepts the upgrade. The socket ends when `revoked` is cancelled or at `expires_at`, and keeps `guards` until then.
+/// Accepts the upgrade. The socket ends when `ended` is cancelled or at `expires_at`, and keeps `guards` until then.
 pub fn open<P: Protocol>(
     app: App,
     upgrade: WebSocketUpgrade,
     subscription: Subscription<P>,
-    revoked: CancellationToken,
+    follower: Follower,
+    ended: CancellationToken,
     expires_at: Option<Timestamp>,
     guards: impl Send + 'static,
 ) -> Response {
     let guards = (guards, Counted::new(&app.metrics.sockets), app.tasks.token());
     let span = Span::current();
     let upgrade =
-        upgrade.read_buffer_size(READ_BUFFER).max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE);
+        upgrade.read_buffer_size(READ_BUFFER).max_message_size(P::MAX_MESSAGE).max_frame_size(P::MAX_MESSAGE);
     upgrade.on_upgrade(move |socket| {
         let sent = (subscription.updates.borrow().clone(), Instant::now());
         let command_rate = app.clock.instant();
         let mut connection =
-            Box::new(Connection { socket, subscription, app, command_rate, sent, held_back: None });
+            Box::new(Connection { socket, subscription, follower, app, command_rate, sent, held_back: None });
         let serve = async move {
-            let Err(close) = connection.serve(&revoked, expires_at).await;
+            let Err(close) = connection.serve(&ended, expires_at).await;
             Box::pin(connection.close(close)).await;
             drop(guards);
         };
@@ -88,6 +63,7 @@ pub fn open<P: Protocol>(
 struct Connection<P: Protocol> {
     socket: WebSocket,
     subscription: Subscription<P>,
+    follower: Follower,
     app: App,
     /// What [`COMMAND_RATE`] keeps for this socket.
     command_rate: Instant,
@@ -101,10 +77,10 @@ impl<P: Protocol> Connection<P> {
     /// Each turn of the loop queues a message or two, and then flushes them in one write.
     async fn serve(
         &mut self,
-        revoked: &CancellationToken,
+        ended: &CancellationToken,
         expires_at: Option<Timestamp>,
     ) -> Result<Infallible, Close> {
-        let mut revoked = pin!(revoked.cancelled());
+        let mut ended = pin!(ended.cancelled());
         let mut expired =
             OptionFuture::from(expires_at.map(|time| Box::pin(self.app.clock.sleep_until(time))));
         let mut ping_due = pin!(self.app.clock.sleep(P::PING_INTERVAL));
@@ -122,10 +98,7 @@ impl<P: Protocol> Connection<P> {
             let awaited = OptionFuture::from(awaited_from.map(|from| self.app.clock.sleep_until(from)));
             tokio::select! {
                 biased;
-                () = &mut revoked => {
-                    // The change that ended a session may also have closed the room: 4403 leads there too.
-                    return Err(if self.app.stopping.is_cancelled() { Close::RESTARTING } else { Close::SEAT_CHANGED });
-                }
+                () = &mut ended => return Err(self.why_ended()),
                 Some(()) = &mut expired => return Err(Close::SEAT_CHANGED),
                 changed = self.subscription.updates.changed() => {
                     changed.map_err(|_| Close::RESTARTING)?;
@@ -158,6 +131,17 @@ impl<P: Protocol> Connection<P> {
         }
     }
 
+    fn why_ended(&self) -> Close {
+        if self.app.stopping.is_cancelled() {
+            Close::RESTARTING
+        } else if self.follower.is_replaced() {
+            Close::REPLACED
+        } else {
+            // The session has ended. That change may also have closed the room: 4403 leads there too.
+            Close::SEAT_CHANGED
+        }
+    }
+
     async fn receive(&mut self, message: Message) -> Result<(), Close> {
         if self.app.config.rate_limits {
             self.command_rate = COMMAND_RATE
@@ -172,7 +156,11 @@ impl<P: Protocol> Connection<P> {
             Message::Close(_) => return Err(Close::GONE),
         };
         let Subscription { handle, visitor, updates, .. } = &self.subscription;
-        let (version, stays_open) = match command.map(P::action) {
+        let action = command.map(P::action).and_then(|action| match (&action, self.follower.seat()) {
+            (Some(sent), Some(seat)) => P::check_rate(sent, seat, &self.app.limits).map(|()| action),
+            _ => Ok(action),
+        });
+        let (version, stays_open) = match action {
             Err(problem) => return self.refuse(id, problem).await,
             Ok(None) => {
                 let version = updates.borrow().state.version();
@@ -239,8 +227,8 @@ impl<P: Protocol> Connection<P> {
     }
 
     async fn close(self: Box<Self>, close: Close) {
-        let Self { mut socket, subscription, .. } = *self;
-        drop(subscription);
+        let Self { mut socket, subscription, follower, .. } = *self;
+        drop((subscription, follower));
         let handshake = async {
             if close == Close::GONE {
                 return socket.flush().await;

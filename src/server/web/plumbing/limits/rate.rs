@@ -1,18 +1,19 @@
 //! Rates, by the monotonic clock.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::SharedNetworks;
+use super::{SeatKey, SharedNetworks};
 use crate::server::clock::Clock;
 use crate::server::web::plumbing::Problem;
 
-/// Addresses remembered by one limiter, at about 50 bytes each.
-const MAX_ADDRESSES: usize = 100_000;
+/// Remembered by one limiter, at about 50 bytes each.
+const MAX_KEYS: usize = 100_000;
 
 /// So many at once, refilled evenly over a window. A user's whole state is one time: when their
 /// allowance will be full again.
@@ -38,51 +39,69 @@ impl Rate {
     }
 }
 
-/// A rate for each address.
-pub struct Limiter {
+/// Whose uses a limiter counts.
+pub trait Key: Copy + Eq + Hash {
+    fn address(self) -> Option<IpAddr>;
+}
+
+impl Key for IpAddr {
+    fn address(self) -> Option<IpAddr> {
+        Some(self)
+    }
+}
+
+impl Key for SeatKey {
+    fn address(self) -> Option<IpAddr> {
+        None
+    }
+}
+
+/// A rate for each address, or for each seat.
+pub struct Limiter<K = IpAddr> {
     name: &'static str,
     rate: Option<Rate>,
     shared: SharedNetworks,
     clock: Clock,
-    addresses: Mutex<Addresses>,
+    full_at: Mutex<HashMap<K, Instant>>,
 }
 
-type Addresses = HashMap<IpAddr, Instant>;
-
-impl Limiter {
+impl<K: Key> Limiter<K> {
     /// With no rate, it refuses nothing.
     pub(super) fn new(name: &'static str, rate: Option<Rate>, shared: SharedNetworks, clock: Clock) -> Self {
-        Self { name, rate, shared, clock, addresses: Mutex::default() }
+        Self { name, rate, shared, clock, full_at: Mutex::default() }
     }
 
-    pub fn take(&self, address: IpAddr) -> Result<(), Problem> {
-        let mut addresses = self.addresses.lock().expect("never poisoned");
-        let Some(full_at) = self.after_one_more(&addresses, address)? else { return Ok(()) };
-        if addresses.len() >= MAX_ADDRESSES {
-            forget_the_least_used(&mut addresses);
+    pub fn take(&self, key: K) -> Result<(), Problem> {
+        let mut keys = self.full_at.lock().expect("never poisoned");
+        let Some(full_at) = self.after_one_more(&keys, key)? else { return Ok(()) };
+        if keys.len() >= MAX_KEYS {
+            forget_the_least_used(&mut keys);
         }
-        addresses.insert(address, full_at);
+        keys.insert(key, full_at);
         Ok(())
     }
 
     /// Whether [`Self::take`] would succeed.
-    pub fn check(&self, address: IpAddr) -> Result<(), Problem> {
-        self.after_one_more(&self.addresses.lock().expect("never poisoned"), address).map(drop)
+    pub fn check(&self, key: K) -> Result<(), Problem> {
+        self.after_one_more(&self.full_at.lock().expect("never poisoned"), key).map(drop)
     }
 
-    fn after_one_more(&self, addresses: &Addresses, address: IpAddr) -> Result<Option<Instant>, Problem> {
+    fn after_one_more(&self, keys: &HashMap<K, Instant>, key: K) -> Result<Option<Instant>, Problem> {
         let Some(rate) = self.rate else { return Ok(None) };
         let now = self.clock.instant();
-        let full_at = addresses.get(&address).copied().unwrap_or(now);
-        let taken = rate.times(self.shared.factor(address)).take(full_at, now);
-        taken.map(Some).map_err(|wait| Problem::rate_limited(self.name, wait))
+        let factor = key.address().map_or(1, |address| self.shared.factor(address));
+        let taken = rate.times(factor).take(keys.get(&key).copied().unwrap_or(now), now);
+        taken.map(Some).map_err(|wait| match key.address() {
+            Some(_) => Problem::rate_limited(self.name, wait),
+            None => Problem::too_often(wait),
+        })
     }
 }
 
-fn forget_the_least_used(addresses: &mut Addresses) {
-    let mut times: Vec<_> = addresses.values().copied().collect();
-    let (_, &mut median, _) = times.select_nth_unstable(addresses.len() / 2);
-    addresses.retain(|_, full_at| *full_at > median);
+fn forget_the_least_used<K>(keys: &mut HashMap<K, Instant>) {
+    let mut times: Vec<_> = keys.values().copied().collect();
+    let (_, &mut median, _) = times.select_nth_unstable(keys.len() / 2);
+    keys.retain(|_, full_at| *full_at > median);
 }
 
 #[cfg(test)]
@@ -96,11 +115,11 @@ mod tests {
         let offender = IpAddr::from([192, 0, 2, 1]);
         assert!(limiter.take(offender).is_ok() && limiter.take(offender).is_ok());
 
-        for number in 0..3 * MAX_ADDRESSES as u32 {
+        for number in 0..3 * MAX_KEYS as u32 {
             assert!(limiter.take(number.to_be_bytes().into()).is_ok());
         }
 
-        assert!(limiter.addresses.lock().unwrap().len() <= MAX_ADDRESSES);
+        assert!(limiter.full_at.lock().unwrap().len() <= MAX_KEYS);
         assert!(limiter.take(offender).is_err());
     }
 }

@@ -1,19 +1,24 @@
-//! A room's WebSocket.
+//! Following a room, by WebSocket or by long polling.
 
 use std::time::Duration;
 
+use axum::Json;
 use axum::response::Response;
 
 use super::open::Open;
+use super::poll::{Poll, Update};
 use super::upgrade::Upgrade;
 use crate::Mark;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Identity;
-use crate::server::live::{self, Snapshot, Subscription};
+use crate::server::live::{self, Snapshot, StateMachine, Subscription};
 use crate::server::rooms::{Action, Command, Place, Refusal, Room, RoomMessage, SeatedRoom, Status};
 use crate::server::web::plumbing::close::Close;
-use crate::server::web::plumbing::socket::Protocol;
+use crate::server::web::plumbing::protocol::Protocol;
 use crate::server::web::plumbing::{App, Problem, WebResult};
+
+/// Anyone can change who is connected, as often as they like, and must not keep the players busy with that.
+const PRESENCE_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Follow a room, and send it commands.
 ///
@@ -28,10 +33,27 @@ pub async fn open_socket(app: App, room: Open<Room>, upgrade: Upgrade) -> WebRes
     upgrade.accept(app, room).await
 }
 
+/// Follow a room with no WebSocket.
+///
+/// It answers at once, unless `after` is the `tag` of the state as it is. It then waits up to 20 seconds for a change,
+/// and may answer sooner with none. You count as connected meanwhile and for four seconds after, so ask again at once.
+#[utoipa::path(get, path = "/rooms/{code}/updates", tag = "rooms",
+    params(("code" = String, Path), ("after" = Option<String>, Query, nullable = false, description = "The last `tag`")),
+    responses(
+        (status = 200, description = "The room", body = Update<SeatedRoom>),
+        (status = 409, description = "`replaced` or `too_many_spectators`"),
+        (status = 422, description = "`invalid`"),
+    ),
+)]
+pub async fn room_updates(poll: Poll<Room>) -> WebResult<Json<Update<SeatedRoom>>> {
+    poll.answer().await
+}
+
 impl Protocol for Room {
     type Command = Command;
 
     const PING_INTERVAL: Duration = Duration::from_secs(15);
+    const MAX_MESSAGE: usize = 1024;
 
     fn hello(&self, visitor: &Identity, now: Timestamp) -> Option<String> {
         Some(RoomMessage::Hello { place: Place::new(self, visitor), now: now.rfc3339_millis() }.to_json())
@@ -45,8 +67,8 @@ impl Protocol for Room {
         snapshot.view.clone()
     }
 
-    fn pace(&self, _: &Self, _: Option<Mark>) -> Duration {
-        Duration::ZERO
+    fn pace(&self, previous: &Self, _: Option<Mark>) -> Duration {
+        if self.version() == previous.version() { PRESENCE_INTERVAL } else { Duration::ZERO }
     }
 
     fn action(command: Command) -> Option<Action> {
