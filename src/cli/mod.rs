@@ -5,6 +5,7 @@ mod help;
 mod listing;
 mod moderation;
 mod probes;
+mod review;
 mod serve;
 mod solve;
 mod status;
@@ -39,6 +40,8 @@ enum Command {
     Site(SiteCommand),
     /// Give the exact value of every square: D draws, and W5 wins or L4 loses in that many plies
     Solve(solve::Arguments),
+    /// Explain each mistake in a game, and give both sides' accuracy
+    Review(review::Arguments),
 }
 
 /// The commands that the settings apply to.
@@ -81,6 +84,7 @@ pub fn run() -> ExitCode {
     let result = match command.unwrap_or(Command::Site(SiteCommand::Serve)) {
         Command::Site(command) => dispatch(command, settings),
         Command::Solve(arguments) => solve::run(arguments),
+        Command::Review(arguments) => review::run(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,7 +1,8 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use super::{CliResult, remark};
-use crate::{ParseError, Position, Solver, Value, Values, engine_rpc};
+use crate::engine_rpc::{self, Line};
+use crate::{ParseError, Position, Solver, Value, Values};
 
 /// Many times the longest position, and small enough that a file with no line breaks costs nothing.
 const LONGEST_LINE: usize = 1024;
@@ -69,9 +70,13 @@ fn parse(line: &[u8]) -> CliResult<Option<Position>> {
     Ok((!text.is_empty()).then(|| position_of(text)).transpose()?)
 }
 
-/// A position, or the end of a game as the analysis board's address gives it.
 fn position_of(text: &str) -> Result<Position, ParseError> {
-    engine_rpc::end_of_line(&text.replace('_', " "))
+    line_of(text).map(|line| line.end)
+}
+
+/// A position or a game, also as the analysis board's address gives it.
+pub fn line_of(text: &str) -> Result<Line, ParseError> {
+    Line::parse(&text.replace('_', " "))
 }
 
 fn drawing(position: Position, values: &Values) -> String {

@@ -22,7 +22,7 @@ pub use notation::ParseError;
 pub use opponents::Opponent;
 pub use position::{IllegalMove, Outcome, Position};
 pub use puzzle::{Goal, Puzzle};
-pub use review::Mistake;
+pub use review::{Accuracy, Explanation, Mistake, MistakeKind};
 pub use size::Size;
 pub use solver::{Solver, Values};
 pub use square::{Square, Squares};

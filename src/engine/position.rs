@@ -128,6 +128,16 @@ impl Position {
         !self.has_open_line(Mark::X) && !self.has_open_line(Mark::O)
     }
 
+    /// Each line that `mark` needs only one more square for: that square, and the whole line.
+    pub fn threats(self, mark: Mark) -> impl Iterator<Item = (Square, Squares)> {
+        self.size.line_sets().iter().filter_map(move |&line| {
+            let mut lacking = (line - self.marks(mark).0).iter();
+            let square =
+                lacking.next().filter(|&square| lacking.is_empty() && self.legal_moves().contains(square))?;
+            Some((square, line.iter()))
+        })
+    }
+
     /// Every square of every completed line. One move can complete several.
     pub fn winning_squares(self) -> Squares {
         lines_within(self.size, self.them).fold(SquareSet::EMPTY, SquareSet::bitor).iter()

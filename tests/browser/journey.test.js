@@ -77,8 +77,9 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   await button(host, "Back").click();
   await expectMarks(host, "a1 X, b1 X, a2 O, b2 O");
   await link(host, "See why").click();
-  await expect(host.locator("#summary")).toHaveText("1 move changed the result.");
-  await expect(host.locator("#comment")).toHaveText("O played a2. That loses; b2 would have held the draw.");
+  await expect(heading(host)).toHaveText("You made no mistakes");
+  await press(button(host, "O a2"));
+  await expect(heading(host)).toHaveText("a2 lost the game");
 });
 
 test("a scanner that runs the link's scripts spoils nothing", async ({ site, page, visitor }) => {

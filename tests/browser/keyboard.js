@@ -26,6 +26,11 @@ export async function fill(page, fields) {
 
 export async function move(page, name) {
   await expect(turn(page)).toHaveText("Your turn");
+  await pick(page, name);
+}
+
+/** Plays a square of the board that has the focus. */
+export async function pick(page, name) {
   const [right, down] = [name.charCodeAt(0) - 97, Number(name[1]) - 1];
   for (const key of [
     "Control+Home",

@@ -14,6 +14,12 @@ async function rankSquares(page, site) {
   return found;
 }
 
+/** The choices start as those of the day's puzzle. */
+async function chooseSmallBoard(page) {
+  await expect(page.locator(".playable")).toBeVisible();
+  await choose(page, "3×");
+}
+
 test("a study has a lettered diagram and its words, and can be played out", async ({ site, page }) => {
   await page.goto(`${site.url}/learn#corner-trap`);
   const study = page.locator("#corner-trap");
@@ -36,6 +42,7 @@ test("a study has a lettered diagram and its words, and can be played out", asyn
 test("a puzzle refutes a wrong move, takes any best one, and keeps progress", async ({ site, page }) => {
   await page.goto(`${site.url}/puzzles`);
   await expect(page.locator("#detail")).toContainText("You play");
+  await chooseSmallBoard(page);
   await page.getByLabel("Task").selectOption("Win in 2 moves");
   await button(page, "Next puzzle").click();
   await expect(heading(page)).toHaveText("Puzzle 1");
@@ -44,8 +51,9 @@ test("a puzzle refutes a wrong move, takes any best one, and keeps progress", as
   const before = await page.locator("[data-mark]").count();
 
   await square(page, other[0]).click();
-  await expect(page.locator("#detail")).toHaveText(new RegExp(`^Not ${other[0]}: . answers [a-c][1-3], and `));
-  await expect(page.locator("[data-mark]")).toHaveCount(before + 2);
+  await expect(turn(page)).toHaveText("Not quite");
+  await expect(page.locator("#why, #detail").filter({ visible: true })).toHaveText(/[XO] (answers|can)/);
+  await expect(page.locator("[data-mark]")).toHaveCount(before + 1);
 
   for (const answer of best) {
     await button(page, "Try again").click();
@@ -155,6 +163,7 @@ test("puzzles that are solved in two tabs both count", async ({ site, page }) =>
   const tabs = [page, await page.context().newPage()];
   for (const [place, tab] of tabs.entries()) {
     await tab.goto(`${site.url}/puzzles`);
+    await chooseSmallBoard(tab);
     await tab.getByLabel("Task").selectOption("Find the one safe move");
     await button(tab, "Next puzzle").click();
     await expect(heading(tab)).toHaveText(`Puzzle ${place + 1}`);
@@ -170,6 +179,7 @@ test("puzzles that are solved in two tabs both count", async ({ site, page }) =>
 
 test("no 3×3 puzzle comes again until its kind is used up", async ({ site, page }) => {
   await page.goto(`${site.url}/puzzles`);
+  await chooseSmallBoard(page);
   await page.getByLabel("Task").selectOption("Win in 3 moves");
   const positions = [];
   const next = async () => {

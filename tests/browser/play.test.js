@@ -45,7 +45,7 @@ test("with two people the computer never moves, and Undo takes a point back", as
   await expect(score(page)).toHaveText(["0", "0", "0 draws"]);
   await play([page], "a4 d2");
   const [review] = await Promise.all([page.waitForEvent("popup"), link(page, "See why").click()]);
-  await expect(review.locator("#summary")).toHaveText("2 moves changed the result.");
+  await expect(review.locator("#where")).toHaveText("Move 7 of 8 · 2 mistakes");
   await button(page, "Play again").click();
   await expectMarks(page, "");
   await expect(score(page)).toHaveText(["0", "1", "0 draws"]);

@@ -14,7 +14,6 @@ import {
   press,
   signIn,
   test,
-  turn,
 } from "./fixtures.js";
 
 async function openRoom(site, host) {
@@ -30,9 +29,9 @@ async function playWholeGame(site, host, guest) {
   await button(guest, "More").click();
   await link(guest, "Replay").click();
   await link(guest, "See why").click();
-  await expect(guest.locator("#summary")).toHaveText("1 move changed the result.");
-  await press(button(guest, "End"));
-  await expect(turn(guest)).toHaveText("X wins");
+  await expect(guest.locator("#where")).toHaveText("Move 2 of 5 · you made 1 mistake");
+  await press(button(guest, "X c1"));
+  await expect(guest.locator(".winning")).toHaveCount(3);
 }
 
 test("nginx carries a game over HTTP/2 and under a path prefix, though it drops the port from Host", async ({

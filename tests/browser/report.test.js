@@ -58,18 +58,18 @@ test("the mistakes of 105 games on 5×5 are the solver's, and are found off the 
   );
 
   const expected = games.flatMap((game) =>
-    askEngine("review", lineOf(game)).map(({ ply, played, best, better }) => {
-      const kind =
-        best === "D" ? "That loses" : played === "D" ? "That lets the win go" : "That turns a win into a loss";
-      return `${(ply % 2 ? game.guest : game.host).name} #${lineOf(game)}&at=${ply + 1} ${kind}; ${better}`;
+    askEngine("review", lineOf(game)).mistakes.map(({ ply, kind, position, square }) => {
+      const { follows, instead } = askEngine("explain", `${position}-${square}`);
+      const [first] = /^missed_(line|fork|win)/.test(kind) ? instead : follows;
+      return `${(ply % 2 ? game.guest : game.host).name} #${lineOf(game)}&move=${ply + 1} ${first}`;
     }),
   );
   await host.locator("#players details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
-  await expect(host.locator("#players li")).toHaveCount(expected.length);
+  await expect(host.locator("#players li")).toHaveCount(expected.length, { timeout: 120_000 });
   const listed = await host.locator("#players li").evaluateAll((items) =>
     items.map((item) => {
       const name = item.closest("details").querySelector("strong").textContent;
-      return `${name} ${item.querySelector("a").hash} ${item.textContent.match(/That .*; ../)[0]}`;
+      return `${name} ${item.querySelector("a").hash} ${item.lastChild.textContent.match(/[a-e][1-5]/)[0]}`;
     }),
   );
   expect(expected.length).toBeGreaterThan(105);
@@ -110,7 +110,12 @@ test("a position counts as one however it was turned, and each player has their 
   await expect(host.locator("#lesson-title")).toHaveText("O to move. Which squares hold the draw?");
   await expect(host.locator("#lesson .note:not(:empty)")).toHaveCount(0);
   await press(button(host, "Show the answer"));
-  await expect(host.locator("#lesson-answer p")).toHaveText(["Holds the draw: b2", "Played instead: a2, b3"]);
+  await expect(host.locator("#lesson-right, #lesson-played")).toHaveText([
+    "Holds the draw: b2",
+    "Played instead: a2, b3",
+  ]);
+  await press(button(host, "Why not a2?"));
+  await expect(host.locator("#why")).toHaveText(/^Now X can start with .., and win whatever O does.$/);
 });
 
 test("only the organiser gets the report, even before any game", async ({ site, host, visitor }) => {

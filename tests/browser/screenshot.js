@@ -34,6 +34,13 @@ async function shootRoom() {
   await page.screenshot({ path: inDocs("screenshot.png"), omitBackground: true });
 }
 
+async function shootReview(site) {
+  const page = await browser.newPage({ ...DESKTOP, reducedMotion: "reduce" });
+  await page.goto(`${site.url}/review#5x-c3-d2-d4-b2-d3-c2-c5-a2&as=x`);
+  await page.locator("#why").waitFor();
+  await page.screenshot({ path: inDocs("see-why.png") });
+}
+
 /** 28 bots, part of the way through their sixth games. */
 async function shootProjector(site) {
   const page = await browser.newPage({ ...PROJECTOR, deviceScaleFactor: 2 / 3, reducedMotion: "reduce" });
@@ -62,6 +69,7 @@ if (folder) {
 } else {
   await shootRoom();
   const site = await new Site().start();
+  await shootReview(site);
   await shootProjector(site).finally(() => site.remove());
 }
 await browser.close();

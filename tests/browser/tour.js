@@ -49,9 +49,20 @@ async function alone(page, visit, look) {
   await click(page, "advice");
   await shows(page, "#side");
   await look(page, "side-line");
+  await visit(page, "/review#5x-c3-d2-d4-b2-d3-c2-c5-a2&as=x&vs=Bo", "#why", "see-why");
+  await click(page, "try");
+  await press(page.locator("[data-square=c2]"));
+  await shows(page, "#practise");
+  await look(page, "see-why-right");
+  await visit(page, "/review#3x-b2-b1-b3&as=o&vs=Kim", "#why-next", "");
+  await click(page, "why-next");
+  await look(page, "see-why-deep");
   await visit(page, "/alden", ".playable");
   await play([page], "a1 c3 a3 b3");
   await look(page, "alden-won");
+  await visit(page, "/progress", "#plot li");
+  await visit(page, "/practice", ".playable");
+  await visit(page, "/", "#welcome", "home-returning");
   await visit(page, "/play");
   await page.locator("[name=size][value='4']").check();
   await submit(page, "choices");
@@ -222,4 +233,7 @@ async function tournament(site, host, guest, visit, look) {
   await click(host, "reveal");
   await shows(host, "#lesson-answer");
   await look(host, "lesson");
+  await click(host, "lesson-why");
+  await shows(host, "#why");
+  await look(host, "lesson-why");
 }

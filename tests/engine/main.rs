@@ -4,6 +4,7 @@ mod counts;
 mod notation;
 mod opponents;
 mod puzzles;
+mod review;
 mod rules;
 mod solved;
 mod solver;

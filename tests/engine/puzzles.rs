@@ -34,11 +34,13 @@ fn a_goal_that_a_board_lacks_gives_no_puzzle() {
 }
 
 #[test]
-fn each_day_has_its_own_puzzle_whatever_the_solver_has_seen() {
+fn no_daily_puzzle_comes_twice_within_a_year_and_the_boards_take_turns() {
     let mut solver = Solver::new();
-    let month: Vec<_> = (20_800..20_830).map(|day| Puzzle::of_the_day(day, &mut solver).unwrap()).collect();
-    assert_eq!(Puzzle::of_the_day(20_829, &mut Solver::new()).as_ref(), month.last());
-    assert_eq!(month.iter().map(|puzzle| puzzle.game).collect::<HashSet<_>>().len(), 30);
+    let position_on = |day| Puzzle::of_the_day(day, &mut solver).unwrap().game.position();
+    let days: Vec<_> = (20_800..21_600).map(position_on).collect();
+
+    assert!(days.windows(366).all(|year| year.iter().collect::<HashSet<_>>().len() == 366));
+    assert!(days.windows(2).all(|pair| pair[0].size() != pair[1].size()));
 }
 
 /// The puzzles page takes a kind for used up after 1,500 seeds in a row that give nothing new.

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use noughts::{Mark, Opponent, Outcome, Position, Size, Solver, Square, Squares, Value};
 
 use crate::solved::solved_positions;
-use crate::{each_reachable, game, position, sample, square, squares};
+use crate::{each_reachable, game, position, sample, squares};
 
 /// Plain minimax, which knows nothing but the rules.
 #[derive(Default)]
@@ -97,20 +97,4 @@ fn a_finished_game_has_no_values() {
 fn a_sooner_win_and_a_later_loss_are_better() {
     let ascending = [Value::Loss(2), Value::Loss(4), Value::Draw, Value::Win(3), Value::Win(1)];
     assert!(ascending.windows(2).all(|pair| pair[0] < pair[1]));
-}
-
-#[test]
-fn review_marks_exactly_the_moves_that_change_the_result() {
-    let marked = |text| {
-        let game = game(text);
-        let mistakes =
-            Solver::new().review(Position::new(game.position().size(), game.first()), game.moves());
-        mistakes.iter().map(|mistake| (mistake.ply, mistake.better)).collect::<Vec<_>>()
-    };
-    assert_eq!(marked("3x-a1-b2-c3-b1-b3-a3-c1-c2-a2"), []);
-    assert_eq!(marked("3x-a1-b2-c3-c1-a3-a2-b3"), [(3, square("b1"))]);
-    // O fails to block, X fails to win, and O wins.
-    assert_eq!(marked("4x-a1-a2-b1-b2-c1-c2-a4-d2"), [(5, square("d1")), (6, square("d1"))]);
-    // X only slows the win with a1, which is no mistake.
-    assert_eq!(marked("5x-b2-a5-c3-e1-a1"), [(1, square("c3"))]);
 }

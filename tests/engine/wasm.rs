@@ -52,7 +52,7 @@ fn it_answers_as_the_native_engine_does() {
     for line in
         ["3o", "3x-a1-b2-c3-c1-a3-a2-b3", "4x-b2-a1", "5x-c3-b2-c2", "x.o/.x./... o-c3", "\"\\/é", "9x"]
     {
-        requests.extend(["view", "solve", "review"].map(|verb| format!("{verb}|{line}")));
+        requests.extend(["view", "solve", "review", "explain"].map(|verb| format!("{verb}|{line}")));
         let opponents = ["alden", "easy", "medium", "hard", "perfect"];
         requests.extend(opponents.map(|opponent| format!("choose|{line}|{opponent}|12345678901")));
     }

@@ -115,6 +115,12 @@ impl Values {
         self.0.into_iter().max().flatten()
     }
 
+    /// The moves that keep the position's result, however long it then takes.
+    pub fn right_moves(&self) -> Squares {
+        let keeps_result = |value: Value| self.best().is_some_and(|best| value.has_result_of(best));
+        self.iter().filter(|&(_, value)| keeps_result(value)).map(|(square, _)| square).collect()
+    }
+
     /// The moves that have the position's value.
     pub fn best_moves(&self) -> Squares {
         let best = self.best();

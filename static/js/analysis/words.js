@@ -35,6 +35,6 @@ export function notesOf(mover, { value: best, squares }) {
 }
 
 /** @param {Mistake} mistake */
-export function mistakeWords({ played, better, best }) {
+export function mistakeWords({ played, best, best_move: better }) {
   return t(best === "D" ? "mistake.loses" : played === "D" ? "mistake.lets_go" : "mistake.throws_away", { better });
 }

@@ -6,15 +6,16 @@ import { t } from "../lib/i18n.js";
 import { letter, squareName } from "../lib/notation.js";
 import { followPreferences, preferences } from "../lib/preferences.js";
 import { positionWords } from "../lib/words.js";
-import { highlighter, markDrawing, ruling } from "./pen.js";
+import { highlighter, markDrawing, ruling, threatStrokes } from "./pen.js";
 
 /**
  * @import { Mark } from "../lib/api.js"
  * @typedef {{ text?: string, ghost?: Mark, label?: string, tone: string }} Note
- *   Words or a pale mark to show on a square, and a label to say after its name.
+ *   Words, a pale mark or both to show on a square, and a label to say after its name.
  * @typedef {object} Extras
  * @property {{ square: string, mark: Mark }} [pending] A move that the server has not answered yet.
  * @property {Record<string, Note>} [notes]
+ * @property {import("./pen.js").Threat[]} [threats]
  * @property {boolean} [playable]
  * @property {Mark} [mover] Given where a move counts, so that it can be confirmed if the player prefers.
  * @typedef {import("./pen.js").Scene & Extras} BoardView
@@ -25,6 +26,7 @@ export class Board {
   #grid = element("div", { class: "squares", role: "grid" });
   #words = element("p");
   #highlighter = highlighter({ size: 3, marks: {} });
+  #threats = threatStrokes(3, []);
   /** @type {HTMLElement[]} In reading order. */
   #cells = [];
   #size = 0;
@@ -63,6 +65,7 @@ export class Board {
     this.#frame.classList.toggle("won", line.length > 0);
     write(this.#words, positionWords(size, marks));
     for (const cell of this.#cells) showSquare(cell, { ...view, notes: { ...view.notes, ...(chosen || {}) } });
+    this.#threats.replaceChildren(...threatStrokes(size, view.threats ?? []).children);
     if (this.#line !== line.join()) {
       this.#line = line.join();
       const stroke = highlighter(view);
@@ -103,7 +106,7 @@ export class Board {
     this.#grid.replaceChildren(...rows.map((cells) => element("div", { role: "row" }, ...cells)));
     const letters = labels("letters", (column) => squareName(column, 0)[0]);
     const numbers = labels("numbers", (row) => String(row + 1));
-    this.#frame.replaceChildren(this.#highlighter, ruling(size), letters, numbers, this.#grid);
+    this.#frame.replaceChildren(this.#highlighter, ruling(size), this.#threats, letters, numbers, this.#grid);
     if (hadFocus) this.offerFocus();
   }
 
@@ -111,7 +114,8 @@ export class Board {
   #cell(square) {
     const attributes = { class: "square", role: "gridcell", tabindex: "-1", "data-square": square };
     const cell = element("div", attributes, markDrawing(undefined), element("span", { "aria-hidden": "true" }));
-    cell.addEventListener("click", () => this.#onTap(square));
+    // The second half of a double click may confirm a move, and is otherwise no request for another.
+    cell.addEventListener("click", ({ detail }) => (detail < 2 || square === this.#chosen) && this.#onTap(square));
     cell.addEventListener("focus", () => this.#cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
     return cell;
   }
@@ -182,7 +186,9 @@ function showSquare(cell, { marks, last, line = [], pending, notes = {} }) {
   cell.classList.toggle("last", square === last);
   cell.classList.toggle("winning", line.includes(square));
   cell.lastElementChild?.setAttribute("class", `note ${note?.tone ?? ""}`);
-  cell.lastElementChild?.replaceChildren(note?.ghost ? markDrawing(note.ghost, square) : (note?.text ?? ""));
+  cell.lastElementChild?.replaceChildren(
+    ...[note?.ghost && markDrawing(note.ghost, square), note?.text].flatMap((part) => part || []),
+  );
 
   const name = [
     square,

@@ -5,6 +5,7 @@ import { placeOf, squareName } from "../lib/notation.js";
 /**
  * @import { Mark } from "../lib/api.js"
  * @typedef {{ size: number, winLength?: number, marks: Record<string, Mark>, last?: string, line?: string[] }} Scene
+ * @typedef {{ mark: Mark, square: string, line: string[] }} Threat A line that needs only that square.
  */
 
 const STROKES = {
@@ -79,6 +80,22 @@ export function highlighter({ size, winLength = size, line = [] }) {
     }
   }
   return drawing("highlighter", shape("g", { "stroke-width": 86 / size }, ...paths));
+}
+
+/**
+ * A dotted stroke along each threat. They lie a little apart, so that two in one row can both be seen.
+ * @param {number} size
+ * @param {Threat[]} threats
+ */
+export function threatStrokes(size, threats) {
+  const strokes = threats.map(({ mark, line }, index) => {
+    const [from, to] = [line[0], line[line.length - 1]].map(placeOf);
+    const shift = threats.length > 1 ? (index % 2 ? 0.12 : -0.12) : 0;
+    const [across, down] = from[1] === to[1] ? [0, shift] : [shift, 0];
+    const ends = [from, to].map(([x, y]) => `${(100 * (x + 0.5 + across)) / size} ${(100 * (y + 0.5 + down)) / size}`);
+    return shape("path", { class: `ink-${mark}`, d: `M${ends.join("L")}` });
+  });
+  return drawing("threats", ...strokes);
 }
 
 /**

@@ -4,7 +4,7 @@ import { byId, onClick, show, write } from "../lib/dom.js";
 import { tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 
-/** @typedef {"game" | "room" | "seat" | "guest_seat" | "tournament" | "place"} Kind */
+/** @typedef {"game" | "position" | "room" | "seat" | "guest_seat" | "tournament" | "place"} Kind */
 
 /**
  * Opens the device's own way of sharing, or else shows the link.

@@ -4,7 +4,7 @@ import "./preferences.js";
 import { signInPath } from "../lib/arrival.js";
 import { base, byId, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
-import { sceneOf } from "../lib/notation.js";
+import { sceneOfLine } from "../lib/notation.js";
 import { followSession } from "../lib/session.js";
 import { sendLeftovers } from "../room/unsent.js";
 import { picture } from "./pen.js";
@@ -40,10 +40,8 @@ followSession((who) => {
 
 for (const frame of document.querySelectorAll("[data-picture]")) {
   const [game, line] = (frame.getAttribute("data-picture") ?? "").split(" ");
-  const [[size, first], ...moves] = game.split("-");
   const squares = line?.split("-") ?? [];
-  const rule = { size: Number(size), win_length: squares.length };
-  frame.append(picture(sceneOf({ rule, first: first === "o" ? "o" : "x", moves, result: { line: squares } })));
+  frame.append(picture({ ...sceneOfLine(game), winLength: squares.length, line: squares }));
 }
 
 // Secure cookies are not kept over http, so signing in there would fail with no word of why.

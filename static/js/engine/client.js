@@ -9,9 +9,14 @@ import { keepForOffline } from "../local/offline.js";
  * @import { Mark } from "../lib/api.js"
  * @typedef {{ origin: string, first: Mark, moves: string[], position: string, size: number, winLength: number,
  *   turn: Mark, status: "playing" | "x_won" | "o_won" | "draw", marks: Record<string, Mark>, line: string[],
- *   isDead: boolean }} View
+ *   isDead: boolean, threatLines: import("../components/pen.js").Threat[] }} View
  * @typedef {{ value: string | null, squares: Record<string, string> }} Solution
- * @typedef {{ ply: number, played: string, better: string, best: string }} Mistake
+ * @typedef {"missed_line" | "missed_block" | "missed_fork" | "allowed_fork" | "missed_win" | "allowed_win"} Kind
+ * @typedef {{ ply: number, square: string, kind: Kind, better: string[], mark: Mark, position: string, played: string,
+ *   best: string, best_move: string }} Mistake `position` is the one before it.
+ * @typedef {Mistake & { follows: string[], instead: string[], threats: string[] }} Explained
+ * @typedef {{ right: number, choices: number }} Accuracy
+ * @typedef {{ accuracy: Record<Mark, Accuracy>, mistakes: Mistake[] }} Review
  * @typedef {{ game: string, goal: number }} Puzzle The goal is the moves to win in, or 0 to hold.
  */
 
@@ -59,8 +64,10 @@ export const engine = {
   solve: (line) => ask("solve", line),
   /** @type {(line: string, opponent: string) => Promise<string | null>} */
   choose: (line, opponent) => ask("choose", line, opponent, crypto.getRandomValues(new Uint32Array(1))[0]),
-  /** @type {(line: string) => Promise<Mistake[]>} */
+  /** @type {(line: string) => Promise<Review>} */
   review: (line) => ask("review", line),
+  /** @type {(line: string) => Promise<Explained | null>} The line's last move, if that is a mistake. */
+  explain: (line) => ask("explain", line),
   /** @type {(size: number) => Promise<number[]>} */
   goals: (size) => ask("goals", size),
   /** @type {(size: number, goal: number, seed: number) => Promise<Puzzle>} */

@@ -47,6 +47,23 @@ export const isolated = (text) => `\u2068${text}\u2069`;
 export const listOf = (items) => new Intl.ListFormat(lang, { type: "unit", style: "short" }).format(items);
 
 /**
+ * Such as "a2 and e2", or "a2 or e2".
+ * @param {string[]} items
+ * @param {"conjunction" | "disjunction"} [type]
+ */
+export const sentenceList = (items, type = "conjunction") => new Intl.ListFormat(lang, { type }).format(items);
+
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => share.toLocaleString(lang + DIGITS, { style: "percent" });
+
+/**
+ * @param {number} day Counted in UTC from 1 January 1970.
+ * @param {"narrow" | "long"} weekday
+ */
+export const weekdayOf = (day, weekday) =>
+  new Date(day * 86_400_000).toLocaleDateString(lang, { weekday, timeZone: "UTC" });
+
+/**
  * In the page's language, but in the order of the browser's region.
  * @param {string} time
  */

@@ -46,10 +46,25 @@ export function sceneOf({ rule, first, moves, result }, at = moves.length) {
 export const notation = ({ rule, first, moves }) => [`${rule.size}${first}`, ...moves].join("-");
 
 /**
- * The page that reviews a game, opened at the move that decided it.
+ * The board of a game in the engine's notation. It knows no rules, so it shows no winning line.
  * @param {string} line
  */
-export const reviewPath = (line) => `/analysis#${line}&at=why`;
+export function sceneOfLine(line) {
+  const [[size, first], ...moves] = line.split("-");
+  const rule = { size: Number(size), win_length: 0 };
+  return sceneOf({ rule, first: first === "o" ? "o" : "x", moves, result: null });
+}
+
+/**
+ * The page that explains a game's mistakes.
+ * @param {string} line
+ * @param {{ as?: Mark, vs?: string | null, move?: number }} [options] The reader's side, their opponent in a live game,
+ *   and the move to open at, counted from 1.
+ */
+export function reviewPath(line, options = {}) {
+  const given = Object.entries(options).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return `/review#${[line.replace(" ", "_"), new URLSearchParams(given).toString()].filter(Boolean).join("&")}`;
+}
 
 /**
  * How many moves the winner needs, for a value such as `W5` or `L4`.

@@ -33,7 +33,7 @@ export function loadAny(key) {
 }
 
 /**
- * Changes these fields, and keeps whatever else is stored under the key.
+ * Changes these fields, and keeps whatever else is stored under the key. One that is undefined is removed.
  * @param {string} key
  * @param {Record<string, unknown>} fields
  */
@@ -54,6 +54,28 @@ export function save(key, fields) {
 export function watch(key, changed) {
   addEventListener("pageshow", (event) => event.persisted && changed());
   addEventListener("storage", (event) => [null, `noughts.${key}`].includes(event.key) && changed());
+}
+
+/**
+ * The values under a key that have each field of `shape`, with its type.
+ * @template {Record<string, unknown>} T
+ * @param {string} key
+ * @param {T} shape
+ * @returns {[id: string, value: T][]}
+ */
+export function loadEntries(key, shape) {
+  const entries = /** @type {[string, T][]} */ (Object.entries(loadAny(key)));
+  return entries.filter(([, value]) => Object.keys(shape).every((name) => typeof value?.[name] === typeof shape[name]));
+}
+
+/** @param {string} key */
+export function forget(key) {
+  unsaved.delete(key);
+  try {
+    localStorage.removeItem(`noughts.${key}`);
+  } catch {
+    // Storage is blocked, so it holds nothing.
+  }
 }
 
 /** @param {string} kept The one key to leave. */

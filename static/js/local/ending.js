@@ -10,5 +10,5 @@ import { endingWords } from "../lib/words.js";
 export function drawEnding(game) {
   show({ review: game?.standing.result });
   write("detail", game ? endingWords(game.standing, game.view.winLength) : "");
-  if (game) byId("review", HTMLAnchorElement).href = base + reviewPath(lineOf(game.view));
+  if (game) byId("review", HTMLAnchorElement).href = base + reviewPath(lineOf(game.view), { as: game.standing.own });
 }

@@ -22,7 +22,7 @@ import { headline, spokenMove, spokenStanding } from "../lib/words.js";
  * @property {boolean} canClaimDraw
  * @typedef {object} Hooks
  * @property {(game: Game) => void} changed
- * @property {(result: Mark | "draw") => void} [ended] Called once, at the move that ends the game.
+ * @property {(result: Mark | "draw", view: View) => void} [ended] Called at the move or the claim that ends the game.
  * @property {(view: View, square: string) => Promise<void>} [played] Awaited after a person's move, before any reply.
  */
 
@@ -51,13 +51,14 @@ export class Match {
    * @param {string} line
    * @param {Computer | undefined} computer
    * @param {string} news What to announce before the turn.
+   * @param {number} [opening] How many of the line's moves cannot be undone. By default, all.
    */
-  start(line, computer, news) {
+  start(line, computer, news, opening) {
     this.#thought.abort();
     return this.#enqueue(async () => {
       const view = await engine.view(line);
       this.#computer = computer;
-      this.#opening = view.moves.length;
+      this.#opening = opening ?? view.moves.length;
       this.#halted = false;
       this.#advance(view, news);
     });
@@ -88,6 +89,7 @@ export class Match {
       if (!this.#view || !this.#game(this.#view).canClaimDraw) return;
       this.#advance(this.#view, "", true);
       playCue("draw");
+      this.#hooks.ended?.("draw", this.#view);
     });
   }
 
@@ -133,7 +135,7 @@ export class Match {
     this.#advance(view, spokenMove(this.#game(view).standing, from.turn, square));
     if (view.status === "playing") return playCue(byComputer ? "theirMove" : "yourMove");
     playCue(!winner ? "draw" : byComputer ? "loss" : "win");
-    this.#hooks.ended?.(winner ?? "draw");
+    this.#hooks.ended?.(winner ?? "draw", view);
   }
 
   /**

@@ -1,7 +1,7 @@
 // Which puzzle comes next, and how many have been solved. Both are kept on the device, and shared by its tabs.
 
 import { engine } from "../engine/client.js";
-import { load, save } from "../lib/storage.js";
+import { load, loadAny, save } from "../lib/storage.js";
 
 /** @typedef {{ size: string, goal: string }} Kind */
 
@@ -18,14 +18,28 @@ const stored = (key) => load("puzzles", { [key]: 0 })[key];
 const shownOf = (key) => load("puzzles-shown", { [key]: "" })[key].match(/\S+/g) ?? [];
 
 export const today = () => Math.floor(Date.now() / 86_400_000);
-export const isDailySolved = () => stored("daily") === today();
+/** Format 2 kept only the last day, as `daily`. */
+export const isDailySolved = (day = today()) => loadAny("puzzle-days")[day] === true || stored("daily") === day;
 /** @param {Kind} kind */
 export const solvedOf = (kind) => stored(keyOf(kind));
 
 /** @param {Kind | number} puzzle Its kind, or its day. */
 export function recordSolved(puzzle) {
-  save("puzzles", typeof puzzle === "number" ? { daily: puzzle } : { [keyOf(puzzle)]: solvedOf(puzzle) + 1 });
+  if (typeof puzzle === "number") save("puzzle-days", { [puzzle]: true });
+  else save("puzzles", { [keyOf(puzzle)]: solvedOf(puzzle) + 1 });
 }
+
+/** How many days in a row have had their puzzle solved. Today's may be still to come. */
+export function runOfDays() {
+  const last = isDailySolved() ? today() : today() - 1;
+  let days = 0;
+  while (isDailySolved(last - days)) days += 1;
+  return days;
+}
+
+/** How many other puzzles have been solved, of any kind. */
+export const solvedInAll = () =>
+  Object.keys(loadAny("puzzles")).reduce((sum, key) => sum + (/^\d-\d$/.test(key) ? stored(key) : 0), 0);
 
 /**
  * A puzzle that this device has not shown, until it has shown them all.

@@ -18,8 +18,8 @@ const firstList = byId("first", HTMLSelectElement);
 const timer = new Timer();
 const match = new Match({
   changed: (game) => page.update({ game }),
-  ended(result) {
-    addToCount(result);
+  ended(result, view) {
+    addToCount(result, view);
     page.update({ count: loadCount() });
   },
 });

@@ -1,15 +1,17 @@
 import "../components/shell.js";
 import { formatAddress, parseAddress } from "../analysis/address.js";
+import { drawMoves } from "../analysis/move-list.js";
 import { mistakeWords, notesOf, outlookWords } from "../analysis/words.js";
 import { Board } from "../components/board.js";
 import { onSubmit } from "../components/form.js";
 import { drawHeadline } from "../components/panel.js";
+import { share } from "../components/share.js";
 import { Stepper } from "../components/stepper.js";
 import { engine, lineOf, resultOf, sceneOfView } from "../engine/client.js";
-import { byId, element, onClick, show, write } from "../lib/dom.js";
+import { base, byId, onClick, show, siteUrl, write } from "../lib/dom.js";
 import { announce, notify } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
-import { letter, moverOf } from "../lib/notation.js";
+import { moverOf, reviewPath } from "../lib/notation.js";
 import { mount } from "../lib/page.js";
 import { asProblem } from "../lib/problem.js";
 import { newQueue } from "../lib/queue.js";
@@ -38,7 +40,7 @@ onClick("advice", () =>
   change((analysis) => {
     const mistake = mistakeOf(analysis);
     board.offerFocus(byId("advice"));
-    return mistake && { line: lineOf(analysis.game), side: { from: mistake.ply, moves: [mistake.better] } };
+    return mistake && { line: lineOf(analysis.game), side: { from: mistake.ply, moves: [mistake.best_move] } };
   }),
 );
 onClick("back-to-game", () => {
@@ -48,17 +50,18 @@ onClick("back-to-game", () => {
 for (const button of byId("sizes").querySelectorAll("button")) {
   button.addEventListener("click", () => {
     board.offerFocus(button);
-    change(() => ({ line: button.value }));
+    void enqueue(() => open({ line: button.value }, "pushState").then(() => board.scrollIntoView()));
   });
 }
 onSubmit("paste", async ({ position }) => {
   const pressed = document.activeElement;
-  await open(parseAddress(position)).catch((error) => Promise.reject(asProblem(error).at("position")));
+  await open(parseAddress(position), "pushState").catch((error) => Promise.reject(asProblem(error).at("position")));
   board.offerFocus(pressed);
   board.scrollIntoView();
 });
-addEventListener("hashchange", () => enqueue(openAddress));
-void enqueue(openAddress);
+onClick("share", () => share("position", `${siteUrl}/analysis${location.hash}`, t("analysis.message")));
+addEventListener("hashchange", ({ newURL }) => followAddress(new URL(newURL).hash));
+followAddress(location.hash);
 
 /** @param {State} state */
 function draw({ analysis, badAddress = "" }) {
@@ -74,18 +77,13 @@ function draw({ analysis, badAddress = "" }) {
   drawHeadline(headline({ names: NAMES, turn: shown.turn, result: resultOf(shown) }));
   write("outlook", solution.value ? outlookWords(solution.value, shown.turn) : "");
   write("comment", commentOf(analysis));
-  write("advice", mistake ? t("analysis.try", { square: mistake.better }) : "");
+  write("advice", mistake ? t("analysis.try", { square: mistake.best_move }) : "");
   write("side-line", side ? t("analysis.side_line", { moves: side.moves.join(" ") }) : "");
-  show({ advice: mistake, side });
+  show({ advice: mistake, side, "why-link": mistakes.length });
   write("summary", mistakes.length ? t("analysis.mistakes", { count: mistakes.length }) : t("analysis.no_mistakes"));
-
-  const list = byId("moves");
-  if (list.dataset.line !== lineOf(game)) list.replaceChildren(...game.moves.map((_, ply) => moveItem(analysis, ply)));
-  list.dataset.line = lineOf(game);
+  byId("why-link", HTMLAnchorElement).href = base + reviewPath(lineOf(game), { move: mistake && at });
   const current = side && at > side.from ? -1 : at - 1;
-  list
-    .querySelectorAll("button")
-    .forEach((button, ply) => button.setAttribute("aria-current", String(ply === current)));
+  drawMoves(game, mistakes, current, (ply) => change(() => ({ line: lineOf(game), at: ply + 1 })));
 }
 
 /** @param {(analysis: Analysis) => Address | void} next Gives what to show, from what is on show by then. */
@@ -98,25 +96,32 @@ function change(next) {
   });
 }
 
-/** @param {Address} address */
-async function open({ line, side, at }) {
+/**
+ * @param {Address} address
+ * @param {"replaceState" | "pushState"} [how] A new game is pushed, so that Back returns to the last one.
+ */
+async function open({ line, side, at }, how = "replaceState") {
   const game = await engine.view(line);
   const known = page.state.analysis;
-  const mistakes = known && lineOf(known.game) === lineOf(game) ? known.mistakes : await engine.review(line);
+  const mistakes = known && lineOf(known.game) === lineOf(game) ? known.mistakes : (await engine.review(line)).mistakes;
   const whole = side ? await engine.view([lineOf(game, side.from), ...side.moves].join("-")) : game;
-  const step = at === "why" ? mistakes.map(({ ply }) => ply + 1).at(-1) : at;
-  const [shown, solution] = await Promise.all([engine.view(lineOf(whole, step)), engine.solve(lineOf(whole, step))]);
+  const [shown, solution] = await Promise.all([engine.view(lineOf(whole, at)), engine.solve(lineOf(whole, at))]);
 
   const analysis = { game, mistakes, side, moves: whole.moves, shown, solution };
   const isAtEnd = shown.moves.length === whole.moves.length;
-  history.replaceState(null, "", formatAddress({ line: lineOf(game), side, at: isAtEnd ? undefined : step }));
+  history[how](null, "", formatAddress({ line: lineOf(game), side, at: isAtEnd ? undefined : at }));
   page.update({ analysis, badAddress: "" });
   const standing = spokenStanding({ names: NAMES, turn: shown.turn, result: resultOf(shown) });
   announce([commentOf(analysis), standing, byId("outlook").textContent].join(" ").trim());
 }
 
-async function openAddress() {
-  const typed = location.hash;
+/** @param {string} typed It is taken now, because whatever is still being opened will write its own address. */
+function followAddress(typed) {
+  void enqueue(() => openAddress(typed));
+}
+
+/** @param {string} typed */
+async function openAddress(typed) {
   const address = parseAddress(typed);
   try {
     await open({ ...address, line: address.line || "3x" });
@@ -162,18 +167,4 @@ function commentOf(analysis) {
   if (moves.length === 0) return "";
   const move = spokenMove({ names: NAMES }, moverOf(first, moves.length - 1), moves[moves.length - 1]);
   return mistake ? `${move} ${mistakeWords(mistake)}` : move;
-}
-
-/**
- * @param {Analysis} analysis
- * @param {number} ply
- */
-function moveItem({ game, mistakes }, ply) {
-  const mark = moverOf(game.first, ply);
-  const mistake = mistakes.find((each) => each.ply === ply);
-  const name = `${letter(mark)} ${game.moves[ply]}`;
-  const attributes = { type: "button", class: `ink-${mark}${mistake ? " mistake" : ""}` };
-  const button = element("button", { ...attributes, ...(mistake && { title: mistakeWords(mistake) }) }, name);
-  button.addEventListener("click", () => change(() => ({ line: lineOf(game), at: ply + 1 })));
-  return element("li", {}, button);
 }

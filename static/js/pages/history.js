@@ -10,6 +10,7 @@ import { dateOf, t } from "../lib/i18n.js";
 import { other, sceneOf } from "../lib/notation.js";
 import { mount, onReturn, showScreen } from "../lib/page.js";
 import { checkSession, followSession, recheckSession } from "../lib/session.js";
+import { loadAny } from "../lib/storage.js";
 import { namesOf } from "../lib/words.js";
 
 /**
@@ -46,7 +47,13 @@ onSubmit("older", async () => {
 /** @param {State} state */
 function draw({ who, totals, games, next }) {
   showScreen(totals ? "history" : "loading");
-  show({ "no-games": games.length === 0, older: next, "as-guest": who === null });
+  const hasPlayedHere = Object.keys(loadAny("games")).length > 0;
+  show({
+    "no-games": games.length === 0 && !hasPlayedHere,
+    "on-device": hasPlayedHere,
+    older: next,
+    "as-guest": who === null,
+  });
   drawNotYou(who, games.length > 0);
   for (const result of ["won", "drawn", "lost"]) write(result, String(totals?.[result] ?? ""));
   if (games.length === 0) list.replaceChildren();
@@ -58,7 +65,12 @@ function gameCard(game) {
   const { id, result, finished_at, your_mark = "x" } = game;
   const outcome = !result.winner ? "drew" : result.winner === your_mark ? "won" : "lost";
   const title = t(`history.${outcome}`, { name: namesOf(game)[other(your_mark)] });
-  const item = card({ path: `/games/${id}`, scene: sceneOf(game), title, lines: [dateOf(finished_at)] });
+  const item = card({
+    path: `/games/${id}#as=${your_mark}`,
+    scene: sceneOf(game),
+    title,
+    lines: [dateOf(finished_at)],
+  });
   item.firstElementChild?.setAttribute("id", `game-${id}`);
   const button = element(
     "button",

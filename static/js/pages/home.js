@@ -3,16 +3,23 @@ import { Board } from "../components/board.js";
 import { onSubmit } from "../components/form.js";
 import { drawNotYou, guestName } from "../components/not-you.js";
 import { drawHeadline } from "../components/panel.js";
+import { Timer } from "../components/timer.js";
+import { lineOf } from "../engine/client.js";
 import { api } from "../lib/api.js";
 import { codeIn } from "../lib/code.js";
 import { base, byId, hasChildren, onClick, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { reviewPath } from "../lib/notation.js";
 import { goTo, mount, onReturn } from "../lib/page.js";
 import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
 import { followSession } from "../lib/session.js";
+import { load, save } from "../lib/storage.js";
 import { ALDEN, addToCount } from "../local/alden.js";
 import { Match } from "../local/match.js";
 import { keepForOffline } from "../local/offline.js";
+import { gameCard, keptGames } from "../progress/games.js";
+import { drawNextStep } from "../progress/next-step.js";
+import { hasProgress } from "../progress/store.js";
 import { isYourTurn, roomCard } from "../room/room-card.js";
 import { tournamentCard } from "../tournament/tournament-card.js";
 
@@ -39,7 +46,9 @@ const OPENING = {
 const REFRESH_MS = 10_000;
 /** How long a finished tournament is listed, so that whoever had closed its page finds the result. */
 const RESULT_MS = 12 * 3_600_000;
+const LATEST_GAMES = 2;
 
+const timer = new Timer();
 const match = new Match({ changed: (game) => page.update({ game }), ended: addToCount });
 let hasStarted = false;
 const board = new Board(byId("board"), (square) => {
@@ -49,7 +58,10 @@ const board = new Board(byId("board"), (square) => {
 });
 const page = mount(/** @type {State} */ ({ rooms: [], tournaments: [], now: "" }), draw);
 
+drawWelcome();
+addEventListener("pageshow", (event) => event.persisted && drawWelcome());
 onClick("again", () => {
+  timer.restart();
   board.offerFocus(byId("again"));
   void match.start("3x", ALDEN, t("say.new_game"));
 });
@@ -84,6 +96,9 @@ function draw({ game, who, rooms, tournaments, now, hasFailed }) {
   const due = rooms.filter(isYourTurn);
   write("due", t("home.your_turn", { count: due.length }));
   byId("due", HTMLAnchorElement).href = due.length === 1 ? `${base}/r/${due[0].room.code}` : "#yours";
+  timer.setRunning(Boolean(game && !result));
+  if (game) byId("review", HTMLAnchorElement).href = base + reviewPath(lineOf(game.view), { as: "x" });
+  show({ review: result && result.winner !== "x" });
   show({ due: due.length > 0, against: !result, again: result, stronger: result?.winner === "x" });
   show({
     yours: who || cards.length > 0 || hasFailed || (who === null && guestName()),
@@ -93,6 +108,18 @@ function draw({ game, who, rooms, tournaments, now, hasFailed }) {
   byId("friend", HTMLAnchorElement).href = base + (who === null ? "/signup?next=create" : "/create");
   drawNotYou(who, cards.length > 0);
   drawCards(cards);
+}
+
+/**
+ * Puts what is a returning player's own ahead of the slogan. That is decided as the page opens, from what the device
+ * remembers, so that a first game does not move the board.
+ */
+function drawWelcome() {
+  const latest = keptGames().slice(-LATEST_GAMES).reverse();
+  if (load("home", { hasRooms: false }).hasRooms) byId("welcome").before(byId("yours"));
+  if (hasProgress()) drawNextStep();
+  byId("latest-games").replaceChildren(...latest.map(gameCard));
+  show({ welcome: hasProgress(), latest: latest.length > 0 });
 }
 
 /** @param {HTMLElement[]} cards A card that is replaced hands the focus to its successor. */
@@ -122,4 +149,5 @@ async function listRooms() {
     now,
     hasFailed: !rooms && own.length === 0,
   });
+  if (rooms) save("home", { hasRooms: own.length + page.state.tournaments.length > 0 });
 }

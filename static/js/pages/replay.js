@@ -7,7 +7,7 @@ import { base, byId, onClick, siteUrl, write } from "../lib/dom.js";
 import { announce } from "../lib/feedback.js";
 import { dateOf, t } from "../lib/i18n.js";
 import { lookUp } from "../lib/look-up.js";
-import { moverOf, notation, reviewPath, sceneOf } from "../lib/notation.js";
+import { MARKS, moverOf, notation, reviewPath, sceneOf } from "../lib/notation.js";
 import { mount, showScreen } from "../lib/page.js";
 import { Problem } from "../lib/problem.js";
 import { boardAndClockWords, endingWords, facts, headline, namesOf, spokenMove, spokenStanding } from "../lib/words.js";
@@ -19,6 +19,8 @@ import { boardAndClockWords, endingWords, facts, headline, namesOf, spokenMove, 
 
 // Chat apps add to a link's end.
 const id = location.pathname.slice(base.length).match(/^\/games\/([a-z\d]+)/i)?.[1] ?? "-";
+/** A player's own links here say which side was theirs. */
+const own = MARKS.find((mark) => location.hash === `#as=${mark}`);
 const board = new Board(byId("board"), () => {});
 const stepper = new Stepper(go);
 const page = mount(/** @type {State} */ ({ at: 0 }), draw);
@@ -43,7 +45,8 @@ function draw({ game, at, missing = "" }) {
   write("title", t("replay.players", { host, guest }));
   write("detail", endingWords(standing, game.rule.win_length) || t("replay.step", { at, moves: game.moves.length }));
   write("facts", facts(boardAndClockWords(game.rule), dateOf(game.finished_at)));
-  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(game));
+  const reader = own && { as: own, vs: (own === "x" ? game.guest : game.host).name ?? t("game.deleted_player") };
+  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(game), reader);
 }
 
 /** @param {number} at */

@@ -12,6 +12,7 @@ import { lookUp } from "../lib/look-up.js";
 import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
 import { Problem, isProblem } from "../lib/problem.js";
 import { followSession, onAccountChange, recheckSession, tellOtherTabs } from "../lib/session.js";
+import { save } from "../lib/storage.js";
 import { keepAwake } from "../lib/wake-lock.js";
 import { listenToActions } from "../room/actions.js";
 import { changesFor, tellNews } from "../room/changes.js";
@@ -113,6 +114,7 @@ function receive(now) {
   if (room.status === "closed") return end(new Problem("room_closed"), now);
   if (before && markOf(before) && (!markOf(now) || (before.room.guest && !room.guest))) closeDialogs();
   if (markOf(now) && old.seatToken) forgetSeatLink();
+  if (markOf(now) && before?.you !== now.you) save("home", { hasRooms: true });
   page.update(changesFor(old, now));
   const reaction = showReactions(before, now, (reaction) => page.update({ reaction }));
 

@@ -1,20 +1,38 @@
 // A position where many went wrong: as a card, and as large as the window, to put to the class.
 
+import { begin, drawExplanation, listenToSteps } from "../coach/explainer.js";
+import { explain } from "../coach/frames.js";
 import { Board } from "../components/board.js";
 import { picture } from "../components/pen.js";
 import { engine } from "../engine/client.js";
 import { byId, element, onClick, show, write } from "../lib/dom.js";
 import { listOf, t } from "../lib/i18n.js";
 import { letter, moverOf, notation, sceneOf } from "../lib/notation.js";
+import { mount } from "../lib/page.js";
 import { positionWords } from "../lib/words.js";
 
-/** @import { Pitfall } from "./pitfalls.js" */
+/**
+ * @import { Pitfall } from "./pitfalls.js"
+ * @typedef {object} State
+ * @property {Pitfall} [pitfall]
+ * @property {import("../engine/client.js").Explained} [mistake] The commonest that was made there.
+ * @property {boolean} [showsAnswer]
+ * @property {import("../coach/explainer.js").Explanation} [explanation]
+ */
 
 const board = new Board(byId("lesson-board"), () => {}, { lettered: true });
-/** @type {Pitfall | undefined} */
-let shown;
+const lesson = mount(/** @type {State} */ ({}), draw);
 
-onClick("reveal", () => shown && open(shown, true));
+listenToSteps(lesson);
+onClick("reveal", () => {
+  lesson.update({ showsAnswer: true });
+  byId("lesson-answer").focus();
+});
+onClick("lesson-why", async () => {
+  const { mistake } = lesson.state;
+  if (mistake) lesson.update({ explanation: begin(await explain(mistake)) });
+  byId("lesson-answer").focus();
+});
 
 /** @param {Pitfall} pitfall */
 const moverIn = ({ round }) => moverOf(round.first, round.moves.length);
@@ -28,32 +46,36 @@ export function pitfallCard(pitfall, place) {
   const id = `pitfall-${place}`;
   const title = t("report.went_wrong", { mark: letter(moverIn(pitfall)), count: pitfall.played.length });
   const button = element("button", { type: "button", "aria-describedby": id }, t("report.show"));
-  button.addEventListener("click", () => open(pitfall, false));
+  button.addEventListener("click", () => open(pitfall));
   const words = element("p", { class: "unseen" }, positionWords(scene.size, scene.marks));
   return element("li", { class: "box" }, picture(scene), element("h3", { id }, title), words, button);
 }
 
-/**
- * @param {Pitfall} pitfall
- * @param {boolean} withAnswer
- */
-async function open(pitfall, withAnswer) {
+/** @param {Pitfall} pitfall */
+async function open(pitfall) {
   const { round, played } = pitfall;
-  const mark = moverIn(pitfall);
-  const { value, squares } = await engine.solve(notation(round));
-  const aim = value === "D" ? "hold" : "win";
-  const right = Object.keys(squares).filter((square) => squares[square][0] === value?.[0]);
+  const times = (/** @type {string} */ square) => played.filter((each) => each === square).length;
+  const commonest = played.reduce((most, square) => (times(square) > times(most) ? square : most));
+  const mistake = (await engine.explain(`${notation(round)}-${commonest}`)) ?? undefined;
+  lesson.update({ pitfall, mistake, showsAnswer: false, explanation: undefined });
+  byId("lesson", HTMLDialogElement).showModal();
+}
+
+/** @param {State} state */
+function draw({ pitfall, mistake, showsAnswer, explanation }) {
+  if (!pitfall || !mistake) return;
+  const { round, played } = pitfall;
+  const { mark, better, square } = mistake;
+  const aim = mistake.best === "D" ? "hold" : "win";
   /** @type {Record<string, import("../components/board.js").Note>} */
   const notes = {};
-  for (const square of right) notes[square] = { ghost: mark, label: t(`report.${aim}.square`), tone: "win best" };
-  for (const square of played) notes[square] = { text: "?", label: t("report.played_square"), tone: "loss" };
+  for (const right of better) notes[right] = { ghost: mark, label: t(`report.${aim}.square`), tone: "win best" };
+  for (const wrong of played) notes[wrong] = { text: "?", label: t("report.played_square"), tone: "loss" };
 
-  shown = pitfall;
-  board.show({ ...sceneOf(round), notes: withAnswer ? notes : {} });
+  board.show(drawExplanation(explanation) ?? { ...sceneOf(round), notes: showsAnswer ? notes : {} });
   write("lesson-title", t(`report.${aim}.question`, { mark: letter(mark) }));
-  write("lesson-right", t(`report.${aim}.answer`, { squares: listOf(right) }));
+  write("lesson-right", t(`report.${aim}.answer`, { squares: listOf(better) }));
   write("lesson-played", t("report.played", { squares: listOf([...new Set(played)].sort()) }));
-  show({ reveal: !withAnswer, "lesson-answer": withAnswer });
-  if (withAnswer) byId("lesson-answer").focus();
-  else byId("lesson", HTMLDialogElement).showModal();
+  write("lesson-why", t("report.why", { square }));
+  show({ reveal: !showsAnswer, "lesson-answer": showsAnswer, "lesson-why": showsAnswer && !explanation });
 }

@@ -1,7 +1,8 @@
-// A report's players and games, each with links to the analysis board.
+// A report's players and games, each with links to their explanations.
 
-import { mistakeWords } from "../analysis/words.js";
+import { explain } from "../coach/frames.js";
 import { card } from "../components/card.js";
+import { engine } from "../engine/client.js";
 import { base, element } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { moverOf, notation, other, reviewPath, sceneOf } from "../lib/notation.js";
@@ -25,18 +26,21 @@ export function playerDetails(player, slips) {
   );
   const summary = element("summary", {}, element("strong", {}, nameOf(player)), " ", element("small", {}, counts));
   const details = element("details", {}, summary);
-  const fill = () =>
-    details.append(slips.length ? element("ul", {}, ...slips.map(slipItem)) : element("p", {}, t("report.flawless")));
+  const fill = async () => {
+    const items = await Promise.all(slips.map(slipItem));
+    details.append(slips.length ? element("ul", {}, ...items) : element("p", {}, t("report.flawless")));
+  };
   details.addEventListener("toggle", fill, { once: true });
   return details;
 }
 
 /** @param {Slip} slip */
-function slipItem(slip) {
-  const { game, ply } = slip;
-  const values = { name: namesOf(game)[other(moverOf(game.first, ply))], move: ply + 1, square: game.moves[ply] };
-  const link = element("a", { href: `${base}/analysis#${notation(game)}&at=${ply + 1}` }, t("report.slip", values));
-  return element("li", {}, link, " ", mistakeWords(slip));
+async function slipItem({ game, ply, position, square }) {
+  const mistake = await engine.explain(`${position}-${square}`);
+  const [why] = mistake ? await explain(mistake) : [];
+  const values = { name: namesOf(game)[other(moverOf(game.first, ply))], move: ply + 1, square };
+  const link = element("a", { href: base + reviewPath(notation(game), { move: ply + 1 }) }, t("report.slip", values));
+  return element("li", {}, link, " ", why.words);
 }
 
 /** @param {Reviewed} reviewed */

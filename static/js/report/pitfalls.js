@@ -1,6 +1,6 @@
 // The positions where most went wrong. One that is another turned or mirrored is the same.
 
-import { placeOf, squareName } from "../lib/notation.js";
+import { keyOf, waysOf } from "../lib/symmetry.js";
 
 /**
  * @import { Round } from "../lib/api.js"
@@ -36,21 +36,9 @@ export function worstPositions(slips, count) {
  * @param {string[]} moves
  */
 function canonical(size, moves) {
-  const ways = Array.from({ length: 8 }, (_, way) => {
-    const turned = moves.map((square) => turn(square, size, way));
-    const marks = turned.slice(0, -1).map((square, ply) => `${square}:${ply % 2}`);
-    const key = marks.sort().join();
+  const ways = waysOf(size, moves).map((turned) => {
+    const key = keyOf(turned.slice(0, -1));
     return { key, moves: turned, order: key + turned.at(-1) };
   });
   return ways.reduce((least, way) => (way.order < least.order ? way : least));
-}
-
-/**
- * @param {string} square
- * @param {number} size
- * @param {number} way Its three bits: mirror across, mirror down, and swap the two.
- */
-function turn(square, size, way) {
-  const [column, row] = placeOf(square).map((place, axis) => (way & (1 << axis) ? size - 1 - place : place));
-  return way & 4 ? squareName(row, column) : squareName(column, row);
 }

@@ -39,7 +39,7 @@ export async function fetchGames(path) {
 export async function review(games, progress) {
   const reviewed = [];
   for (const game of games) {
-    const slips = (await engine.review(notation(game))).map((mistake) => {
+    const slips = (await engine.review(notation(game))).mistakes.map((mistake) => {
       const side = moverOf(game.first, mistake.ply) === "x" ? game.host : game.guest;
       return { ...mistake, game, player: side.player };
     });

@@ -82,8 +82,9 @@ function drawActions(seated, { who, waiting, loss, reaction }) {
     waiting.some(({ type }) => type === "rematch"),
   );
   byId("sign-in").classList.toggle("primary", loss === "signed_out");
-  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(room));
-  byId("replay", HTMLAnchorElement).href = `${base}/games/${room.result?.game ?? ""}`;
+  const reader = own && { as: own, vs: playerOf(room, other(own))?.name };
+  byId("review", HTMLAnchorElement).href = base + reviewPath(notation(room), reader);
+  byId("replay", HTMLAnchorElement).href = `${base}/games/${room.result?.game ?? ""}${own ? `#as=${own}` : ""}`;
   write("more-title", t("room.named", { code: isolated(room.code) }));
   write("more-rule", ruleWords(room, own));
 }

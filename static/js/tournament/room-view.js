@@ -3,6 +3,7 @@
 import { Board } from "../components/board.js";
 import { drawHeadline, drawSides } from "../components/panel.js";
 import { ask } from "../components/question.js";
+import { Timer } from "../components/timer.js";
 import { byId, onClick, show, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { boardWords, endingWords, headline } from "../lib/words.js";
@@ -22,6 +23,7 @@ export class RoomView {
   /** @type {GameState | undefined} */
   #game;
   #clock = new MoveClock();
+  #timer = new Timer();
   #board;
 
   /** @param {(command: Command) => void} send */
@@ -74,7 +76,9 @@ export class RoomView {
     show({ resign: room.turn, break: !isLast });
     drawLeaders("room-leaders", current);
 
+    this.#timer.setRunning(!room.result);
     if (!isNew) return;
+    this.#timer.restart();
     // The clock is running, so nothing may stand in front of the board.
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     this.#board.offerFocus(document.activeElement);

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod log;
+mod review;
 mod settings;
 mod signals;
 mod solve;

@@ -13,9 +13,11 @@ use crate::server::web::plumbing::App;
 use crate::server::web::plumbing::language::Preferred;
 
 /// Those that play on the device, and the one that stands in for the rest.
-const KEPT_PAGES: [&str; 7] = ["home", "alden", "play", "learn", "puzzles", "analysis", "offline"];
+const KEPT_PAGES: [&str; 10] =
+    ["home", "alden", "play", "learn", "puzzles", "analysis", "review", "progress", "practice", "offline"];
 /// The files and folders that they load besides their modules and their catalogue.
-const KEPT_ASSETS: [&str; 5] = ["css/site/", "js/boot/", "js/engine/worker.js", "engine.wasm", "icon.svg"];
+const KEPT_ASSETS: [&str; 6] =
+    ["css/site/", "css/coach.css", "js/boot/", "js/engine/worker.js", "engine.wasm", "icon.svg"];
 /// The light theme's `--paper`.
 const PAPER: &str = "#faf5ea";
 

@@ -50,6 +50,9 @@ const PAGES: &[(&str, &str)] = &[
     ("/learn", "learn"),
     ("/puzzles", "puzzles"),
     ("/analysis", "analysis"),
+    ("/review", "review"),
+    ("/progress", "progress"),
+    ("/practice", "practice"),
     ("/about", "about"),
     ("/offline", "offline"),
 ];

@@ -6,6 +6,9 @@ use super::{Game, Mark, Opponent, Position, Size, Solver, Value};
 
 /// Every goal in [`Goal::all`] turns up in far fewer games than this.
 const GAMES_TO_TRY: usize = 20_000;
+/// A game for each day. `write_the_daily_puzzles` generates it.
+const DAILY: &str = include_str!("daily.txt");
+const DAYS: usize = 366;
 
 /// What the side to move must do, against the best defence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,11 +57,14 @@ impl Puzzle {
         })
     }
 
-    /// The puzzle for a day, counted from 1 January 1970. The boards take turns.
+    /// The puzzle for a day, counted from 1 January 1970. The boards take turns, and none comes twice in 366 days.
     pub fn of_the_day(day: u32, solver: &mut Solver) -> Option<Self> {
-        let size = Size::ALL[day as usize % Size::ALL.len()];
-        let goal = Goal::all(size).nth(day as usize / Size::ALL.len() % Goal::all(size).count())?;
-        Self::generate(size, goal, u64::from(day) << 32, solver)
+        let game: Game = DAILY.lines().nth(day as usize % DAYS)?.parse().ok()?;
+        let goal = match solver.solve(game.position()).best()? {
+            Value::Win(plies) => Goal::WinIn(plies.div_ceil(2)),
+            _ => Goal::Hold,
+        };
+        Some(Self { game, goal })
     }
 }
 
@@ -83,5 +89,42 @@ fn is_puzzle(position: Position, goal: Goal, solver: &mut Solver) -> bool {
             values.best() == Some(Value::Win(2 * moves - 1)) && 2 * answers <= node.empty.len()
         }
         Goal::Hold => values.best() == Some(Value::Draw) && answers == 1 && node.empty.len() > 2,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn generate_days() -> String {
+        let (mut solver, mut seen, mut seeds) = (Solver::new(), HashSet::new(), 0..);
+        let puzzle_for = |day: usize| {
+            let size = Size::ALL[day % Size::ALL.len()];
+            // 3×3 has too few puzzles of some goals, so a repeat moves on to the next goal.
+            let goals: Vec<_> = Goal::all(size).collect();
+            let goals = goals.iter().cycle().skip(day / Size::ALL.len());
+            let mut puzzles =
+                goals.filter_map(|&goal| Puzzle::generate(size, goal, seeds.next()?, &mut solver));
+            format!("{}\n", puzzles.find(|puzzle| seen.insert(puzzle.game.position())).unwrap().game)
+        };
+        (0..DAYS).map(puzzle_for).collect()
+    }
+
+    #[test]
+    #[ignore = "rewrites the list: cargo test --release --no-default-features --lib write_the_daily -- --ignored"]
+    fn write_the_daily_puzzles() {
+        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/puzzle/daily.txt"), generate_days())
+            .unwrap();
+    }
+
+    #[test]
+    fn every_daily_puzzle_is_a_puzzle() {
+        let mut solver = Solver::new();
+        for day in 0..DAYS as u32 {
+            let Puzzle { game, goal } = Puzzle::of_the_day(day, &mut solver).unwrap();
+            assert!(is_puzzle(game.position(), goal, &mut solver), "{game}");
+        }
     }
 }

@@ -8,15 +8,23 @@
 //! | `view\|LINE` | The board |
 //! | `solve\|LINE` | What `noughts solve --json` prints |
 //! | `choose\|LINE\|OPPONENT\|SEED` | A square, or null |
-//! | `review\|LINE` | The mistakes |
+//! | `review\|LINE` | The accuracy and the mistakes, as `noughts review --json` has them but for the play that proves each |
+//! | `explain\|LINE` | The last move as a mistake, with that play; or null |
 //! | `puzzle\|SIZE\|GOAL\|SEED`, `daily\|DAY` | A puzzle. A goal is the moves to win in, or 0 to hold |
 //! | `goals\|SIZE` | The goals that the board has puzzles for |
 //!
 //! Anything else is answered with `{"error": "…", "code": "…", "values": {…}}`. The error is in English,
 //! and the code and its values let a page say it in another language.
 
-use std::fmt::Display;
+mod json;
+mod line;
+mod review;
+
 use std::str::FromStr;
+
+use json::{entry, join, list, object, or_null, quote, quoted_list};
+pub use line::Line;
+pub use review::explained_review;
 
 use crate::engine::*;
 
@@ -79,8 +87,9 @@ fn try_answer(request: &str, solver: &mut Solver) -> Answer {
     let (verb, rest) = request.split_once('|').unwrap_or((request, ""));
     match (verb, &rest.split('|').collect::<Vec<_>>()[..]) {
         ("view", _) => Ok(view(&Line::parse(rest)?)),
-        ("solve", _) => Ok(end_of_line(rest).map(|end| solution(end, &solver.solve(end)))?),
-        ("review", _) => Ok(review(&Line::parse(rest)?, solver)),
+        ("solve", _) => Ok(Line::parse(rest).map(|Line { end, .. }| solution(end, &solver.solve(end)))?),
+        ("review", _) => Ok(review::brief_review(&Line::parse(rest)?, solver)),
+        ("explain", _) => Ok(review::last_move(&Line::parse(rest)?, solver)),
         ("choose", [line, name, seed]) => {
             Ok(or_null(opponent(name)?.choose(Line::parse(line)?.end, number(seed)?, solver)))
         }
@@ -94,49 +103,17 @@ fn try_answer(request: &str, solver: &mut Solver) -> Answer {
     }
 }
 
-/// The position that a line leads to.
-pub fn end_of_line(text: &str) -> Result<Position, ParseError> {
-    Line::parse(text).map(|line| line.end)
-}
-
-struct Line {
-    /// The text of `start`, to which moves can be added.
-    origin: String,
-    start: Position,
-    moves: Vec<Square>,
-    end: Position,
-}
-
-impl Line {
-    fn parse(text: &str) -> Result<Self, ParseError> {
-        // A hyphen among the rows is a wrong character, and not the start of a move.
-        let text = text.trim();
-        let last_row = text.rfind('/').unwrap_or(0);
-        let (first, moves) = text.split_at(text[last_row..].find('-').map_or(text.len(), |at| last_row + at));
-        let parts = moves.split('-').skip(1);
-        let parsed = if !first.starts_with(|letter: char| letter.is_ascii_digit()) {
-            first.parse::<Position>().map(|start| (start.to_string(), start))
-        } else {
-            first.parse::<Game>().map(|game| (game.to_string(), game.position()))
-        };
-        let (origin, start) = parsed?;
-        let mut line = Self { origin, start, moves: Vec::new(), end: start };
-        for (number, square) in (1..).zip(parts) {
-            let refuse = |reason| ParseError::Move { number, reason };
-            let square = square.trim().parse().map_err(|_| refuse(None))?;
-            line.end = line.end.play(square).map_err(|reason| refuse(Some(reason)))?;
-            line.moves.push(square);
-        }
-        Ok(line)
-    }
-}
-
 fn view(&Line { ref origin, start, ref moves, end }: &Line) -> String {
     let marks = end.size().squares().filter_map(|square| Some(entry(square, end.mark_at(square)?.letter())));
+    let threats = |mark: Mark| {
+        end.threats(mark).map(move |(square, line)| {
+            object(&[("mark", quote(mark.letter())), ("square", quote(square)), ("line", quoted_list(line))])
+        })
+    };
     object(&[
         ("origin", quote(origin)),
         ("first", quote(start.turn().letter())),
-        ("moves", list(moves.iter().map(quote))),
+        ("moves", quoted_list(moves)),
         ("position", quote(end)),
         ("size", end.size().width().to_string()),
         ("winLength", end.size().win_length().to_string()),
@@ -144,7 +121,8 @@ fn view(&Line { ref origin, start, ref moves, end }: &Line) -> String {
         ("status", quote(status(end))),
         ("isDead", end.is_dead().to_string()),
         ("marks", format!("{{{}}}", join(marks))),
-        ("line", list(end.winning_squares().map(quote))),
+        ("line", quoted_list(end.winning_squares())),
+        ("threatLines", list([Mark::X, Mark::O].into_iter().flat_map(threats))),
     ])
 }
 
@@ -155,17 +133,6 @@ pub fn solution(position: Position, values: &Values) -> String {
         ("value", or_null(values.best())),
         ("squares", format!("{{{}}}", join(values.iter().map(|(square, value)| entry(square, value))))),
     ])
-}
-
-fn review(line: &Line, solver: &mut Solver) -> String {
-    list(solver.review(line.start, &line.moves).into_iter().map(|mistake| {
-        object(&[
-            ("ply", mistake.ply.to_string()),
-            ("played", quote(mistake.played)),
-            ("better", quote(mistake.better)),
-            ("best", quote(mistake.best)),
-        ])
-    }))
 }
 
 fn puzzle(puzzle: Option<Puzzle>) -> Answer {
@@ -206,29 +173,4 @@ fn size(width: &str) -> Answer<Size> {
 
 fn number<T: FromStr>(text: &str) -> Answer<T> {
     text.parse().map_err(|_| Refusal::Request("a whole number is needed"))
-}
-
-/// The engine's own text has no control characters, so two escapes are enough.
-fn quote(text: impl Display) -> String {
-    format!("\"{}\"", text.to_string().replace('\\', "\\\\").replace('"', "\\\""))
-}
-
-fn or_null(text: Option<impl Display>) -> String {
-    text.map_or("null".into(), quote)
-}
-
-fn entry(key: impl Display, text: impl Display) -> String {
-    format!("{}:{}", quote(key), quote(text))
-}
-
-fn object(fields: &[(&str, String)]) -> String {
-    format!("{{{}}}", join(fields.iter().map(|(key, json)| format!("\"{key}\":{json}"))))
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", join(items))
-}
-
-fn join(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(",")
 }
