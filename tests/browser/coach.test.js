@@ -121,10 +121,10 @@ test("a fork is drawn on the board, a wrong try is refuted, and the values are o
   await press(button(page, "Show me"));
   await expect(why(page)).toHaveText("Playing a2, c2, or e2 keeps the game a draw.");
   await press(button(page, "Play on from here"));
-  await play([page], "c2");
+  await press(square(page.locator(".playable"), "c2"));
   await expect(page.locator("[data-mark]")).toHaveCount(6);
   await press(link(page, "Every square’s value"));
-  await expect(square(page, "d3")).toHaveAccessibleName(/O wins in 2 moves/);
+  await expect(square(page, "d3")).toHaveAccessibleName(/Loss in 2/);
 });
 
 test("a deep mistake is played through, and a missed win is not given away before the try", async ({ site, page }) => {
@@ -134,7 +134,7 @@ test("a deep mistake is played through, and a missed win is not given away befor
   for (const words of [
     "X plays a1, and can win next at c3.",
     "O has to block at c3.",
-    "X plays a2, and can now win at c2 and a3. Only one can be blocked.",
+    "X plays a2, and can now win at a3 and c2. Only one can be blocked.",
     "O has to block at c2.",
   ]) {
     await expect(why(page)).toHaveText(words);

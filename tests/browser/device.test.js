@@ -36,21 +36,25 @@ async function startForTwo(page, site) {
 
 test("the timer shows wherever there is a game", async ({ site, host, visitor }) => {
   const page = await visitor(PHONE);
-  const timer = page.locator(".timer").filter({ visible: true }).first();
+  const expectRunning = (part) => expect(part.locator(".timer:visible")).toHaveText(/^0:0[1-9]$/);
   await prefer(page, { timer: true });
-  for (const path of ["/puzzles", "/learn", "/"]) {
-    await page.goto(site.url + path);
-    if (path !== "/puzzles")
-      await press(page.getByRole("gridcell", { name: path === "/" ? "c3" : "a3, empty" }).first());
-    await expect(timer).toHaveText(/^0:0[1-9]$/);
-  }
+  await page.goto(`${site.url}/puzzles`);
+  await expectRunning(page);
+
+  await page.goto(`${site.url}/learn`);
+  await press(square(page.locator("#open-two"), "b3"));
+  await expectRunning(page.locator("#open-two"));
+
+  await page.goto(site.url);
+  await press(square(page, "c3"));
+  await expectRunning(page);
 
   const code = await createTournament(host);
   await joinTournament(page, `${site.url}/t/${code}`, "Ada");
   await enterBots(site, code, ["Ben"]);
   await expect(host.locator(".state.ready")).toHaveCount(2);
   await button(host, "Start").click();
-  await expect(timer).toHaveText(/^0:0[1-9]$/);
+  await expectRunning(page);
 });
 
 test("Undo after a round adds none of the idle time", async ({ site, page }) => {

@@ -40,9 +40,12 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   ]) {
     const code = await createRoom(host, size);
     await guest.goto(site.url);
-    for (const way of [button(guest, "Join"), link(guest, "Play a friend"), guest.getByRole("grid")]) {
-      await expect(way).toBeInViewport({ ratio: 1 });
-    }
+    // After the first visit, the guest's own games come first.
+    const ways = [
+      button(guest, "Join"),
+      ...(size === 3 ? [link(guest, "Play a friend"), guest.getByRole("grid")] : []),
+    ];
+    for (const way of ways) await expect(way).toBeInViewport({ ratio: 1 });
     await field(guest, "Got a code?").fill(code);
     await button(guest, "Join").tap();
     await expect(heading(guest)).toHaveText("Host invites you to play");

@@ -96,8 +96,8 @@ test("analysis gives each square's value in words, and its address holds the gam
   await square(page, "b2").click();
   await expectMarks(page, "b2 X");
 
-  await expect(page.getByRole("gridcell", { name: "best" })).toHaveAccessibleName("c3, empty, draw, best");
-  await expect(square(page, "b1")).toHaveAccessibleName("b1, empty, X wins in 4 moves");
+  await expect(page.getByRole("gridcell", { name: "best" })).toHaveAccessibleName("c3, empty, Draw, best");
+  await expect(square(page, "b1")).toHaveAccessibleName("b1, empty, Loss in 4");
   await expect(square(page, "b1")).toHaveText("Loss in 4");
   await square(page, "b1").click();
   await expect(page).toHaveURL(`${site.url}/analysis#5x-b2-b1`);

@@ -70,7 +70,7 @@ for (const prefix of ["", "/games/ttt"]) {
     await page.goto(`${url}/learn`);
     await expect(page.locator("#opening-diagonal .board")).toBeVisible();
     await page.goto(`${url}/analysis#3x-a1-b1`);
-    await expect(square(page, "b2")).toHaveAccessibleName(/X wins in 3 moves/);
+    await expect(square(page, "b2")).toHaveAccessibleName(/Win in 3/);
 
     for (const other of ["/create", "/history", "/r/4W5R8T", "/t/4W5R8T/screen", "/signin"]) {
       await page.goto(url + other);

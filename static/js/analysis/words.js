@@ -17,15 +17,15 @@ export const outlookWords = (value, mover) =>
 
 /**
  * What each empty square leads to.
- * @param {Mark} mover
  * @param {Solution} solution
  * @returns {Record<string, import("../components/board.js").Note>}
  */
-export function notesOf(mover, { value: best, squares }) {
+export function notesOf({ value: best, squares }) {
   const notes = Object.entries(squares).map(([square, value]) => {
     const tone = value[0] === "W" ? "win" : value[0] === "L" ? "loss" : "draw";
-    const label = value === "D" ? t("square.draw") : t("square.wins", winIn(value, mover));
     const text = t(`note.${tone}`, { moves: movesIn(value) });
+    // Voice control finds a square by the words that it shows.
+    const label = text.replace("\n", " ");
     return [
       square,
       value === best ? { text, label: `${label}, ${t("square.best")}`, tone: `${tone} best` } : { text, label, tone },

@@ -149,7 +149,7 @@ function withThreats(board, view, mark) {
 const boardOf = (view, notes = {}) => ({ ...view, last: view.moves.at(-1), notes });
 
 /** @type {(board: BoardView) => string[]} */
-const squaresOf = ({ threats = [] }) => [...new Set(threats.map(({ square }) => square))];
+const squaresOf = ({ threats = [] }) => [...new Set(threats.map(({ square }) => square))].sort();
 
 /** @type {() => Note} */
 const blunder = () => ({ label: t("why.square.mistake"), tone: "blunder" });

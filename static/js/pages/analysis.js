@@ -72,7 +72,7 @@ function draw({ analysis, badAddress = "" }) {
   const at = shown.moves.length;
   const mistake = mistakeOf(analysis);
 
-  board.show({ ...sceneOfView(shown), notes: notesOf(shown.turn, solution), playable: shown.status === "playing" });
+  board.show({ ...sceneOfView(shown), notes: notesOf(solution), playable: shown.status === "playing" });
   stepper.show(at, moves.length);
   drawHeadline(headline({ names: NAMES, turn: shown.turn, result: resultOf(shown) }));
   write("outlook", solution.value ? outlookWords(solution.value, shown.turn) : "");
