@@ -73,7 +73,7 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   await expect(field(host, "Link")).toHaveValue(
     await link(host, "You beat Guest")
       .last()
-      .evaluate((game) => game.href),
+      .evaluate((game) => game.href.split("#")[0]),
   );
   await button(host, "Done").click();
   await link(host, "You beat Guest").last().click();
