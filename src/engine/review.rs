@@ -152,12 +152,15 @@ fn turns(start: Position, moves: &[Square]) -> impl Iterator<Item = (Position, S
     })
 }
 
-/// Of the best moves, the one that a person would expect: a block, or else the one that threatens most.
+/// Of the best moves, the one that a person would expect: a block, or else the one that threatens most, or else
+/// the one that leaves the opponent fewest threats to make.
 fn plainest_best_move(position: Position, values: &Values) -> Option<Square> {
     let mover = position.turn();
     values.best_moves().min_by_key(|&square| {
         let blocks = position.threats(!mover).any(|(threat, _)| threat == square);
-        Reverse((blocks, position.after(square).threats(mover).count()))
+        let after = position.after(square);
+        let replies = after.legal_moves().into_iter().map(|reply| after.after(reply).threats(!mover).count());
+        (Reverse((blocks, after.threats(mover).count())), replies.sum::<usize>())
     })
 }
 

@@ -79,6 +79,10 @@ impl Catalogue {
             .fold(message.clone(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
     }
 
+    pub fn messages(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.0.iter()
+    }
+
     fn pseudo(&self) -> Self {
         let alter = |message: &str| -> String {
             let part = |(place, text)| if place % 2 == 0 { stretch(text) } else { format!("{{{{{text}}}}}") };

@@ -74,10 +74,10 @@ test("with the server stopped and by keyboard, a lost game is explained, put rig
   await review.close();
 
   for (const [day, outcome] of [
-    [0, "This one comes back tomorrow."],
-    [1, "This one comes back in 3 days."],
+    [0, "You’ll get this puzzle again tomorrow."],
+    [1, "You’ll get this puzzle again in 3 days."],
     [3, undefined],
-    [4, "This one comes back in 7 days."],
+    [4, "You’ll get this puzzle again in 7 days."],
     [10, undefined],
     [11, "You’ve learnt this one."],
     [60, undefined],
@@ -108,7 +108,7 @@ test("a fork is drawn on the board, a wrong try is refuted, and the values are o
   await page.goto(`${site.url}/review#${FORKED}&as=x`);
 
   await expect(page.locator("#where")).toHaveText("Move 5 of 8 · you made 1 mistake");
-  await expect(why(page)).toHaveText("After c2, O can win at a2 and e2, and you can block only one.");
+  await expect(why(page)).toHaveText("If O plays c2, O has two ways to win: a2 and e2. You can block only one.");
   await expect(page.locator(".threats path")).toHaveCount(2);
   await expect(square(page, "d3")).toHaveAccessibleName("d3, X, last move, the mistake");
   await expect(square(page, "c2")).toHaveAccessibleName("c2, empty, O can play here");
@@ -117,25 +117,25 @@ test("a fork is drawn on the board, a wrong try is refuted, and the values are o
   await press(button(page, "Find a better move"));
   await press(square(page, "a5"));
   await expect(heading(page)).toHaveText("Not quite");
-  await expect(why(page)).toContainText("After c2, O can win");
-  await press(button(page, "Show me"));
-  await expect(why(page)).toHaveText("Playing a2, c2, or e2 keeps the game a draw.");
+  await expect(why(page)).toContainText("If O plays c2");
+  await press(button(page, "Show the answer"));
+  await expect(why(page)).toHaveText("Playing a2, c2, or e2 stops you losing.");
   await press(button(page, "Play on from here"));
   await press(square(page.locator(".playable"), "c2"));
   await expect(page.locator("[data-mark]")).toHaveCount(6);
-  await press(link(page, "Every square’s value"));
+  await press(link(page, "See which squares win or lose"));
   await expect(square(page, "d3")).toHaveAccessibleName(/Loss in 2/);
 });
 
 test("a deep mistake is played through, and a missed win is not given away before the try", async ({ site, page }) => {
   await page.goto(`${site.url}/review#3x-b2-b1-b3&as=o`);
-  await expect(why(page)).toHaveText("Now X can start with a1, and win whatever you do.");
-  await press(button(page, "Watch how"));
+  await expect(why(page)).toHaveText("If X plays a1 next, you can’t stop X getting a line.");
+  await press(button(page, "Play it out"));
   for (const words of [
     "X plays a1, and can win next at c3.",
     "O has to block at c3.",
-    "X plays a2, and can now win at a3 and c2. Only one can be blocked.",
-    "O has to block at c2.",
+    "X plays a3, and can now win at a2 and c1. Only one can be blocked.",
+    "O has to block at a2.",
   ]) {
     await expect(why(page)).toHaveText(words);
     expect((await said(page)).at(-1)).toBe(words);
@@ -147,7 +147,7 @@ test("a deep mistake is played through, and a missed win is not given away befor
   await expect(heading(page)).toHaveText("c1 missed a win");
   await expect(why(page)).toHaveText("One move would have given you two ways to win, at c2 and a3.");
   await expect(square(page, "a2")).toHaveAccessibleName("a2, empty");
-  await press(button(page, "Show me"));
+  await press(button(page, "Show the answer"));
   await expect(why(page)).toContainText("Play a2");
 });
 
@@ -180,13 +180,13 @@ test("a live game's mistake is practised once it has been reviewed, and a wrong 
 
   await review.goto(new URL("/practice", address).href);
 
-  await expect(review.locator("#where")).toHaveText("From playing against Host · 1 to go");
+  await expect(review.locator("#where")).toHaveText("From your games against Host · 1 to go");
   const { right, wrong } = await squaresOn(review, "o");
   await press(square(review, wrong[0]));
   await press(button(review, "Try again"));
   await press(square(review, right[0]));
   await expect(heading(review)).toHaveText("That’s it!");
-  await expect(review.locator("#returns")).toHaveText("This one comes back tomorrow.");
+  await expect(review.locator("#returns")).toHaveText("You’ll get this puzzle again tomorrow.");
   await review.goto(address);
   await expect(why(review)).toBeVisible();
   expect(Object.values(await stored(review, "practice"))).toMatchObject([{ stage: 0 }]);
@@ -306,3 +306,18 @@ for (const [fault, spoil] of Object.entries({
     }
   });
 }
+
+test("a move that loses and misses a win is explained as the loss, and a second try needs no button", async ({
+  site,
+  page,
+}) => {
+  await page.goto(`${site.url}/review#3x-a1-b1-a3-a2-c1-b2-c3-c2&as=x&move=5`);
+
+  await expect(why(page)).toHaveText(/^If O plays b2, .* And you had a winning move.$/);
+  await expect(square(page, "c1")).toHaveAccessibleName(/^c1, X/);
+  await press(button(page, "Find a better move"));
+  await press(square(page.locator(".playable"), "c1"));
+  await expect(heading(page)).toHaveText("Not quite");
+  await press(square(page, "b2"));
+  await expect(heading(page)).toHaveText("That’s it!");
+});

@@ -28,7 +28,7 @@ test("sign up, confirm, create, join, play 5×5, rematch and review, by keyboard
   await use(guest, button(guest, "Play again"));
   const [review] = await Promise.all([host.waitForEvent("popup"), use(host, link(host, "See why"))]);
   await use(review, review.getByRole("button", { name: "O a1" }));
-  await expect(review.locator("#why")).toHaveText(/^Now X can start with .., and win whatever O does.$/);
+  await expect(review.locator("#why")).toHaveText(/^If X plays .. next, O can’t stop X getting a line.$/);
   await use(host, button(host, "Yes, play again"));
   await move(guest, "c3");
   await expectMarks(host, "c3 O");

@@ -180,7 +180,7 @@ test("no cache holds anything of the API or the account", async ({ site, page, v
     const responses = (await Promise.all(caches.map((cache) => cache.matchAll()))).flat();
     return Promise.all(responses.map(async (response) => [response.url, await response.text()]));
   });
-  expect(kept.filter(([address]) => !address.includes("/assets/"))).toHaveLength(7);
+  expect(kept.filter(([address]) => !address.includes("/assets/"))).toHaveLength(10);
   expect(kept.filter(([address]) => address.includes("/api/"))).toEqual([]);
   expect(kept.filter((entry) => new RegExp(`zebedee|${code}`, "i").test(entry))).toEqual([]);
   // Nor does the browser's own.

@@ -1,7 +1,7 @@
 // A tournament's report. `tests/engine/wasm.rs` shows that the engine asked here answers as `Solver::review` does.
 
 import { askEngine, enterBots, lineOf } from "./bots.js";
-import { button, createTournament, expect, heading, press, pressAndAgree, signIn, test } from "./fixtures.js";
+import { button, createTournament, expect, heading, press, pressAndAgree, rowsOf, signIn, test } from "./fixtures.js";
 
 async function gamesOf(bot) {
   const games = [];
@@ -64,17 +64,18 @@ test("the mistakes of 105 games on 5×5 are the solver's, and are found off the 
       return `${(ply % 2 ? game.guest : game.host).name} #${lineOf(game)}&move=${ply + 1} ${first}`;
     }),
   );
-  await host.locator("#players details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+  await host.locator("#players .opener").evaluateAll((all) => all.forEach((opener) => opener.click()));
   await expect(host.locator("#players li")).toHaveCount(expected.length, { timeout: 120_000 });
   const listed = await host.locator("#players li").evaluateAll((items) =>
     items.map((item) => {
-      const name = item.closest("details").querySelector("strong").textContent;
-      return `${name} ${item.querySelector("a").hash} ${item.lastChild.textContent.match(/[a-e][1-5]/)[0]}`;
+      const name = item.closest("tbody").querySelector("th").textContent;
+      return `${name} ${item.querySelector("a").hash} ${item.textContent.slice(item.firstChild.textContent.length).match(/[a-e][1-5]/)[0]}`;
     }),
   );
   expect(expected.length).toBeGreaterThan(105);
   expect(listed.sort()).toEqual(expected.sort());
   await expect(host.locator("#summary")).toHaveText(`105 games · ${expected.length} mistakes`);
+  await press(host.locator("#lists summary"));
   while (await button(host, "Show more games").isVisible()) await press(button(host, "Show more games"));
   await expect(host.locator("#report-games li")).toHaveCount(105);
 });
@@ -98,13 +99,14 @@ test("a position counts as one however it was turned, and each player has their 
   await host.goto(`${site.url}/t/${code}/report`);
 
   await expect(host.locator("#pitfalls h3")).toHaveText(["O went wrong here 3 times", "X went wrong here once"]);
-  await expect(host.locator("#players summary")).toHaveText([
-    "Ada 0 missed wins · 0 losing moves",
-    "Cy 0 missed wins · 0 losing moves",
-    "Eli 1 missed win · 0 losing moves",
-    "Ben 0 missed wins · 1 losing move",
-    "Di 0 missed wins · 1 losing move",
-    "Flo 0 missed wins · 1 losing move",
+  await press(button(host, "Missed wins"));
+  expect((await rowsOf(host, "players")).slice(1).map((row) => [row[1], row[3], row[7], row[8]].join(" "))).toEqual([
+    "Eli 0% 1 0",
+    "Ada – 0 0",
+    "Cy – 0 0",
+    "Ben 0% 0 1",
+    "Di 0% 0 1",
+    "Flo 0% 0 1",
   ]);
   await press(button(host, "Show full screen").first());
   await expect(host.locator("#lesson-title")).toHaveText("O to move. Which squares hold the draw?");
@@ -115,7 +117,7 @@ test("a position counts as one however it was turned, and each player has their 
     "Played instead: a2, b3",
   ]);
   await press(button(host, "Why not a2?"));
-  await expect(host.locator("#why")).toHaveText(/^Now X can start with .., and win whatever O does.$/);
+  await expect(host.locator("#why")).toHaveText(/^If X plays .. next, O can’t stop X getting a line.$/);
 });
 
 test("only the organiser gets the report, even before any game", async ({ site, host, visitor }) => {

@@ -72,7 +72,7 @@ test("an hour after the finish, an outsider's pages say only that it has ended",
   await ada.reload();
   await expect(heading(ada)).toHaveText("You came first!");
   await host.goto(`${site.url}/t/${code}/report`);
-  await expect(host.locator("#standings")).toContainText("Ada");
+  await expect(host.locator("#players")).toContainText("Ada");
 });
 
 test("a winner who deletes their account stays on the podium, with no name", async ({ site, host, visitor }) => {
@@ -84,8 +84,9 @@ test("a winner who deletes their account stays on the podium, with no name", asy
   await expect(question).not.toContainText("Your tournaments");
   await press(button(question, "Delete account"));
 
-  await expect(host.locator("#podium strong")).toHaveText(["A former player", "Ben"]);
-  await expect(host.locator("#podium span")).toHaveText(["3 points", "0 points"]);
+  await expect(host.locator("#podium strong")).toHaveText(["A former player"]);
+  await expect(host.locator("#podium span")).toHaveText(["3 points"]);
+  await expect(host.locator("#end-players th")).toHaveText(["A former player", "Ben"]);
 });
 
 test("an organiser who would delete their account is told of their tournaments, and led to them", async ({

@@ -6,6 +6,7 @@ import { enterBots } from "./bots.js";
 import { launchOptions } from "./chromium.js";
 import { DESKTOP, NARROW, PHONE, PROJECTOR, SIDEWAYS, TABLET, button, createTournament, signIn } from "./fixtures.js";
 import { Site } from "./site.js";
+import { seedTerm } from "./term.js";
 import { tour } from "./tour.js";
 
 const SCREENS = { narrow: NARROW, phone: PHONE, sideways: SIDEWAYS, tablet: TABLET, desktop: DESKTOP };
@@ -41,6 +42,17 @@ async function shootReview(site) {
   await page.screenshot({ path: inDocs("see-why.png") });
 }
 
+async function shootSeries(site) {
+  const page = await browser.newPage({ ...DESKTOP, reducedMotion: "reduce" });
+  const email = site.createAccount("Ana");
+  const names = ["Noah", "Uma", "Sam B", "Priya", "Hassan", "Chloe", "Vik", "Zoë"];
+  const [first] = seedTerm(site, email, { names, sizes: Array(6).fill(5), rounds: 12 });
+  await signIn(page, site.url, email);
+  await page.goto(`${site.url}/t/${first.code}/report#series`);
+  await page.locator("#series-table tbody").first().waitFor();
+  await page.screenshot({ path: inDocs("series.png") });
+}
+
 /** 28 bots, part of the way through their sixth games. */
 async function shootProjector(site) {
   const page = await browser.newPage({ ...PROJECTOR, deviceScaleFactor: 2 / 3, reducedMotion: "reduce" });
@@ -70,6 +82,7 @@ if (folder) {
   await shootRoom();
   const site = await new Site().start();
   await shootReview(site);
+  await shootSeries(site);
   await shootProjector(site).finally(() => site.remove());
 }
 await browser.close();

@@ -30,8 +30,10 @@ export function clippedTexts() {
     // A font's own box is taller than a tight line, and its letters do not fill it.
     const spare = range.getClientRects()[0].height - parseFloat(getComputedStyle(parent).lineHeight);
     const slack = Math.max(spare || 0, 0) / 2 + 1;
-    let fits = left >= 0 && right <= innerWidth;
-    for (let box = parent; box !== document.body && fits; box = box.parentElement) {
+    // A table of figures may be wider than the window, in a region that scrolls.
+    const scroller = parent.closest("[role=region][tabindex]");
+    let fits = Boolean(scroller) || (left >= 0 && right <= innerWidth);
+    for (let box = parent; box !== (scroller ?? document.body) && fits; box = box.parentElement) {
       const { display, position } = getComputedStyle(box);
       const edges = box.getBoundingClientRect();
       if (display === "inline" || display === "contents") continue;

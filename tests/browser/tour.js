@@ -3,6 +3,7 @@
 import { enterBots } from "./bots.js";
 import { click, onScreen, play, shows, submit } from "./by-id.js";
 import { PASSWORD, expect, openPreferences, press } from "./fixtures.js";
+import { seedTerm } from "./term.js";
 
 async function openFromMore(page, id, dialog) {
   await click(page, "open-more");
@@ -189,6 +190,9 @@ async function tournament(site, host, guest, visit, look) {
   const [opponent, ...bots] = await enterBots(site, path.slice(-6), names);
   await shows(guest, "#lobby-names li >> nth=7");
   await look(guest, "lobby");
+  await click(guest, "change-name");
+  await look(guest, "change-name");
+  await click(guest, "close-own-name");
   await project("#names li >> nth=7", "projector-arrivals");
 
   await visit(host, path, "#organiser-players tr >> nth=7", "organiser");
@@ -221,12 +225,12 @@ async function tournament(site, host, guest, visit, look) {
   await click(host, "question-yes");
   await expect(host.locator("#end")).toBeHidden();
   await Promise.all(bots.map((bot) => bot.play({ level: "easy" })));
-  await onScreen(guest, "podium");
+  await shows(guest, "#end-games");
   await look(guest, "podium");
   await project("#podium", "projector-podium");
 
   await visit(host, `${path}/report`, "#lists", "");
-  await press(host.locator("#players summary").last());
+  await press(host.locator("#players .opener").last());
   await host.evaluate(() => scrollTo(0, 0));
   await look(host, "report");
   await press(host.locator("#pitfalls button").first());
@@ -236,4 +240,21 @@ async function tournament(site, host, guest, visit, look) {
   await click(host, "lesson-why");
   await shows(host, "#why");
   await look(host, "lesson-why");
+
+  await visit(host, path, "#again", "");
+  await press(host.locator("#end-players tr", { hasText: "Gecko" }).locator("button"));
+  await click(host, "remove");
+  await click(host, "question-yes");
+  await click(host, "end-removed");
+  await look(host, "removed-player");
+  await click(host, "close-removed");
+  await click(host, "again");
+  await shows(host, "#start");
+  await visit(guest, "/", "#join-next", "home-invited");
+  await visit(guest, path, "#join-next", "podium-invited");
+  await visit(guest, new URL(host.url()).pathname, "#greeting", "welcome-back");
+
+  const pupils = ["Noah", "Uma", "Sam B", "Priya", "Hassan", "Maximiliana"];
+  const [first] = seedTerm(site, "ana@example.org", { names: pupils, sizes: [3, 3, 3, 3], rounds: 2 });
+  await visit(host, `/t/${first.code}/report#series`, "#series-table", "series");
 }

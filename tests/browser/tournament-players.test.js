@@ -116,9 +116,9 @@ test("a classmate's name is refused, and 200 joins from a script are cleared in 
   await expect(ada.locator("#lobby-names li")).toHaveText(["Ada"]);
   await field(pupil, "Your name").fill("Ben");
   await press(button(pupil, "Join"));
-  await expect(pupil.locator("#join .outcome")).toContainText("This tournament is locked");
+  await expect(pupil.locator("#join-notice")).toContainText("This tournament is locked");
   await press(button(host, "Unlock"));
-  await expect(button(host, "Lock")).toBeVisible();
+  await expect(pupil.locator("[data-screen=join-form]")).not.toContainText("locked");
   await press(button(pupil, "Join"));
   await expect(heading(pupil)).toHaveText("You’re Ben");
 });
@@ -160,7 +160,7 @@ test("a seat link moves a game in play to another device, and removal ends it", 
   await expect(dead.locator("#join-notice")).toContainText("A seat link has moved it");
   await expect(spare).toHaveURL(`${site.url}/t/${code}`);
 
-  await press(button(host, "Done"));
+  await expect(host.locator("#link-dialog")).toBeHidden();
   await edit(host, "Ada");
   await pressAndAgree(host, "Remove");
   await expect(heading(spare)).toHaveText("The organiser has removed you");

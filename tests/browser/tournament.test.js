@@ -1,6 +1,5 @@
 // A whole tournament, as its organiser, its projector and five phones meet it.
 
-import { readFileSync } from "node:fs";
 import { violationsOn } from "./axe.js";
 import {
   PHONE,
@@ -150,7 +149,8 @@ test("five phones join by a code, play, and end on the podium and in the report"
 
   await press(link(host, "Open the report"));
   await expect(host.locator("#summary")).toHaveText(/^4\sgames/);
-  expect(await rowsOf(host, "standings")).toEqual([
+  const rows = (await rowsOf(host, "players")).slice(1);
+  expect(rows.map(([rank, name, points, , ...rest]) => [rank, name, points, ...rest.slice(0, 3)])).toEqual([
     ["1", "Ada", "6", "2", "0", "0"],
     ["2", "Ben", "3", "1", "0", "1"],
     ["2", "Cy", "3", "1", "0", "1"],
@@ -164,17 +164,17 @@ test("five phones join by a code, play, and end on the podium and in the report"
     "Ada against Cy",
   ]);
   await check(host);
-  const [download] = await Promise.all([host.waitForEvent("download"), press(link(host, "CSV"))]);
-  expect(readFileSync(await download.path(), "utf8")).toContain('1,"Ada",6');
 
   await expect(host.locator("#pitfalls h3").first()).toHaveText("O went wrong here 4 times");
   await press(button(host, "Show full screen").first());
+  await expect(host.locator(":fullscreen")).toHaveCount(1);
   await press(button(host, "Show the answer"));
   await expect(host.locator("#lesson-right")).toContainText("Holds the draw: ");
   await check(host);
   await press(button(host, "Done"));
-  await press(host.locator("#players summary").last());
+  await expect(host.locator(":fullscreen")).toHaveCount(0);
+  await press(button(host, "Eli"));
   await press(link(host, "Against Ben, move 2: a1."));
   await expectMarks(host, "a1 O, b3 X");
-  await expect(host.locator("main")).toContainText("That loses");
+  await expect(host.locator("main")).toContainText("a1 lost the game");
 });

@@ -18,6 +18,27 @@ async fn on_two_servers(database: &Database) -> ([Process; 2], [Tournament; 2]) 
 }
 
 #[tokio::test]
+async fn a_series_survives_a_copy_from_sqlite() {
+    let (old, new) = (Database::sqlite(), Database::postgres().await);
+    let program = Program::on(&old);
+    let mut server = program.serve().await;
+    let first = Tournament::create(&program.member(&server, "Teacher").await, settings()).await;
+    let ann = first.stranger();
+    first.join(&ann, "Ann").await.unwrap();
+    let second = first.again().await;
+    let before = second.organiser.get(&second.path("/series")).await.unwrap();
+    server.terminate().await;
+
+    program.run(&format!("db copy --to {}", new.url)).await.unwrap();
+
+    let server = Program::on(&new).serve().await;
+    let second = second.at(&server.url);
+    assert_eq!(second.organiser.get(&second.path("/series")).await.unwrap(), before);
+    assert_eq!(second.look(&ann.at(&server.url)).await.unwrap()["you"]["known_as"], "Ann");
+    assert_eq!(second.again().await.series().await.len(), 3);
+}
+
+#[tokio::test]
 async fn a_tournament_survives_a_copy_from_sqlite_in_mid_play() {
     let (old, new) = (Database::sqlite(), Database::postgres().await);
     let program = Program::on(&old);

@@ -45,6 +45,19 @@ impl Tournament {
         Self { code: created["tournament"]["code"].as_str().unwrap().into(), organiser: organiser.clone() }
     }
 
+    /// Ends this one, and gives the next of its series.
+    pub async fn again(&self) -> Self {
+        self.order("end").await;
+        Self::create(&self.organiser, json!({"follows": self.code})).await
+    }
+
+    /// The codes of its series.
+    pub async fn series(&self) -> Vec<String> {
+        let series = self.organiser.get(&self.path("/series")).await.unwrap();
+        let all = series["tournaments"].as_array().unwrap();
+        all.iter().map(|each| each["tournament"]["code"].as_str().unwrap().into()).collect()
+    }
+
     /// The same tournament and organiser, at another address.
     pub fn at(&self, url: &str) -> Self {
         Self { code: self.code.clone(), organiser: self.organiser.at(url) }

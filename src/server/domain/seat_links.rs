@@ -17,14 +17,9 @@ const MAX_LINKS: usize = 20;
 pub struct SeatLinks(Vec<(Hash, Timestamp)>);
 
 impl SeatLinks {
-    /// Adds a link to the seat that `holder` has. Gives false unless that is a guest: an account signs in instead.
-    #[must_use]
-    pub fn offer(&mut self, holder: &Identity, token: &Hash, now: Timestamp) -> bool {
-        if holder.is_guest() {
-            self.0.push((token.clone(), now + LIFETIME));
-            self.0.drain(..self.0.len().saturating_sub(MAX_LINKS));
-        }
-        holder.is_guest()
+    pub fn offer(&mut self, token: &Hash, now: Timestamp) {
+        self.0.push((token.clone(), now + LIFETIME));
+        self.0.drain(..self.0.len().saturating_sub(MAX_LINKS));
     }
 
     pub fn accepts(&self, token: &Hash, now: Timestamp) -> bool {

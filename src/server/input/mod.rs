@@ -8,6 +8,7 @@ mod likeness;
 mod name;
 mod password;
 mod public_url;
+mod rudeness;
 mod search;
 
 pub use code::Code;

@@ -13,7 +13,7 @@ const MAX_TITLE_GRAPHEMES: usize = 60;
 const MAX_TITLE_BYTES: usize = 640;
 
 /// A player's display name. The default, which is empty, stands for one that has been removed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Name(Arc<str>);
 
 impl Name {

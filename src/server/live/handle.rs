@@ -1,6 +1,5 @@
 //! How the rest of the server talks to a task.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +7,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, timeout_at};
 use tracing::Span;
 
-use super::{Error, LiveResult, Loaded, StateMachine};
+use super::{Arrival, Error, LiveResult, Loaded, StateMachine};
 use crate::server::clock::{Clock, Timestamp};
 use crate::server::domain::Identity;
 use crate::server::store::StoreError;
@@ -35,7 +34,7 @@ pub(super) enum Request<M: StateMachine> {
     Get(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
     Cached(Arc<Identity>, Reply<Arc<Snapshot<M>>, M>),
     Apply(Arc<Identity>, M::Action, Reply<Arc<Snapshot<M>>, M>),
-    Subscribe(Arc<Identity>, IpAddr, Reply<Subscription<M>, M>),
+    Subscribe(Arc<Identity>, Arrival, Reply<Subscription<M>, M>),
     Tell(News<M>),
 }
 
@@ -122,9 +121,9 @@ impl<M: StateMachine> Handle<M> {
     pub async fn subscribe(
         &self,
         visitor: &Arc<Identity>,
-        address: IpAddr,
+        arrival: Arrival,
     ) -> LiveResult<Subscription<M>, M> {
-        self.call(|reply| Request::Subscribe(visitor.clone(), address, reply)).await
+        self.call(|reply| Request::Subscribe(visitor.clone(), arrival, reply)).await
     }
 
     async fn call<T>(&self, request: impl FnOnce(Reply<T, M>) -> Request<M>) -> LiveResult<T, M> {

@@ -86,15 +86,23 @@ pub trait StateMachine: Clone + PartialEq + Send + Sync + 'static {
     fn settle(&self, _presence: &Self::Presence, _time: Time) -> Option<Self> {
         None
     }
-    /// The seat of a visitor who connects from `address`.
+    /// The seat of a visitor who connects.
     fn admit(
         &self,
         visitor: &Identity,
-        address: IpAddr,
+        arrival: Arrival,
         presence: &Self::Presence,
     ) -> Result<Self::Seat, Self::Refusal>;
     fn count_connections(presence: &mut Self::Presence, seat: Self::Seat, change: i64);
     fn view(&self, presence: &Self::Presence) -> Self::View;
+}
+
+/// How a visitor connects.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub address: IpAddr,
+    /// Only to watch a tournament, as a projector does, even if they play in it.
+    pub is_watching: bool,
 }
 
 pub enum Event<A> {

@@ -4,7 +4,6 @@
 //! save finds that out by losing its compare-and-swap. An answer that saves nothing, such as a
 //! refusal, is given only from a copy that was read after the question came.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -17,7 +16,7 @@ use tracing::Instrument;
 use super::deadline::Timing;
 use super::handle::{Handle, Message, News, Request, Snapshot, Subscription, answer};
 use super::save::PendingAction;
-use super::{Error, Event, LiveResult, Loaded, Registry, STALL, StateMachine, Storage};
+use super::{Arrival, Error, Event, LiveResult, Loaded, Registry, STALL, StateMachine, Storage};
 use crate::server::domain::Identity;
 use crate::server::input::Code;
 use crate::server::store::StoreError;
@@ -138,8 +137,8 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
             Request::Apply(visitor, action, reply) => {
                 return Some((Event::Action(visitor, action), PendingAction { reply, sent_at, span }));
             }
-            Request::Subscribe(visitor, address, reply) => {
-                answer(reply, self.subscribe(visitor, address, handle))
+            Request::Subscribe(visitor, arrival, reply) => {
+                answer(reply, self.subscribe(visitor, arrival, handle))
             }
             Request::Tell(news) => self.hear(news).await,
         }
@@ -175,11 +174,11 @@ impl<M: StateMachine, S: Storage<M>> Task<M, S> {
     fn subscribe(
         &mut self,
         visitor: Arc<Identity>,
-        address: IpAddr,
+        arrival: Arrival,
         handle: Handle<M>,
     ) -> LiveResult<Subscription<M>, M> {
         let seat =
-            self.current.state.admit(&visitor, address, &self.current.presence).map_err(Error::Refused)?;
+            self.current.state.admit(&visitor, arrival, &self.current.presence).map_err(Error::Refused)?;
         self.count_connections(seat, 1);
         Ok(Subscription { seat, visitor, handle, updates: self.published.subscribe() })
     }

@@ -97,7 +97,8 @@ impl fmt::Display for Cursor {
 #[derive(Clone, Copy)]
 enum Listing<'a> {
     Player(PlayerKey<'a>),
-    Tournament(Code),
+    /// All of its games, or those of the player with this id.
+    Tournament(Code, Option<&'a str>),
 }
 
 #[derive(Clone)]
@@ -117,8 +118,15 @@ impl History {
         self.read(Listing::Player(player), before, GAMES_PER_PAGE).await.map(GamePage::new)
     }
 
-    pub async fn page_in(&self, tournament: Code, before: Option<Cursor>) -> StoreResult<GamePage> {
-        self.read(Listing::Tournament(tournament), before, TOURNAMENT_GAMES_PER_PAGE).await.map(GamePage::new)
+    pub async fn page_in(
+        &self,
+        tournament: Code,
+        player: Option<&str>,
+        before: Option<Cursor>,
+    ) -> StoreResult<GamePage> {
+        self.read(Listing::Tournament(tournament, player), before, TOURNAMENT_GAMES_PER_PAGE)
+            .await
+            .map(GamePage::new)
     }
 
     pub async fn totals(&self, player: PlayerKey<'_>) -> StoreResult<Totals> {
@@ -147,7 +155,9 @@ impl History {
         let before = before.as_ref().map(Cursor::key);
         let mut rows = match listing {
             Listing::Player(player) => self.0.games_of(player, before, count as i64 + 1).await?,
-            Listing::Tournament(code) => self.0.games_in(code, before, count as i64 + 1).await?,
+            Listing::Tournament(code, player) => {
+                self.0.games_in(code, player, before, count as i64 + 1).await?
+            }
         };
         let has_more = rows.len() > count;
         rows.truncate(count);
@@ -168,7 +178,7 @@ fn view(row: GameRow, listing: Option<Listing<'_>>) -> StoreResult<GameView> {
         Some(Listing::Player(player)) => Some(if row.has_as_x(player) { MarkView::X } else { MarkView::O }),
         _ => None,
     };
-    let id = |player: Option<String>| player.filter(|_| matches!(listing, Some(Listing::Tournament(_))));
+    let id = |player: Option<String>| player.filter(|_| matches!(listing, Some(Listing::Tournament(..))));
     Ok(GameView {
         your_mark,
         rule: Rule::new(game.position().size(), starter, Allowance::new(row.move_seconds)),

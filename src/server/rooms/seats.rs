@@ -139,8 +139,10 @@ impl Seating {
         let own = self.mark_of(visitor).filter(|_| self.kind().manages_own_seats());
         let mark = if self.is_owner(visitor) { Some(own.map_or(Mark::O, |own| !own)) } else { own };
         let player = mark.and_then(|mark| self.players[mark].as_mut());
-        let is_offered = player.is_some_and(|player| player.links.offer(&player.identity, token, now));
-        if is_offered { Ok(()) } else { Err(Refusal::NotAllowed) }
+        // An account signs in instead.
+        let guest = player.filter(|player| player.identity.is_guest()).ok_or(Refusal::NotAllowed)?;
+        guest.links.offer(token, now);
+        Ok(())
     }
 
     pub fn claim_seat(&mut self, visitor: &Identity, token: &Hash, now: Timestamp) -> Result<(), Refusal> {

@@ -1,6 +1,5 @@
 //! What makes a room [`live`](crate::server::live): its rules and its rows, as a task takes them.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use prometheus_client::metrics::counter::Counter;
@@ -14,7 +13,7 @@ use crate::Mark;
 use crate::server::clock::{Time, Timestamp};
 use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Editable, Event, Found, Health, Loaded, StateMachine, Storage};
+use crate::server::live::{Arrival, Editable, Event, Found, Health, Loaded, StateMachine, Storage};
 use crate::server::readiness::Readiness;
 use crate::server::store::{RoomSet, Saved, Store, StoreResult, Transaction, Writer};
 use crate::server::token::new_id;
@@ -53,7 +52,7 @@ impl StateMachine for Room {
         self.step(event, time, new_id)
     }
 
-    fn admit(&self, visitor: &Identity, _: IpAddr, presence: &Presence) -> Result<Option<Mark>, Refusal> {
+    fn admit(&self, visitor: &Identity, _: Arrival, presence: &Presence) -> Result<Option<Mark>, Refusal> {
         match self.mark_of(visitor) {
             None if presence.spectators >= MAX_SPECTATORS => Err(Refusal::TooManySpectators),
             seat => Ok(seat),

@@ -54,7 +54,9 @@ impl Store {
     pub async fn finish_deletion(&self, id: &AccountId, now: Timestamp) -> StoreResult<bool> {
         for (side, other) in [("host", "guest"), ("guest", "host")] {
             let held = self.among_unlocked(&format!("SELECT id FROM games WHERE {side}_id = $1 LIMIT $3"));
-            let orphan = format!("orphaned_at = CASE WHEN {other}_id IS NULL THEN $2 END");
+            // A tournament's game goes with its tournament, which a series can keep for longer.
+            let orphan =
+                format!("orphaned_at = CASE WHEN {other}_id IS NULL AND tournament IS NULL THEN $2 END");
             let leave =
                 &format!("UPDATE games SET {side}_id = NULL, {side}_name = NULL, {orphan} WHERE id {held}");
             self.in_batches(async |limit| self.execute(sql!(leave.clone(), id, now, limit)).await).await?;

@@ -80,17 +80,21 @@ impl Store {
         self.db().await?.all(sql!(query, key, before.0, before.1, limit)).await
     }
 
-    /// As [`Self::games_of`], for a tournament.
+    /// As [`Self::games_of`], for a tournament, or for one player in it.
     pub async fn games_in(
         &self,
         code: Code,
+        player: Option<&str>,
         before: Option<(Timestamp, &str)>,
         limit: i64,
     ) -> StoreResult<Vec<GameRow>> {
         let before = before.unwrap_or((Timestamp(i64::MAX), ""));
-        let query = "SELECT * FROM games WHERE tournament = $1 AND (finished_at, id) < ($2, $3)
-                     ORDER BY finished_at DESC, id DESC LIMIT $4";
-        self.db().await?.all(sql!(query, code, before.0, before.1, limit)).await
+        let theirs = if player.is_some() { "AND (host_player = $5 OR guest_player = $5)" } else { "" };
+        let query = format!(
+            "SELECT * FROM games WHERE tournament = $1 AND (finished_at, id) < ($2, $3) {theirs}
+             ORDER BY finished_at DESC, id DESC LIMIT $4"
+        );
+        self.db().await?.all(sql!(query, code, before.0, before.1, limit, player)).await
     }
 
     /// How many of the player's games they have won, drawn and lost.

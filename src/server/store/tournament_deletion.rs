@@ -13,10 +13,19 @@ impl Store {
         self.change_and_announce(sql!(format!("{HIDE} AND code = $1 RETURNING code"), code)).await
     }
 
+    pub async fn delete_series(&self, series: &str) -> StoreResult<u64> {
+        self.change_and_announce(sql!(format!("{HIDE} AND series = $1 RETURNING code"), series)).await
+    }
+
+    /// One that has been played stays for as long as any other of its series does.
     pub async fn expire_tournaments(&self, now: Timestamp) -> StoreResult<u64> {
-        let expired = self
-            .change_and_announce(sql!(format!("{HIDE} AND expires_at <= $1 RETURNING code"), now))
-            .await?;
+        let expire = format!(
+            "{HIDE} AND expires_at <= $1 AND (status = 'waiting' OR NOT EXISTS (
+                 SELECT 1 FROM tournaments AS other
+                 WHERE other.series = tournaments.series AND other.status <> 'deleted' AND other.expires_at > $1
+             )) RETURNING code"
+        );
+        let expired = self.change_and_announce(sql!(expire, now)).await?;
         self.purge_tournaments().await.map(|()| expired)
     }
 

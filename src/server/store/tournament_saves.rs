@@ -91,21 +91,23 @@ impl Transaction<'_> {
     /// Gives false if its code is taken.
     pub async fn insert_tournament(&mut self, row: &TournamentRow) -> StoreResult<bool> {
         let insert = "
-            INSERT INTO tournaments (code, organiser_id, version, status, settings, created_at, changed_at, expires_at)
-            SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE code = $1)
+            INSERT INTO tournaments (code, organiser_id, version, status, settings, created_at, changed_at, expires_at,
+                series, series_number)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE code = $1)
             ON CONFLICT (code) DO NOTHING";
-        let TournamentRow {
-            code,
-            organiser_id,
-            version,
-            status,
-            settings,
-            created_at,
-            changed_at,
-            expires_at,
-        } = row;
-        let insert =
-            sql!(insert, code, organiser_id, version, status, settings, created_at, changed_at, expires_at);
+        let insert = sql!(
+            insert,
+            row.code,
+            row.organiser_id,
+            row.version,
+            row.status,
+            row.settings,
+            row.created_at,
+            row.changed_at,
+            row.expires_at,
+            row.series,
+            row.series_number
+        );
         Ok(self.db.execute(insert).await? > 0)
     }
 

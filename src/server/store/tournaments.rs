@@ -19,6 +19,8 @@ pub struct TournamentRow {
     pub version: i64,
     pub status: String,
     pub settings: String,
+    pub series: String,
+    pub series_number: i64,
     pub created_at: Timestamp,
     pub changed_at: Timestamp,
     pub expires_at: Timestamp,
@@ -45,6 +47,10 @@ pub struct StoredTournament {
     pub organiser_name: String,
     /// A JSON array of every entrant's `player`, in order.
     pub entrants: String,
+    /// The one after it in its series.
+    pub next: Option<Code>,
+    /// The later one that has not finished.
+    pub upcoming: Option<Code>,
 }
 
 /// A tournament that exists, though it may be damaged.
@@ -102,9 +108,14 @@ impl Store {
             }
             Entrants::Omit => "SELECT '[]'",
         };
+        let later = "SELECT later.code FROM tournaments AS later
+            WHERE later.series = tournaments.series AND later.series_number > tournaments.series_number
+                AND later.status <> 'deleted'";
         let query = format!(
             "SELECT tournaments.*, COALESCE((SELECT name FROM accounts WHERE id = organiser_id), '') AS organiser_name,
                 ({entrants}) AS entrants,
+                ({later} ORDER BY later.series_number LIMIT 1) AS next,
+                ({later} AND later.status <> 'finished' LIMIT 1) AS upcoming,
                 CAST(COALESCE(SUM(spectators), 0) AS BIGINT) AS spectators,
                 COALESCE(string_agg(players, ' '), '') AS players,
                 COALESCE(string_agg(addresses, ' '), '') AS addresses

@@ -17,6 +17,7 @@ pub struct Attendee {
     pub seat: Seat,
     /// Given for the organiser and the players, whose network is then trusted to know the code.
     pub address: Option<IpAddr>,
+    pub is_watching: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Attendance {
         self.addresses.0.contains_key(&address)
     }
 
-    pub fn count(&mut self, Attendee { seat, address }: Attendee, change: i64) {
+    pub fn count(&mut self, Attendee { seat, address, .. }: Attendee, change: i64) {
         match seat {
             Some(player) => self.players.add(player, change),
             None => self.spectators += change,

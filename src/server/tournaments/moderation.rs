@@ -56,7 +56,8 @@ pub async fn list(store: &Store, search: &Search) -> StoreResult<Vec<TournamentS
 pub async fn rename_player(store: &Store, code: Code, old: &Name, new: &Name) -> Result<(), Error<Refusal>> {
     let old = Likeness::of(old);
     change(store, code, &Clock::default(), |tournament, _| {
-        let found = tournament.listed_players().find(|(_, player)| player.likeness.resembles(&old));
+        let found =
+            tournament.listed_players().find(|(_, player)| Likeness::of(&player.name).resembles(&old));
         let (number, _) = found.ok_or(Refusal::PlayerNotFound)?;
         tournament.set_name(number, new.clone())
     })

@@ -7,8 +7,9 @@ use utoipa::ToSchema;
 
 use crate::server::clock::Timestamp;
 use crate::server::domain::{Identity, SeatLinks};
-use crate::server::input::{Code, Likeness, Name};
+use crate::server::input::{Code, Name};
 use crate::server::rooms::Entrant;
+use crate::server::token::Hash;
 
 /// A player's place in the order of joining, from 0. It passes to someone else only if no game refers to it.
 pub type Number = usize;
@@ -20,7 +21,12 @@ pub struct Player {
     pub identity: Identity,
     /// Empty once they have been removed, or have deleted their account.
     pub name: Name,
-    pub likeness: Likeness,
+    /// The name that they asked for was rude, and they have an animal's.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub name_withheld: bool,
+    /// The organiser has chosen the name, so the player cannot change it.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub renamed: bool,
     /// They stay, with no name, to be kept out and because their opponents' games refer to them.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub removed: bool,
@@ -34,6 +40,9 @@ pub struct Player {
     pub played: Vec<Played>,
     #[serde(default, skip_serializing_if = "SeatLinks::is_empty")]
     pub links: SeatLinks,
+    /// The link that last moved this place, which its new holder may send again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub used_link: Option<Hash>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,9 +94,14 @@ impl Player {
         self.played.last().map(|&Played(_, opened, _)| opened)
     }
 
-    pub fn set_name(&mut self, name: Name) {
-        self.likeness = Likeness::of(&name);
-        self.name = name;
+    /// Whether the organiser has removed them. One who has left, or has deleted their account, is nobody any more.
+    pub fn can_return(&self) -> bool {
+        self.removed && self.identity != Identity::default()
+    }
+
+    /// An account signs in instead of using a seat link, and the place of one that was deleted has no name.
+    pub fn is_guest(&self) -> bool {
+        self.identity.account.is_none() && self.name != Name::default()
     }
 
     /// Who they are in their rooms.

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::view::YourTournament;
 use crate::server::input::InputError;
 
-/// What a client asks of a tournament. Each is safe to send twice. All but `pause` and `ping` are the organiser's.
+/// What a client asks of a tournament. Each is safe to send twice. All but `pause`, `leave` and `ping` are the organiser's.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[schema(as = TournamentCommand)]
@@ -25,12 +25,16 @@ pub enum Command {
     },
     /// Keeps out anyone who has not joined yet, or lets them in again.
     Lock { locked: bool },
-    /// Changes a player's name here, in their rooms and in their games.
+    /// Changes a player's name here, in their rooms and in their games. Any that no other player has is accepted.
     Rename { player: String, name: String },
-    /// Takes a player out for good. They lose any game in play.
+    /// Takes a player out, and erases their name. They lose any game in play.
     Remove { player: String },
     /// Removes all of these players, or none.
     RemoveMany { players: Vec<String> },
+    /// Lets a removed player back in under this name, with their points.
+    Restore { player: String, name: String },
+    /// Gives up your place, before the start.
+    Leave,
     /// Keeps you from being paired, or says that you are back. A game in play goes on.
     Pause { paused: bool },
     /// Changes nothing.
@@ -59,6 +63,8 @@ pub enum Refusal {
     TournamentLocked,
     #[error("This tournament has not started yet.")]
     NotStarted,
+    #[error("This tournament has started. Take a break instead.")]
+    AlreadyStarted,
     #[error("This tournament is over.")]
     TournamentOver,
     #[error("This tournament has ended. Only its organiser and its players can still see it.")]

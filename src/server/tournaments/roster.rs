@@ -1,17 +1,14 @@
-//! Who is in a tournament, and under what name.
+//! Who is in a tournament.
 
 use std::sync::Arc;
 
 use super::attendance::Seat;
-use super::names::generate_name;
 use super::player::{Number, Player};
 use super::state::Status;
-use super::{Names, Refusal, Tournament};
+use super::{NameChoices, Refusal, Tournament};
 use crate::server::clock::Timestamp;
 use crate::server::domain::{AccountId, Identity, SeatLinks};
-use crate::server::input::{Likeness, Name};
-use crate::server::language::Language;
-use crate::server::token::Hash;
+use crate::server::input::Name;
 
 const MAX_PLAYERS: usize = 500;
 /// Counting those who have been removed. This bounds the size of a tournament.
@@ -39,8 +36,8 @@ impl Tournament {
         self.players.iter().any(|player| player.removed && player.identity.overlaps(visitor))
     }
 
-    pub fn generates_names(&self) -> bool {
-        self.settings.names == Names::Generated
+    pub fn has_player(&self, id: &str) -> bool {
+        self.find(id).is_ok()
     }
 
     pub(super) fn find(&self, id: &str) -> Result<Number, Refusal> {
@@ -51,11 +48,12 @@ impl Tournament {
         &mut self,
         visitor: &Identity,
         id: &str,
-        name: Option<&Name>,
+        names: &NameChoices,
         now: Timestamp,
     ) -> Result<(), Refusal> {
-        if self.seat_of(visitor).is_some() {
-            return Ok(());
+        if let Some(number) = self.seat_of(visitor) {
+            let is_change = names.typed.is_some() && self.may_change_name(number);
+            return if is_change { self.choose_name(number, names) } else { Ok(()) };
         }
         self.check_open_to(visitor)?;
         let number = self.free_number().ok_or(Refusal::TournamentFull)?;
@@ -66,18 +64,31 @@ impl Tournament {
             None => self.players.push(Arc::new(player)),
         }
         self.site_full = false;
-        let name = if self.generates_names() {
-            let language = Language::negotiate(self.settings.language);
-            generate_name(language, self.created_at, number, |name| self.is_free_for(number, name))
-        } else {
-            name.ok_or(Refusal::NAME_NEEDED)?.clone()
-        };
-        self.set_name(number, name)
+        self.choose_name(number, names)
+    }
+
+    pub(super) fn leave(&mut self, visitor: &Identity) -> Result<(), Refusal> {
+        let Some(number) = self.seat_of(visitor) else { return Ok(()) };
+        if self.status != Status::Waiting {
+            return Err(Refusal::AlreadyStarted);
+        }
+        self.release(number);
+        Ok(())
+    }
+
+    /// Parts a place from its holder, who is not kept out. It stays in the standings only if it has games.
+    pub(super) fn release(&mut self, number: Number) {
+        if !self.players[number].has_rooms() {
+            self.remove(number);
+        }
+        self.player_mut(number).identity = Identity::default();
     }
 
     /// Whether the visitor may take a new place, if there is one.
     pub fn check_open_to(&self, visitor: &Identity) -> Result<(), Refusal> {
-        self.check_not_removed(visitor)?;
+        if self.has_removed(visitor) {
+            return Err(Refusal::Removed);
+        }
         self.check_not_over()?;
         if self.locked && !self.is_organiser(visitor) { Err(Refusal::TournamentLocked) } else { Ok(()) }
     }
@@ -106,16 +117,35 @@ impl Tournament {
         Ok(())
     }
 
-    pub(super) fn rename(&mut self, id: &str, name: &str) -> Result<(), Refusal> {
-        self.set_name(self.find_listed(id)?, Name::parse(name).map_err(Refusal::BadName)?)
-    }
-
     /// A game in play goes on until its room, which is changed with this version, has recorded the loss.
     pub(super) fn remove(&mut self, number: Number) {
         let player = self.player_mut(number);
         player.removed = true;
         player.links = SeatLinks::default();
-        player.set_name(Name::default());
+        player.name = Name::default();
+    }
+
+    /// Undoes a removal. That erased the name, so the organiser gives it again.
+    pub(super) fn restore_player(&mut self, id: &str, name: &str, now: Timestamp) -> Result<(), Refusal> {
+        let number = self.find(id)?;
+        if !self.players[number].removed {
+            return Ok(());
+        }
+        if !self.players[number].can_return() {
+            return Err(Refusal::PlayerNotFound);
+        }
+        if self.listed_players().count() >= MAX_PLAYERS {
+            return Err(Refusal::TournamentFull);
+        }
+        // A seat link may have given their browser another place meanwhile.
+        let has_other_seat = self.seat_of(&self.players[number].identity).is_some();
+        let player = self.player_mut(number);
+        player.removed = false;
+        player.free_at = player.free_at.max(now);
+        if has_other_seat {
+            player.identity = Identity::default();
+        }
+        self.rename(number, name)
     }
 
     /// Leaves nothing of a deleted account. It ends one that the account runs, and a finished one keeps its standings.
@@ -132,60 +162,11 @@ impl Tournament {
             }
             let player = self.player_mut(number);
             player.identity = Identity::default();
-            player.set_name(Name::default());
+            player.name = Name::default();
         }
     }
 
-    pub(super) fn offer_seat(
-        &mut self,
-        visitor: &Identity,
-        id: &str,
-        token: &Hash,
-        now: Timestamp,
-    ) -> Result<(), Refusal> {
-        if !self.is_organiser(visitor) {
-            return Err(Refusal::NotAllowed);
-        }
-        let player = self.player_mut(self.find_listed(id)?);
-        if player.links.offer(&player.identity, token, now) { Ok(()) } else { Err(Refusal::NotAllowed) }
-    }
-
-    pub(super) fn claim_seat(
-        &mut self,
-        visitor: &Identity,
-        token: &Hash,
-        now: Timestamp,
-    ) -> Result<(), Refusal> {
-        if self.seat_of(visitor).is_some() {
-            return Ok(());
-        }
-        let offered = self.players.iter().position(|player| player.links.accepts(token, now));
-        let player = self.player_mut(offered.ok_or(Refusal::BadSeatLink)?);
-        player.links.hand_over(&mut player.identity, visitor);
-        self.check_not_removed(visitor)
-    }
-
-    fn find_listed(&self, id: &str) -> Result<Number, Refusal> {
+    pub(super) fn find_listed(&self, id: &str) -> Result<Number, Refusal> {
         self.find(id).ok().filter(|&number| !self.players[number].removed).ok_or(Refusal::PlayerNotFound)
-    }
-
-    pub(super) fn set_name(&mut self, number: Number, name: Name) -> Result<(), Refusal> {
-        if !self.is_free_for(number, &name) {
-            return Err(Refusal::NameTaken);
-        }
-        self.player_mut(number).set_name(name);
-        Ok(())
-    }
-
-    fn is_free_for(&self, number: Number, name: &Name) -> bool {
-        let likeness = Likeness::of(name);
-        let mimics_organiser = likeness.resembles(&self.organiser_likeness)
-            && !self.is_organiser(&self.players[number].identity);
-        let mut others = self.listed_players().filter(|&(other, _)| other != number);
-        !mimics_organiser && !others.any(|(_, other)| likeness.resembles(&other.likeness))
-    }
-
-    fn check_not_removed(&self, visitor: &Identity) -> Result<(), Refusal> {
-        if self.has_removed(visitor) { Err(Refusal::Removed) } else { Ok(()) }
     }
 }

@@ -10,7 +10,9 @@ use utoipa::ToSchema;
 
 use super::attendance::Attendance;
 use super::moderation::TOURNAMENTS_PER_READ;
+use super::series::Series;
 use super::standings::Standings;
+use super::state::Status;
 use super::storage::TournamentStorage;
 use super::{Rows, Settings, Tournament, YourTournament};
 use crate::server::clock::Clock;
@@ -20,19 +22,30 @@ use crate::server::live::{Error, Registry, Runtime, SharedPresence};
 use crate::server::metrics::Metrics;
 use crate::server::rooms::Rooms;
 use crate::server::store::{PresenceRow, Store, StoreError, StoreResult};
-use crate::server::token::Hash;
+use crate::server::token::{Hash, new_id};
 
 const MAX_UNFINISHED: i64 = 10;
+const MAX_IN_SERIES: usize = 60;
 const MAX_LISTED: usize = 50;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CreateError {
     #[error("You have {MAX_UNFINISHED} unfinished tournaments. End or delete one first.")]
     TooManyTournaments,
+    #[error("Only a tournament that has finished can be followed.")]
+    NotFinished,
+    #[error("This series has {MAX_IN_SERIES} tournaments. Delete one, or start a new series.")]
+    SeriesFull,
     #[error("the account has been deleted")]
     NoSuchAccount,
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+pub enum Created {
+    New(Box<YourTournament>),
+    /// The tournament that was to be followed has this one after it already.
+    Already(Code),
 }
 
 /// What a code leads to.
@@ -61,32 +74,55 @@ impl Tournaments {
         Self { registry, rooms, store: store.clone(), clock: runtime.clock.clone(), presence, has_quota }
     }
 
+    /// `follows` must be the organiser's own.
     pub async fn create(
         &self,
         organiser: &AccountId,
         settings: Settings,
-    ) -> Result<YourTournament, CreateError> {
+        follows: Option<&Tournament>,
+    ) -> Result<Created, CreateError> {
+        // With the account locked, two requests cannot both follow one tournament.
         let (mut tx, name) = self.store.lock_account(organiser).await?.ok_or(CreateError::NoSuchAccount)?;
+        let mut series = Series { id: new_id(), number: 1 };
+        if let Some(earlier) = follows {
+            let members = tx.series_members(&earlier.series.id).await?;
+            if let Some(next) = members.iter().find(|member| member.series_number > earlier.series.number) {
+                return Ok(Created::Already(next.code));
+            }
+            if earlier.status != Status::Finished {
+                return Err(CreateError::NotFinished);
+            }
+            if members.len() >= MAX_IN_SERIES {
+                return Err(CreateError::SeriesFull);
+            }
+            members.iter().for_each(|member| tx.announce_tournament(member.code));
+            series = Series { id: earlier.series.id.clone(), number: earlier.series.number + 1 };
+        }
         if self.has_quota && tx.count_unfinished_tournaments(organiser).await? >= MAX_UNFINISHED {
             return Err(CreateError::TooManyTournaments);
         }
-        let mut tournament =
-            Tournament::new(Code::generate(), (organiser.clone(), &name), settings, self.clock.now());
+        let new = Tournament::new(Code::generate(), (organiser.clone(), &name), settings, self.clock.now());
+        let mut tournament = Tournament { series, ..new };
         while !tx.insert_tournament(&tournament.row()).await? {
             tournament.code = Code::generate();
         }
         tx.commit().await?;
         let standings = Standings::new(&tournament, &Attendance::default());
-        Ok(YourTournament::new(&tournament, &standings, &Identity::of_account(organiser), Rows::All))
+        let view = YourTournament::new(&tournament, &standings, &Identity::of_account(organiser), Rows::All);
+        Ok(Created::New(Box::new(view)))
     }
 
     /// Nobody can reach it once this has begun. If it is cut short, [`Store::purge_tournaments`] does the rest.
     pub async fn delete(&self, code: Code) -> StoreResult<()> {
         self.store.delete_tournament(code).await?;
+        self.purge().await;
+        Ok(())
+    }
+
+    pub(super) async fn purge(&self) {
         if let Err(error) = self.store.purge_tournaments().await {
             tracing::warn!("cannot finish deleting a tournament yet: {error}");
         }
-        Ok(())
     }
 
     /// It asks the tasks, whose reads are batched, so that a flood of guesses takes one connection.
@@ -129,7 +165,7 @@ impl Tournaments {
     }
 
     /// In the order of `codes`. It leaves out one that cannot be read, so that it hides no other.
-    async fn views(
+    pub(super) async fn views(
         &self,
         codes: &[Code],
         visitor: &Identity,

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use crate::Size;
 use crate::server::input::Name;
+use crate::server::language::Language;
 use crate::server::rooms::Allowance;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +20,29 @@ pub struct Settings {
     pub names: Names,
     /// The tag of the organiser's language, which generated names are in: everyone must see the same ones.
     pub language: &'static str,
+}
+
+impl Settings {
+    /// 5×5 for ten minutes, with 15 seconds a move.
+    pub fn usual(language: &'static Language) -> Self {
+        Self {
+            title: Self::default_title(language),
+            size: Size::new(5).expect("it is a board's size"),
+            minutes: Minutes(10),
+            allowance: Allowance::new(15).expect("it is within the limits"),
+            names: Names::Own,
+            language: language.tag(),
+        }
+    }
+
+    /// What stands for a title that was not given.
+    pub fn default_title(language: &Language) -> Name {
+        language.catalogue().text("names.tournament", &[]).into()
+    }
+
+    pub fn is_untitled(&self) -> bool {
+        self.title == Self::default_title(Language::negotiate(self.language))
+    }
 }
 
 /// Whether players choose their names, or the site hands them out.

@@ -1,6 +1,7 @@
 //! The players in rank order, worked out once for each change.
 
 use std::cmp::Reverse;
+use std::ops::Not;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -8,6 +9,7 @@ use utoipa::ToSchema;
 use super::Tournament;
 use super::attendance::Attendance;
 use super::player::{Number, Played, Player, Score};
+use super::series::Later;
 use crate::server::input::{Code, Name};
 
 const FORM_LENGTH: usize = 5;
@@ -19,6 +21,8 @@ pub struct Standings {
     places: Vec<Option<usize>>,
     pub(super) playing_count: usize,
     pub(super) ready_count: usize,
+    /// It changes without the version, and those who are connected must hear of that.
+    pub(super) later: Later,
 }
 
 #[derive(Clone, PartialEq, Serialize, ToSchema)]
@@ -50,6 +54,10 @@ pub struct Details {
     pub room: Option<Code>,
     /// Whether they have no account, so that a seat link can move their place.
     pub guest: bool,
+    /// Given only when true: a seat link to their place has been made, and has not been used.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    pub seat_link: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -84,6 +92,7 @@ impl Standings {
         Self {
             playing_count: count(PlayerState::Playing),
             ready_count: count(PlayerState::Ready),
+            later: tournament.later,
             rows,
             places,
         }
@@ -123,7 +132,8 @@ fn row(number: Number, player: &Player, is_connected: bool) -> (Row, Details) {
         number,
         form: recent.iter().map(|&Played(_, _, score)| score).collect(),
         room: player.game.map(|game| game.room),
-        guest: player.identity.is_guest(),
+        guest: player.is_guest(),
+        seat_link: !player.links.is_empty(),
     };
     (row, details)
 }

@@ -11,12 +11,13 @@ use super::attendance::Attendance;
 use super::countdown::MAX_PAUSE;
 use super::pairing::{Queue, RESULT_TIME};
 use super::player::{GameInPlay, Number, Played, Player, Score};
+use super::series::{Later, Series};
 use super::settings::Settings;
-use super::{Command, Refusal};
+use super::{Command, NameChoices, Refusal};
 use crate::Mark;
 use crate::server::clock::{Time, Timestamp};
 use crate::server::domain::{AccountId, Identity};
-use crate::server::input::{Code, Likeness, Name};
+use crate::server::input::{Code, Name};
 use crate::server::live::Event;
 use crate::server::rooms::{ByMark, GameResult};
 use crate::server::token::Hash;
@@ -38,10 +39,10 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub enum Action {
     Command(Command),
-    /// Enters a new player under this id. The name is ignored for someone who has joined, and if names are generated.
+    /// Enters a new player under this id. Before the start, it changes the name of one who has joined.
     Join {
         id: String,
-        name: Option<Name>,
+        names: NameChoices,
     },
     /// Lets whoever has the token take over the place of the guest with this id.
     OfferSeat {
@@ -61,11 +62,15 @@ pub struct Tournament {
     pub(super) version: i64,
     /// `None` once they have deleted their account.
     pub(super) organiser: Option<AccountId>,
-    /// Of their account's name, which no player may resemble.
-    pub(super) organiser_likeness: Likeness,
+    /// No player's name may resemble it.
+    pub(super) organiser_name: Name,
+    pub(super) series: Series,
+    pub(super) later: Later,
     pub(super) created_at: Timestamp,
     pub(super) changed_at: Timestamp,
     pub(super) settings: Settings,
+    /// Worked out once, since every view has it.
+    pub(super) is_untitled: bool,
     pub(super) status: Status,
     pub(super) locked: bool,
     /// Whether the last who wanted to join was turned away, because the site was full.
@@ -93,9 +98,12 @@ impl Tournament {
             code,
             version: 1,
             organiser: Some(organiser),
-            organiser_likeness: Likeness::of(name),
+            organiser_name: name.clone(),
+            series: Series::default(),
+            later: Later::default(),
             created_at: now,
             changed_at: now,
+            is_untitled: settings.is_untitled(),
             settings,
             status: Status::Waiting,
             locked: false,
@@ -106,6 +114,10 @@ impl Tournament {
             finished_at: None,
             players: Vec::new(),
         }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     pub fn is_organiser(&self, visitor: &Identity) -> bool {
@@ -150,7 +162,7 @@ impl Tournament {
         if let Event::Action(visitor, action) = event {
             match action {
                 Action::Command(command) => next.execute(command, visitor, now)?,
-                Action::Join { id, name } => next.join(visitor, id, name.as_ref(), now)?,
+                Action::Join { id, names } => next.join(visitor, id, names, now)?,
                 Action::OfferSeat { player, token } => next.offer_seat(visitor, player, token, now)?,
                 Action::ClaimSeat(token) => next.claim_seat(visitor, token, now)?,
                 Action::TurnAway => next.site_full = true,
@@ -196,6 +208,7 @@ impl Tournament {
         match command {
             Command::Ping => {}
             Command::Pause { paused } => self.pause(visitor, *paused, now)?,
+            Command::Leave => self.leave(visitor)?,
             _ if !self.is_organiser(visitor) => return Err(Refusal::NotAllowed),
             Command::Start => self.start(now)?,
             Command::End => self.end(now),
@@ -203,7 +216,8 @@ impl Tournament {
             Command::PauseAll { paused: false } => self.resume_all(now),
             Command::SetMinutes { minutes } => self.set_minutes(*minutes, now)?,
             Command::Lock { locked } => self.locked = self.check_not_over().map(|()| *locked)?,
-            Command::Rename { player, name } => self.rename(player, name)?,
+            Command::Rename { player, name } => self.rename(self.find_listed(player)?, name)?,
+            Command::Restore { player, name } => self.restore_player(player, name, now)?,
             Command::Remove { player } => self.remove(self.find(player)?),
             Command::RemoveMany { players } => {
                 for player in players {

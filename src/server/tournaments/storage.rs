@@ -1,7 +1,6 @@
 //! What makes a tournament [`live`](crate::server::live): its rules and its rows, as a task takes them.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 
 use tokio::time::Instant;
 
@@ -14,7 +13,7 @@ use super::{Action, Refusal, Tournament};
 use crate::server::clock::{Time, Timestamp};
 use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Editable, Event, Found, Loaded, StateMachine, Storage, edit};
+use crate::server::live::{Arrival, Editable, Event, Found, Loaded, StateMachine, Storage, edit};
 use crate::server::rooms::{OPEN_LIFETIME, Room};
 use crate::server::store::{
     Entrants, FoundTournament, RoomRow, RoomSet, Saved, SeatsRow, Store, StoreError, StoreResult,
@@ -59,14 +58,14 @@ impl StateMachine for Tournament {
     fn admit(
         &self,
         visitor: &Identity,
-        address: IpAddr,
+        Arrival { address, is_watching }: Arrival,
         attendance: &Attendance,
     ) -> Result<Attendee, Refusal> {
         let address = self.includes(visitor).then_some(address);
         if address.is_none() && attendance.spectators >= MAX_SPECTATORS {
             return Err(Refusal::TooManySpectators);
         }
-        Ok(Attendee { seat: self.seat_of(visitor), address })
+        Ok(Attendee { seat: self.seat_of(visitor).filter(|_| !is_watching), address, is_watching })
     }
 
     fn count_connections(attendance: &mut Attendance, attendee: Attendee, change: i64) {

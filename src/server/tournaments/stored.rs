@@ -7,11 +7,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::player::{Number, Player};
+use super::series::{Later, Series};
 use super::settings::{Minutes, Names, Settings};
 use super::state::{Status, Tournament};
 use crate::Size;
 use crate::server::clock::{DAY, Timestamp};
-use crate::server::input::{Likeness, Name};
+use crate::server::input::Name;
 use crate::server::language::Language;
 use crate::server::rooms::{Allowance, ByMark, Pairing};
 use crate::server::store::{
@@ -20,7 +21,7 @@ use crate::server::store::{
 
 /// From the last change.
 const UNSTARTED_LIFETIME: Duration = DAY.saturating_mul(7);
-/// From the end of the pairing.
+/// From the end of the pairing. It is kept longer while any other of its series is.
 const FINISHED_LIFETIME: Duration = DAY.saturating_mul(90);
 
 /// The JSON in the `settings` column.
@@ -52,7 +53,7 @@ impl Tournament {
     }
 
     fn parse(
-        StoredTournament { row, organiser_name, entrants }: &StoredTournament,
+        StoredTournament { row, organiser_name, entrants, next, upcoming }: &StoredTournament,
     ) -> Result<Self, Box<dyn Error>> {
         let StoredSettings {
             title,
@@ -71,6 +72,7 @@ impl Tournament {
         let status = row.status.parse()?;
         let size = Size::new(size).ok_or("no board has that size")?;
         let language = Language::negotiate(&language).tag();
+        let settings = Settings { title, size, minutes, allowance: move_seconds, names, language };
         let players: Vec<Arc<Player>> = serde_json::from_str(entrants)?;
         let opponents =
             players.iter().flat_map(|player| player.opponents().chain(player.game.map(|game| game.opponent)));
@@ -81,10 +83,13 @@ impl Tournament {
             code: row.code,
             version: row.version,
             organiser: row.organiser_id.clone().map(Into::into),
-            organiser_likeness: Likeness::of(&organiser_name.clone().into()),
+            organiser_name: organiser_name.clone().into(),
+            series: Series { id: row.series.clone(), number: row.series_number },
+            later: Later { next: *next, upcoming: *upcoming },
             created_at: row.created_at,
             changed_at: row.changed_at,
-            settings: Settings { title, size, minutes, allowance: move_seconds, names, language },
+            is_untitled: settings.is_untitled(),
+            settings,
             status,
             locked,
             site_full,
@@ -131,6 +136,8 @@ impl Tournament {
             version,
             status: self.status.as_ref().to_owned(),
             settings: serde_json::to_string(&settings).expect("plain values serialise"),
+            series: self.series.id.clone(),
+            series_number: self.series.number,
             created_at,
             changed_at,
             expires_at: ends_at.map_or(changed_at + UNSTARTED_LIFETIME, |end| end + FINISHED_LIFETIME),

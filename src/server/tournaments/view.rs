@@ -1,5 +1,6 @@
 //! A tournament as clients see it. Nothing secret has a field here.
 
+use std::cmp::Reverse;
 use std::ops::Not;
 
 use serde::Serialize;
@@ -14,6 +15,7 @@ use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
 
 const LEADERS: usize = 10;
+const MAX_REMOVED: usize = 50;
 
 /// How much of the standings is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +49,18 @@ struct You {
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     site_full: bool,
+    /// Given only when true: the name that you asked for was taken to be rude, so you have an animal's.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    name_withheld: bool,
+    /// Given only when true: the organiser has chosen your name, so you cannot change it.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    renamed: bool,
+    /// The name that you last had in the series. Given only by `GET`, and until you join.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, value_type = Option<String>)]
+    known_as: Option<Name>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,6 +72,18 @@ struct TournamentView {
     version: i64,
     #[schema(value_type = String)]
     title: Name,
+    /// Given only when true: `title` is the word for a tournament in the organiser's language.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    untitled: bool,
+    /// Its place in its series, from 1.
+    series_number: i64,
+    /// The tournament that follows it in its series. Null for all but its organiser and players.
+    #[schema(required)]
+    next: Option<Link>,
+    /// As `next`, for the later tournament that has not finished.
+    #[schema(required)]
+    upcoming: Option<Link>,
     status: Status,
     locked: bool,
     #[schema(format = DateTime)]
@@ -76,6 +102,25 @@ struct TournamentView {
     rule: TournamentRule,
     /// In rank order, and then in order of joining.
     players: Vec<Standing>,
+    /// Given only to the organiser, and only if there are any: up to 50 whom `restore` can let back in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    removed: Vec<Removed>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = TournamentLink)]
+struct Link {
+    #[schema(value_type = String)]
+    code: Code,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = RemovedPlayer)]
+struct Removed {
+    id: String,
+    points: u32,
+    games: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -110,6 +155,15 @@ impl YourTournament {
         Self::for_seat(tournament, standings, visitor, seat, rows)
     }
 
+    pub fn known_as(mut self, name: Option<Name>) -> Self {
+        self.you.known_as = name;
+        self
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.tournament.players.iter().map(|standing| &standing.row)
+    }
+
     fn for_seat(
         tournament: &Tournament,
         standings: &Standings,
@@ -117,12 +171,19 @@ impl YourTournament {
         seat: Seat,
         rows: Rows,
     ) -> Self {
+        let is_organiser = tournament.is_organiser(visitor);
+        let player = seat.map(|number| &tournament.players[number]);
+        let link =
+            |code: Option<Code>| code.filter(|_| is_organiser || seat.is_some()).map(|code| Link { code });
         let you = You {
-            organiser: tournament.is_organiser(visitor),
-            player: seat.map(|number| tournament.players[number].id.clone()),
+            organiser: is_organiser,
+            player: player.map(|player| player.id.clone()),
             room: seat.and_then(|number| tournament.room_of(number)),
             removed: seat.is_none() && tournament.has_removed(visitor),
-            site_full: tournament.site_full && tournament.is_organiser(visitor),
+            site_full: tournament.site_full && is_organiser,
+            name_withheld: player.is_some_and(|player| player.name_withheld),
+            renamed: player.is_some_and(|player| player.renamed),
+            known_as: None,
         };
         let count = if rows == Rows::All { usize::MAX } else { LEADERS };
         let own = seat.and_then(|number| standings.place_of(number)).filter(|&place| place >= count);
@@ -136,6 +197,10 @@ impl YourTournament {
             code: tournament.code,
             version: tournament.version,
             title: settings.title.clone(),
+            untitled: tournament.is_untitled,
+            series_number: tournament.series.number,
+            next: link(standings.later.next),
+            upcoming: link(standings.later.upcoming),
             status: tournament.status,
             locked: tournament.locked,
             created_at: tournament.created_at.rfc3339_millis(),
@@ -152,7 +217,18 @@ impl YourTournament {
                 names: settings.names,
             },
             players: shown.map(standing).collect(),
+            removed: if is_organiser { removed_from(tournament) } else { Vec::new() },
         };
         Self { you, tournament }
     }
+}
+
+/// Those with most games first, and then the last to have joined.
+fn removed_from(tournament: &Tournament) -> Vec<Removed> {
+    let mut players: Vec<_> = tournament.players.iter().rev().filter(|player| player.can_return()).collect();
+    players.sort_by_key(|player| Reverse(player.played.len()));
+    let shown = players.into_iter().take(MAX_REMOVED);
+    shown
+        .map(|player| Removed { id: player.id.clone(), points: player.points(), games: player.played.len() })
+        .collect()
 }

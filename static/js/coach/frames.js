@@ -24,13 +24,19 @@ export const isMissedWin = ({ kind }) => kind === "missed_line" || kind === "mis
 export const explain = (mistake, own) => (isMissedWin(mistake) ? showChance(mistake, own) : refute(mistake, own));
 
 /**
- * As `explain`, but it does not give away a missed win, which the reader is still to find.
+ * As `explain`, but it does not give away a missed win, which the reader is still to find. If the move also
+ * loses, that comes first.
  * @param {Explained} mistake
  * @param {Mark} [own]
  * @returns {Promise<Frame[]>}
  */
 export async function tease(mistake, own) {
   if (!isMissedWin(mistake)) return refute(mistake, own);
+  if (mistake.played !== "D") {
+    const [first, ...rest] = await refute(mistake, own);
+    const words = t(`why.had_win.${personOf(mistake, own)}`, { mark: letter(mistake.mark) });
+    return [{ ...first, words: `${first.words} ${words}` }, ...rest];
+  }
   const [{ board }] = await showChance(mistake, own);
   const isShort = mistake.instead.length <= FORK_PLIES;
   const notes = Object.entries(board.notes ?? {}).filter(([square]) => square !== mistake.instead[0]);

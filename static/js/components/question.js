@@ -5,7 +5,7 @@ import { t } from "../lib/i18n.js";
  * Asks before something that cannot be undone. Escape means no, and the focus goes back.
  * @param {"resign" | "leave" | "leave_round" | "remove_guest" | "remove_guest_round" | "close" | "close_round"
  *   | "reset_count" | "delete_account" | "forget" | "end_tournament" | "delete_tournament" | "remove_player"
- *   | "remove_players" | "reset_progress"} topic
+ *   | "remove_players" | "reset_progress" | "delete_series" | "replace_place"} topic
  * @param {import("../lib/i18n.js").Values} [values]
  * @param {Node[]} [more] What else to show before the buttons.
  * @returns {Promise<boolean>}

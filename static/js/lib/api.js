@@ -2,6 +2,7 @@
 
 import { base } from "./dom.js";
 import { Problem } from "./problem.js";
+import { estimateServerTime } from "./server-time.js";
 
 /**
  * @typedef {"x" | "o"} Mark
@@ -26,15 +27,19 @@ import { Problem } from "./problem.js";
  * @typedef {{ name: string | null, player?: string }} Side
  * @typedef {Round & { id: string, host: Side, guest: Side, result: Result, finished_at: string,
  *   your_mark?: Mark }} Game
- * @typedef {{ number: number, form: ("win" | "draw" | "loss")[], room: string | null, guest: boolean }} Details
+ * @typedef {{ number: number, form: ("win" | "draw" | "loss")[], room: string | null, guest: boolean,
+ *   seat_link?: true }} Details
  * @typedef {{ id: string, name: string, rank: number, points: number, wins: number, draws: number, losses: number,
  *   state: "ready" | "playing" | "paused" | "away", details?: Details }} Entrant
+ * @typedef {{ id: string, points: number, games: number }} RemovedPlayer
  * @typedef {{ code: string, version: number, title: string, status: "waiting" | "playing" | "finishing" | "finished",
+ *   untitled?: true, series_number: number, next: { code: string } | null, upcoming: { code: string } | null,
  *   locked: boolean, created_at: string, ends_at: string | null, paused_at: string | null, player_count: number,
- *   playing_count: number, ready_count: number, players: Entrant[], rule: { size: number, win_length: number,
- *   minutes: number, move_seconds: number, names: "own" | "generated" } }} Tournament
- * @typedef {{ you: { organiser: boolean, player: string | null, room: string | null, removed?: true,
- *   site_full?: true }, tournament: Tournament }} YourTournament
+ *   playing_count: number, ready_count: number, players: Entrant[], removed?: RemovedPlayer[], rule: { size: number,
+ *   win_length: number, minutes: number, move_seconds: number, names: "own" | "generated" } }} Tournament
+ * @typedef {{ you: { organiser: boolean, player: string | null, room: string | null, removed?: true, site_full?: true,
+ *   name_withheld?: true, renamed?: true, known_as?: string }, tournament: Tournament }} YourTournament
+ * @typedef {{ tournaments: YourTournament[], players: { name: string, ids: string[] }[] }} Series
  */
 
 const REQUEST_TIMEOUT = 15_000;
@@ -78,6 +83,7 @@ export const download = async (path) => (await send(path, {})).blob().catch(offl
  */
 async function send(path, request) {
   const response = await fetch(`${base}/api/v1${path}`, request).catch(offline);
+  estimateServerTime(response.headers.get("date"));
   if (response.ok) return response;
   const { code, next = "", error_codes = {} } = (await jsonOf(response)) ?? {};
   if (!code) throw new Problem("bad_answer", { status: response.status });

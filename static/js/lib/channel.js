@@ -37,6 +37,8 @@ export class Channel {
   isSpectator = false;
   /** Whether polling may hold one of the six connections that a browser opens to a host. */
   mayHoldConnection = true;
+  /** Whether it follows a tournament only to watch, and so does not make its player ready for a game. */
+  isWatching = false;
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {Polling | undefined} */
@@ -98,7 +100,8 @@ export class Channel {
   #connect() {
     this.#drop();
     this.#isReplaced = false;
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${base}/api/v1${this.#path}/socket`);
+    const path = `${base}/api/v1${this.#path}/socket${this.isWatching ? "?watch=true" : ""}`;
+    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data), socket);
     socket.onclose = ({ code }) => (this.#open === socket ? this.#closed(code) : this.#startPolling());
     this.#socket = socket;
@@ -109,10 +112,14 @@ export class Channel {
   #startPolling() {
     if (this.#polling) return;
     /** @type {Polling} */
-    const polling = new Polling(this.#path, this.mayHoldConnection, {
-      message: (message) => this.#receive(message, polling),
-      failed: (problem) => this.#failed(problem),
-    });
+    const polling = new Polling(
+      this.#path,
+      { mayWait: this.mayHoldConnection, isWatching: this.isWatching },
+      {
+        message: (message) => this.#receive(message, polling),
+        failed: (problem) => this.#failed(problem),
+      },
+    );
     this.#polling = polling;
     this.#after(this.#timing.connectWithin, () => this.#failed(new Problem("not_connected")));
   }

@@ -1,4 +1,4 @@
-// The page's language. Its catalogue from `static/locales/` is a script that runs before any module.
+// The page's language. Its catalogue from `static/locales/` comes as scripts that run before any module.
 
 /**
  * @typedef {keyof typeof import("../../locales/en.json")} Entry
@@ -51,7 +51,8 @@ export const listOf = (items) => new Intl.ListFormat(lang, { type: "unit", style
  * @param {string[]} items
  * @param {"conjunction" | "disjunction"} [type]
  */
-export const sentenceList = (items, type = "conjunction") => new Intl.ListFormat(lang, { type }).format(items);
+export const sentenceList = (items, type = "conjunction") =>
+  isolated(new Intl.ListFormat(lang, { type }).format(items));
 
 /** @param {number} share From 0 to 1. */
 export const percent = (share) => share.toLocaleString(lang + DIGITS, { style: "percent" });
@@ -61,15 +62,16 @@ export const percent = (share) => share.toLocaleString(lang + DIGITS, { style: "
  * @param {"narrow" | "long"} weekday
  */
 export const weekdayOf = (day, weekday) =>
-  new Date(day * 86_400_000).toLocaleDateString(lang, { weekday, timeZone: "UTC" });
+  isolated(new Date(day * 86_400_000).toLocaleDateString(lang, { weekday, timeZone: "UTC" }));
 
 /**
  * In the page's language, but in the order of the browser's region.
  * @param {string} time
+ * @param {Intl.DateTimeFormatOptions} [form]
  */
-export function dateOf(time) {
+export function dateOf(time, form = { dateStyle: "medium", timeStyle: "short" }) {
   const locale = navigator.languages.find((each) => each.startsWith(`${lang}-`)) ?? lang;
-  return isolated(new Date(time).toLocaleString(locale + DIGITS, { dateStyle: "medium", timeStyle: "short" }));
+  return isolated(new Date(time).toLocaleString(locale + DIGITS, form));
 }
 
 /**

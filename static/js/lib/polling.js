@@ -26,16 +26,18 @@ export class Polling {
   #commands = Promise.resolve();
   #path;
   #mayWait;
+  #isWatching;
   #listener;
 
   /**
    * @param {string} path Of what it follows, in the API.
-   * @param {boolean} mayWait Otherwise it asks once a second.
+   * @param {{ mayWait: boolean, isWatching: boolean }} options If it may not wait, it asks once a second.
    * @param {Listener} listener
    */
-  constructor(path, mayWait, listener) {
+  constructor(path, { mayWait, isWatching }, listener) {
     this.#path = path;
     this.#mayWait = mayWait;
+    this.#isWatching = isWatching;
     this.#listener = listener;
     document.addEventListener("visibilitychange", () => this.#waiting?.abort(), { signal: this.#closed.signal });
     this.#run().catch((error) => this.#fail(error));
@@ -67,8 +69,14 @@ export class Polling {
     }
   }
 
+  /** @param {string} [after] */
+  #updatesPath(after) {
+    const query = [after && `after=${after}`, this.#isWatching && "watch=true"].filter(Boolean).join("&");
+    return `${this.#path}/updates${query && `?${query}`}`;
+  }
+
   async #look() {
-    this.#receive(await api("GET", `${this.#path}/updates`));
+    this.#receive(await api("GET", this.#updatesPath()));
   }
 
   /** Gives false if waiting does not work just now, as when a proxy cuts it short or a spectator has no place. */
@@ -76,7 +84,7 @@ export class Polling {
     const waiting = (this.#waiting = new AbortController());
     const timer = setTimeout(() => waiting.abort(), WAIT_TIMEOUT);
     try {
-      this.#receive(await longPoll(`${this.#path}/updates?after=${this.#tag}`, waiting.signal));
+      this.#receive(await longPoll(this.#updatesPath(this.#tag), waiting.signal));
       return true;
     } catch (error) {
       if (isProblem(error, "replaced", "room_closed") || !isProblem(error)) throw error;

@@ -9,6 +9,11 @@ export function setServerTime(now) {
   origin = Date.parse(now) - performance.now();
 }
 
+/** @param {string | null} date A reply's `Date` header. It has whole seconds, and serves until a connection gives better. */
+export function estimateServerTime(date) {
+  if (origin === undefined && date) setServerTime(date);
+}
+
 /**
  * The milliseconds until one of the server's times, or nothing before the server has said what time it is.
  * @param {string | null | undefined} time

@@ -130,3 +130,6 @@ export const nameOf = ({ name }) => (name ? isolated(name) : t("game.deleted_pla
  * @returns {Record<Mark, string>}
  */
 export const namesOf = ({ host, guest }) => ({ x: nameOf(host), o: nameOf(guest) });
+
+/** @param {import("./api.js").Tournament} tournament */
+export const titleOf = ({ title, untitled }) => (untitled ? t("screen.title") : isolated(title));

@@ -22,6 +22,7 @@ import { drawNextStep } from "../progress/next-step.js";
 import { hasProgress } from "../progress/store.js";
 import { isYourTurn, roomCard } from "../room/room-card.js";
 import { tournamentCard } from "../tournament/tournament-card.js";
+import { fetchUpcoming, invitationTo } from "../tournament/upcoming.js";
 
 /**
  * @import { SeatedRoom, YourTournament } from "../lib/api.js"
@@ -30,6 +31,7 @@ import { tournamentCard } from "../tournament/tournament-card.js";
  * @property {import("../lib/session.js").Who} [who]
  * @property {SeatedRoom[]} rooms
  * @property {YourTournament[]} tournaments Those that are not over, or only just.
+ * @property {YourTournament} [upcoming] The next of a series that the visitor has played in, and has not joined.
  * @property {string} now The server's time when it listed them.
  * @property {boolean} [hasFailed] To list the rooms.
  */
@@ -78,7 +80,7 @@ onSubmit("join", async (fields) => {
   }
 });
 followSession((who) => {
-  page.update({ who, rooms: [], tournaments: [] });
+  page.update({ who, rooms: [], tournaments: [], upcoming: undefined });
   if (who !== undefined) void listRooms();
 });
 onReturn(listRooms);
@@ -88,7 +90,7 @@ onClick("retry", listRooms);
 if (matchMedia("(display-mode: standalone)").matches) keepForOffline();
 
 /** @param {State} state */
-function draw({ game, who, rooms, tournaments, now, hasFailed }) {
+function draw({ game, who, rooms, tournaments, upcoming, now, hasFailed }) {
   const cards = [...tournaments.map(tournamentCard), ...rooms.map((seated) => roomCard(seated, now))];
   const result = game?.standing.result;
   board.show(game?.board ?? OPENING.board);
@@ -96,6 +98,10 @@ function draw({ game, who, rooms, tournaments, now, hasFailed }) {
   const due = rooms.filter(isYourTurn);
   write("due", t("home.your_turn", { count: due.length }));
   byId("due", HTMLAnchorElement).href = due.length === 1 ? `${base}/r/${due[0].room.code}` : "#yours";
+  const invitation = upcoming && invitationTo(upcoming);
+  write("join-next", invitation?.words ?? "");
+  byId("join-next", HTMLAnchorElement).href = base + (invitation?.path ?? "/");
+  show({ "join-next": invitation });
   timer.setRunning(Boolean(game && !result));
   if (game) byId("review", HTMLAnchorElement).href = base + reviewPath(lineOf(game.view), { as: "x" });
   show({ review: result && result.winner !== "x" });
@@ -138,6 +144,11 @@ async function listRooms() {
   const { rooms, now = page.state.now } = await list("/rooms");
   // One after the other, or each answer would give a newcomer a different guest cookie.
   const { tournaments = page.state.tournaments } = await list("/tournaments");
+  const codes = tournaments.map(({ tournament }) => tournament.code);
+  const next = tournaments
+    .flatMap(({ tournament }) => tournament.upcoming?.code ?? [])
+    .find((code) => !codes.includes(code));
+  const upcoming = next ? await fetchUpcoming(next) : undefined;
   if (who !== page.state.who) return;
   const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament);
   page.update({
@@ -146,6 +157,7 @@ async function listRooms() {
       ({ tournament: { status, ends_at } }) =>
         status !== "finished" || Date.parse(now) - Date.parse(ends_at ?? "") < RESULT_MS,
     ),
+    upcoming,
     now,
     hasFailed: !rooms && own.length === 0,
   });

@@ -81,7 +81,10 @@ function drawLadder(size) {
   fill("ladder", rungs);
   const goal =
     next && t(next.isDrawEnough ? "progress.draw_with" : "progress.beat", { name: levelWords(next.level), size });
-  write("ladder-hint", facts(goal ?? t("progress.ladder_done"), t("progress.record_key")));
+  write(
+    "ladder-hint",
+    facts(goal ? t("progress.goal", { goal }) : t("progress.ladder_done"), t("progress.record_key")),
+  );
 }
 
 /**

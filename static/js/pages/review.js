@@ -71,10 +71,11 @@ function draw(state) {
   if (!reviewed || badAddress) return showScreen(badAddress ? "bad-address" : "loading");
   const { game, review } = reviewed;
   board.show(drawExplanation(explanation) ?? state.board ?? { size: game.size, marks: {} });
-  write("where", placeWords(reviewed, ply));
+  write("where", mode === "playing" ? "" : placeWords(reviewed, ply));
   write("verdict", headlineOf(state, reviewed));
-  write("prompt", mode === "trying" && mistake ? taskWords(mistake.best) : "");
-  write("try", t(mode === "wrong" ? "site.retry" : "why.find"));
+  write("prompt", mode === "playing" ? t("why.finish") : mode === "trying" && mistake ? taskWords(mistake.best) : "");
+  write("try", t(mode === "wrong" ? "site.retry" : mode === "answered" ? "why.try_it" : "why.find"));
+  write("play-on", t(mode === "playing" ? "learn.restart" : "why.play_on"));
   write("accuracy", accuracyWords(reviewed));
   show({
     try: mistake && mode !== "trying" && mode !== "right",
@@ -150,12 +151,12 @@ async function openMove(reviewed, ply) {
 
 /** @param {string} square */
 async function choose(square) {
-  const { mode, mistake, board: shown } = page.state;
+  const { mode, mistake } = page.state;
   if (mode === "playing") return match.choose(square);
   if (!mistake) return;
-  if (mode !== "trying")
+  if (mode !== "trying" && mode !== "wrong")
     return mode === "right" ? undefined : notify(t("why.press_first", { button: byId("try").textContent ?? "" }));
-  if (shown?.marks[square]) return notify(t("error.square_taken"));
+  if ((await engine.view(mistake.position)).marks[square]) return notify(t("error.square_taken"));
   const { isRight, frames } = await attempt(mistake.position, square);
   const explanation = begin(frames, `${t(isRight ? "why.right" : "puzzles.failed")}`);
   page.update({ mode: isRight ? "right" : "wrong", explanation });

@@ -1,15 +1,15 @@
 import { address, drawCode } from "../components/invitation.js";
 import { codeInAddress } from "../lib/code.js";
-import { byId, element, show, write } from "../lib/dom.js";
+import { element, show, write } from "../lib/dom.js";
 import { showTrouble } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { mount, setTitle, showScreen } from "../lib/page.js";
-import { facts } from "../lib/words.js";
+import { facts, titleOf } from "../lib/words.js";
 import { showCountdown } from "../tournament/countdown.js";
 import { Feed } from "../tournament/feed.js";
 import { LeaderBoards } from "../tournament/leader-boards.js";
-import { drawPodium, winnerWords } from "../tournament/podium.js";
-import { drawNames, drawRows, gameCount } from "../tournament/standings.js";
+import { belowPodium, drawPodium, winnerWords } from "../tournament/podium.js";
+import { drawNames, drawRows } from "../tournament/standings.js";
 import { goneWords } from "../tournament/words.js";
 
 /**
@@ -34,6 +34,7 @@ const feed = new Feed(
 );
 const page = mount(/** @type {State} */ ({}), draw);
 
+feed.watchOnly();
 void feed.look();
 
 /** @param {State} state */
@@ -53,13 +54,13 @@ function draw({ tournament, trouble, ended }) {
   const { players } = tournament;
   drawTop(tournament);
   if (screen === "arrivals") {
-    byId("names").style.setProperty("--count", String(Math.min(players.length, MOST_NAMES)));
+    document.body.style.setProperty("--count", String(Math.min(players.length, MOST_NAMES)));
     drawNames("names", players.slice(-MOST_NAMES), null);
     show({ nobody: players.length === 0 });
   } else if (screen === "play") {
     drawRows("leaders", players.slice(0, LEADERS), null, (player) => [formOf(player), player.points]);
   } else {
-    const others = players.filter((player) => player.rank > 3 && gameCount(player) > 0).slice(0, LEADERS - 1);
+    const others = belowPodium(tournament).slice(0, LEADERS - 1);
     write("winner", winnerWords(tournament));
     drawPodium(tournament);
     drawRows("others", others, null, ({ points }) => [points]);
@@ -69,13 +70,13 @@ function draw({ tournament, trouble, ended }) {
 
 /** @param {Tournament} tournament */
 function drawTop(tournament) {
-  const { code, title, status, locked, paused_at, player_count } = tournament;
+  const { code, status, locked, paused_at, player_count } = tournament;
   const isOpen = !locked && (status === "waiting" || status === "playing");
-  setTitle(isolated(title));
+  setTitle(titleOf(tournament));
   drawCode(code, `/t/${code}`);
   write("where", t("screen.where", { address: isolated(address) }));
   write("shut", status === "finishing" ? t("screen.last_games") : status === "finished" ? "" : t("screen.locked"));
-  write("about", facts(isolated(title), t("screen.players", { count: player_count })));
+  write("about", facts(titleOf(tournament), t("screen.players", { count: player_count })));
   show({ invitation: isOpen, shut: !isOpen, paused: paused_at, countdown: status !== "finished" });
   showCountdown(tournament);
 }

@@ -1,4 +1,4 @@
-// A position where many went wrong: as a card, and as large as the window, to put to the class.
+// A position where many went wrong: as a card, and as large as the screen, to put to the class.
 
 import { begin, drawExplanation, listenToSteps } from "../coach/explainer.js";
 import { explain } from "../coach/frames.js";
@@ -24,6 +24,7 @@ const board = new Board(byId("lesson-board"), () => {}, { lettered: true });
 const lesson = mount(/** @type {State} */ ({}), draw);
 
 listenToSteps(lesson);
+byId("lesson").addEventListener("close", () => document.fullscreenElement && document.exitFullscreen());
 onClick("reveal", () => {
   lesson.update({ showsAnswer: true });
   byId("lesson-answer").focus();
@@ -53,6 +54,8 @@ export function pitfallCard(pitfall, place) {
 
 /** @param {Pitfall} pitfall */
 async function open(pitfall) {
+  // Some phones have no full screen, and there the dialog fills the window.
+  if (document.fullscreenEnabled) await document.documentElement.requestFullscreen();
   const { round, played } = pitfall;
   const times = (/** @type {string} */ square) => played.filter((each) => each === square).length;
   const commonest = played.reduce((most, square) => (times(square) > times(most) ? square : most));

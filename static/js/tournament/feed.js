@@ -47,6 +47,11 @@ export class Feed {
     this.#channel.setWanted(isWanted);
   }
 
+  /** From now on, following it does not count as being ready to play. */
+  watchOnly() {
+    this.#channel.isWatching = true;
+  }
+
   async look() {
     if (!this.code) return this.#listener.ended(new Problem("no_code"));
     const found = await lookUp(this.path, "tournament_not_found", "tournament_ended");

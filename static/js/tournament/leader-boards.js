@@ -29,11 +29,15 @@ export class LeaderBoards {
     this.#tournament = tournament;
     const count = Math.min(Math.floor((tournament?.player_count ?? 0) / 2), MOST_BOARDS);
     const rooms = tournament?.players.flatMap(({ details }) => details?.room ?? []) ?? [];
+    /** @type {Set<string | undefined>} */
+    const names = new Set(tournament?.players.map(({ name }) => name));
     byId("boards").dataset.count = String(count);
     this.#slots.forEach((slot, place) => {
       slot.figure.hidden = place >= count;
       if (place >= count) return release(slot);
       if (slot.connection) return;
+      // A board that is no longer followed would not hear of a new name.
+      if (![slot.room?.host, slot.room?.guest].every((side) => names.has(side?.name))) slot.room = undefined;
       const code = rooms.find((room) => this.#slots.every((other) => other.code !== room));
       if (code) this.#watch(slot, code);
       else if (!slot.room) slot.figure.replaceChildren(picture({ size: tournament?.rule.size ?? 3, marks: {} }));

@@ -8,8 +8,10 @@ import { base, byId, element, onClick, setUsable, show, siteUrl, write } from ".
 import { announce, notifyProblem } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { goTo } from "../lib/page.js";
-import { facts, nameOf } from "../lib/words.js";
+import { facts, nameOf, titleOf } from "../lib/words.js";
 import { PlayerDialog } from "./player-dialog.js";
+import { RemovedDialog } from "./removed-dialog.js";
+import { runAgain } from "./run-again.js";
 import { ruleWords } from "./screens.js";
 import { drawRows, gameCount, ownRow } from "./standings.js";
 import { waitWords } from "./words.js";
@@ -19,13 +21,14 @@ import { waitWords } from "./words.js";
 const MAX_MINUTES = 120;
 const EXTRA_MINUTES = [1, 5];
 
-/** @param {Tournament} tournament */
-const absenteesOf = ({ players }) => players.filter((player) => player.state === "away" && gameCount(player) === 0);
+/** @param {Entrant} player */
+const isAbsent = (player) => player.state === "away" && gameCount(player) === 0;
 
 export class OrganiserView {
   /** @type {YourTournament | undefined} */
   #current;
   #dialog;
+  #removed;
 
   /**
    * @param {import("./feed.js").Feed} feed
@@ -36,6 +39,7 @@ export class OrganiserView {
     const on = (id, act) =>
       onClick(id, () => attempt(() => this.#current && act(this.#current.tournament, this.#current)));
     this.#dialog = new PlayerDialog(feed);
+    this.#removed = new RemovedDialog(feed);
 
     on("start", () => feed.send({ type: "start" }));
     on("end", async () => (await ask("end_tournament")) && feed.send({ type: "end" }));
@@ -51,7 +55,8 @@ export class OrganiserView {
         announce(t("organiser.length", { count: minutes }));
       });
     }
-    on("clear", (tournament) => this.#dialog.remove(absenteesOf(tournament)));
+    on("clear", ({ players }) => this.#dialog.remove(players.filter(isAbsent), isAbsent));
+    on("again", ({ code }) => runAgain(code));
     on("invite", ({ code }) => showLink("tournament", { url: `${siteUrl}/t/${code}` }));
     on("play-too", () => player.join(""));
     on("organiser-pause", (_, current) => player.pause(ownRow(current)?.state !== "paused"));
@@ -71,16 +76,17 @@ export class OrganiserView {
   show(current, wantsBreak) {
     this.#current = current;
     this.#dialog.show(current?.tournament);
+    this.#removed.show(current?.tournament);
     if (!current) return;
     const { you, tournament } = current;
     const own = ownRow(current);
-    const { code, title, status, locked, paused_at, rule, players, player_count } = tournament;
+    const { code, status, locked, paused_at, rule, players, player_count } = tournament;
     if (status === "finished")
       return drawRows("end-players", players, you.player, (row) => [row.points, editButton(row)]);
     const isOpen = status !== "finishing";
-    const absentees = absenteesOf(tournament).length;
+    const absentees = players.filter(isAbsent).length;
 
-    write("organiser-title", isolated(title));
+    write("organiser-title", titleOf(tournament));
     write("organiser-rule", ruleWords(tournament));
     write("where", locked ? t("organiser.locked") : t("organiser.where", { address: isolated(address) }));
     drawCode(code, `/t/${code}`);

@@ -59,7 +59,12 @@ export class PlayerDialog {
 
   /** @param {Tournament | undefined} tournament */
   show(tournament) {
+    const hadLink = this.#player?.details?.seat_link;
     this.#players = tournament?.players ?? [];
+    if (hadLink && this.#player && !this.#player.details?.seat_link) {
+      byId("link-dialog", HTMLDialogElement).close();
+      notify(t("organiser.moved", { name: nameOf(this.#player) }));
+    }
     this.#isOver = tournament?.status === "finished";
     if (this.#dialog.open) this.#draw();
   }
@@ -67,13 +72,16 @@ export class PlayerDialog {
   /**
    * Asks first.
    * @param {Entrant[]} players
+   * @param {(player: Entrant) => boolean} [isStillMeant] Checked after the answer, since a player may have come back.
    */
-  async remove(players) {
+  async remove(players, isStillMeant = () => true) {
     const names = players.slice(0, NAMES_ASKED).map(nameOf);
     const values = { names: listOf(players.length > NAMES_ASKED ? [...names, "…"] : names), count: players.length };
     if (!(await ask(players.length === 1 ? "remove_player" : "remove_players", values))) return;
-    await this.#feed.send({ type: "remove_many", players: players.map(({ id }) => id) });
-    notify(t("organiser.removed", { count: players.length }));
+    const asked = new Set(players.map(({ id }) => id));
+    const ids = this.#players.filter((player) => asked.has(player.id) && isStillMeant(player)).map(({ id }) => id);
+    await this.#feed.send({ type: "remove_many", players: ids });
+    notify(t("organiser.removed", { count: ids.length }));
     offerFocus(byId(this.#isOver ? "winner" : "organiser-count"));
   }
 

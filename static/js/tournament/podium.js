@@ -5,15 +5,27 @@ import { gameCount } from "./standings.js";
 
 /** @import { Entrant, Tournament } from "../lib/api.js" */
 
+/** On the second and the third. Every winner is named. */
 const NAMES_ON_A_STEP = 4;
+const CONFETTI = 36;
 
 /** @type {(tournament: Tournament, rank: number) => Entrant[]} */
-const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && gameCount(player) > 0);
+const withRank = ({ players }, rank) => players.filter((player) => player.rank === rank && player.points > 0);
+
+/** @type {(tournament: Tournament, rank: number) => Entrant[]} */
+const namedOnStep = (tournament, rank) => withRank(tournament, rank).slice(0, rank === 1 ? undefined : NAMES_ON_A_STEP);
+
+/** @param {Tournament} tournament Gives those who have played, and whom the podium does not name. */
+export function belowPodium(tournament) {
+  const named = [1, 2, 3].flatMap((rank) => namedOnStep(tournament, rank));
+  return tournament.players.filter((player) => gameCount(player) > 0 && !named.includes(player));
+}
 
 /** @param {Tournament} tournament */
 export function winnerWords(tournament) {
   const winners = withRank(tournament, 1);
-  if (winners.length === 0) return t("podium.no_games");
+  if (winners.length === 0)
+    return t(belowPodium(tournament).length > 0 ? "tournament.now_finished" : "podium.no_games");
   if (winners.length === 1) return t("podium.winner", { name: nameOf(winners[0]) });
   return t("podium.shared");
 }
@@ -27,7 +39,7 @@ export function drawPodium(tournament) {
   const steps = [1, 2, 3].flatMap((rank) => {
     const players = withRank(tournament, rank);
     if (players.length === 0) return [];
-    const names = players.slice(0, NAMES_ON_A_STEP).map(nameOf);
+    const names = namedOnStep(tournament, rank).map(nameOf);
     const label = element("strong", {}, listOf(names));
     // A long word is set smaller, so that it is not broken, and so are several names.
     const letters = Math.max(...names.flatMap((name) => name.split(" ").map((word) => word.length - 2)));
@@ -43,11 +55,20 @@ export function drawPodium(tournament) {
   const podium = byId("podium");
   if (!hasChildren(podium, steps)) podium.replaceChildren(...steps);
   show({ "tie-break": isTieBroken });
+  if (steps.length > 0 && !byId("confetti").firstChild)
+    byId("confetti").append(...Array.from({ length: CONFETTI }, scrap));
+}
+
+/** A nought or a cross, which falls once as the podium appears. */
+function scrap() {
+  const made = element("i");
+  for (const name of ["--across", "--late"]) made.style.setProperty(name, Math.random().toFixed(2));
+  return made;
 }
 
 /** @param {Tournament} tournament Whether someone on the podium is above a player with as many points. */
 function hasBrokenTie({ players }) {
-  const placed = players.filter((player) => gameCount(player) > 0);
+  const placed = players.filter((player) => player.points > 0);
   return placed.some(
     ({ rank, points }) => rank <= 3 && placed.some((other) => other.points === points && other.rank > rank),
   );

@@ -69,7 +69,7 @@ export class RoomView {
     const rule = placeWords(current) ? "" : boardWords(room.rule.size, room.rule.win_length);
     write("detail", reaction || endingWords(standing, room.rule.win_length) || outage || next || rule);
     byId("detail").classList.toggle("offer", Boolean(reaction));
-    write("room-place", placeWords(current));
+    write("room-place", placeWords(current) || t("podium.points", { count: 0 }));
     // The result is the room's, and the rank follows it a moment later.
     byId("room-place").classList.toggle("new", Boolean(room.result) && current.you.room !== room.code);
     write("break", t(wantsBreak ? "tournament.no_break" : "tournament.break_after"));

@@ -12,6 +12,8 @@
  * @property {boolean} [hasLostPlace] Whether this browser was a player's, and is no longer.
  * @property {boolean} [hasBeenUsed] Until a tap or a key, a browser may refuse sound and a wake lock.
  * @property {boolean} [wantsBreak] Whether the player has asked here to be paused.
+ * @property {import("../lib/api.js").YourTournament} [upcoming] The series' next, once this one is over.
+ * @property {import("./own-games.js").OwnReview} [ownReview] At the end.
  */
 
 /** @param {TournamentState} state */
@@ -19,10 +21,10 @@ export function screenOf({ current, game, ended, seatToken }) {
   if (ended) return seatToken && ended.code === "tournament_ended" ? "claim" : "gone";
   if (!current) return "loading";
   const { you, tournament } = current;
-  if (you.player && game?.seated) return "room-view";
+  if (you.player && game?.seated && !seatToken) return "room-view";
   if (you.organiser && tournament.status !== "finished") return "organiser";
+  if (seatToken) return "claim";
   if (you.removed && !you.organiser) return "gone";
-  if (seatToken && !you.player) return "claim";
   if (tournament.status === "finished") return "podium";
   return you.player ? "lobby" : "join-form";
 }

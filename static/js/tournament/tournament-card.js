@@ -2,16 +2,17 @@
 
 import { card } from "../components/card.js";
 import { sampleScene } from "../components/pen.js";
-import { dateOf, isolated, t } from "../lib/i18n.js";
+import { dateOf, t } from "../lib/i18n.js";
+import { titleOf } from "../lib/words.js";
 
 /** @param {import("../lib/api.js").YourTournament} current */
 export function tournamentCard({ you, tournament }) {
-  const { code, title, status, rule, player_count, created_at } = tournament;
+  const { code, status, rule, player_count, created_at } = tournament;
   const stage = t(`listing.${status}`);
   return card({
     path: `/t/${code}`,
     scene: sampleScene(rule.size),
-    title: isolated(title),
+    title: titleOf(tournament),
     badge: status === "playing" ? stage : "",
     lines: [
       status === "playing" ? "" : stage,

@@ -45,8 +45,12 @@ export function newsOf(before, now) {
   const own = ownRow(now);
   const { status, paused_at } = now.tournament;
   const isNewStatus = before && status !== before.tournament.status;
+  const isRenamed = now.you.renamed && own?.id === was?.id;
   const lines = [
-    own && own.name !== was?.name && t(was ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),
+    own &&
+      own.name !== was?.name &&
+      t(isRenamed ? "tournament.renamed" : "tournament.joined", { name: isolated(own.name) }),
+    own && own.name !== was?.name && now.you.name_withheld && t("tournament.name_withheld"),
     isNewStatus && status !== "waiting" && t(`tournament.now_${status}`),
     before && paused_at && !before.tournament.paused_at && t("tournament.now_paused"),
     before?.tournament.paused_at && !paused_at && !isNewStatus && t("tournament.now_resumed"),

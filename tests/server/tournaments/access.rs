@@ -14,7 +14,7 @@ type ByRole = [&'static str; 6];
 const ANYONE: ByRole = [OK; 6];
 const ORGANISER: ByRole = [NO, NO, NO, OK, NO, NO];
 
-pub const ROUTES: [(&str, ByRole); 12] = [
+pub const ROUTES: [(&str, ByRole); 14] = [
     ("GET /codes/{code}", ANYONE),
     ("POST /tournaments", [OUT, OUT, OUT, OK, OK, OUT]),
     ("GET /tournaments", ANYONE),
@@ -26,10 +26,12 @@ pub const ROUTES: [(&str, ByRole); 12] = [
     ("POST /tournaments/{code}/commands", ANYONE),
     ("POST /tournaments/{code}/seat-link", ORGANISER),
     ("POST /tournaments/{code}/join", [OK, OK, "403 removed", OK, OK, OK]),
+    ("GET /tournaments/{code}/series", ORGANISER),
     ("DELETE /tournaments/{code}", ORGANISER),
+    ("DELETE /tournaments/{code}/series", ORGANISER),
 ];
 
-const COMMANDS: [(&str, ByRole); 10] = [
+const COMMANDS: [(&str, ByRole); 12] = [
     ("ping", ANYONE),
     ("pause", [NO, OK, NO, NO, OK, NO]),
     ("set_minutes", ORGANISER),
@@ -38,8 +40,10 @@ const COMMANDS: [(&str, ByRole); 10] = [
     ("pause_all", ORGANISER),
     ("rename", ORGANISER),
     ("remove", ORGANISER),
+    ("restore", ORGANISER),
     ("remove_many", ORGANISER),
     ("end", ORGANISER),
+    ("leave", ANYONE),
 ];
 
 /// For each role: who has it, a tournament of their own to try it on, and the id of another player there.
@@ -71,7 +75,11 @@ async fn each_route_admits_just_its_roles() {
         for (route, expected) in ROUTES {
             let body =
                 route.starts_with("POST").then(|| json!({"type": "ping", "name": "New", "player": target}));
-            let answer = visitor.call(&route.replace("{code}", &cup.code), body.unwrap_or_default()).await;
+            // The route before it has deleted the organiser's tournament.
+            let is_gone = route == "DELETE /tournaments/{code}/series" && expected[role] == OK;
+            let code =
+                if is_gone { Tournament::create(&visitor, json!({})).await.code } else { cup.code.clone() };
+            let answer = visitor.call(&route.replace("{code}", &code), body.unwrap_or_default()).await;
             assert_eq!(verdict(answer), expected[role], "{route} as role {role}");
         }
     }
@@ -86,8 +94,11 @@ async fn each_command_admits_just_its_roles() {
             let command = json!({
                 "type": kind, "paused": true, "minutes": 5, "locked": true, "name": "New", "player": target, "players": [target],
             });
-            let on_a_socket = socket.ask(command.clone()).await;
-            let over_http = verdict(visitor.post(&cup.path("/commands"), command).await);
+            let over_http = verdict(visitor.post(&cup.path("/commands"), command.clone()).await);
+            if kind == "leave" {
+                socket = cup.connect(&visitor).await.unwrap();
+            }
+            let on_a_socket = socket.ask(command).await;
             assert_eq!(over_http, expected[role], "{kind} as role {role}");
             assert!(expected[role].ends_with(&on_a_socket), "{kind} as role {role}: {on_a_socket}");
         }

@@ -95,7 +95,7 @@ async fn a_lock_keeps_out_only_newcomers() {
     cup.command(json!({"type": "lock", "locked": true})).await.unwrap();
 
     assert_eq!(verdict(cup.join(&newcomer, "Bob").await), "409 tournament_locked");
-    let again = cup.join(&ann.visitor, "Another name").await.unwrap();
+    let again = cup.join(&ann.visitor, "Ann").await.unwrap();
     assert_eq!(
         (&again["you"]["player"], column(&again["tournament"], "name")),
         (&json!(ann.id), json!(["Ann"]))

@@ -68,6 +68,7 @@ async fn five_hundred_play_while_a_pupil_makes_trouble(are_sockets_blocked: bool
 
     let lesson = async {
         begun.await.unwrap();
+        #[expect(clippy::async_yields_async, reason = "the games are awaited after the start")]
         let enter = async |name: String| {
             let pupil =
                 if are_sockets_blocked { cup.stranger().polling(&[&site.url]) } else { cup.stranger() };

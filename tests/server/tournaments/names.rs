@@ -6,8 +6,7 @@ use crate::support::*;
 async fn a_name_that_looks_like_another_players_or_the_organisers_is_refused() {
     let site = Site::start().await;
     let cup = site.tournament().await;
-    let other = cup.add("Other").await;
-    for name in ["Alice", "Ian", "Zoë", "Mary Jo", "علي"] {
+    for name in ["Alice", "Ian", "Zoë", "Mary Jo", "علي", "Strauß"] {
         cup.add(name).await;
     }
 
@@ -23,19 +22,72 @@ async fn a_name_that_looks_like_another_players_or_the_organisers_is_refused() {
         "Ａｌｉｃｅ",
         "lan",
         "Zoe\u{308}",
-        "MaryJo",
+        "Mary\u{2800}Jo",
+        "M\u{251}ry Jo",
+        "STRAUSS",
         "عل\u{200d}ي",
         "teacher",
         "T\u{435}acher",
     ] {
         assert_eq!(verdict(cup.join(&cup.stranger(), name).await), "409 name_taken", "{name:?}");
-        let renamed = cup.command(json!({"type": "rename", "player": other, "name": name})).await;
-        assert_eq!(verdict(renamed), "409 name_taken", "{name:?}");
     }
-    for name in ["Alice B", "Alicia", "Zoe", "Jan"] {
+}
+
+#[tokio::test]
+async fn different_ordinary_names_are_accepted() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+
+    let names = "Daniela,Daniel A,Sam I,Sam L,Arnie,Amie,يسرى,يسري,Ian,Lan,Alice,Alice B,Alicia,Zoë,Zoe";
+    for name in names.split(',') {
         assert_eq!(verdict(cup.join(&cup.stranger(), name).await), "ok", "{name}");
     }
-    assert_eq!(verdict(cup.command(json!({"type": "rename", "player": other, "name": "OTHER"})).await), "ok");
+}
+
+#[tokio::test]
+async fn the_organiser_can_give_any_name_that_nobody_else_has() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let (_, other) = (cup.add("Ian").await, cup.add("Other").await);
+
+    for (name, expected) in [("lan", "ok"), ("Teacher", "ok"), ("Dick", "ok"), (" Ian ", "409 name_taken")] {
+        let renamed = cup.command(json!({"type": "rename", "player": other, "name": name})).await;
+        assert_eq!(verdict(renamed), expected, "{name}");
+    }
+    assert_eq!(column(&cup.state().await, "name"), json!(["Ian", "Dick"]));
+}
+
+#[tokio::test]
+async fn a_rude_name_gives_way_to_an_animal_and_real_names_pass() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+
+    for name in ["shithead", "Sh1thead", "Big Dick", "fuckface", "bitch123", "Arschloch", "gilipollas"] {
+        let joined = cup.join(&cup.stranger(), name).await.unwrap();
+        assert_eq!(joined["you"]["name_withheld"], true, "{name}");
+        assert!(!site.database.holds(name).await, "{name}");
+    }
+    for name in ["Kumar", "Nasir", "Annalise", "Philipp", "Ana L", "Fanny", "Debra", "София", "თამარ", "محمد"]
+    {
+        let joined = cup.join(&cup.stranger(), name).await.unwrap();
+        assert_eq!(row_of(&joined["tournament"], joined["you"]["player"].as_str().unwrap())["name"], name);
+    }
+}
+
+#[tokio::test]
+async fn a_player_can_change_their_name_until_the_start_unless_the_organiser_chose_it() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let [olivia, sam] = cup.guests(["Oliiva", "Stinker"]).await;
+    cup.command(json!({"type": "rename", "player": sam.id, "name": "Sam"})).await.unwrap();
+
+    assert_eq!(verdict(cup.join(&olivia.visitor, "sam").await), "409 name_taken");
+    cup.join(&olivia.visitor, "Olivia").await.unwrap();
+    cup.join(&sam.visitor, "Stinker").await.unwrap();
+    cup.order("start").await;
+    cup.join(&olivia.visitor, "Liv").await.unwrap();
+
+    assert_eq!(column(&cup.state().await, "name"), json!(["Olivia", "Sam"]));
 }
 
 #[tokio::test]

@@ -51,7 +51,7 @@ async fn a_link_lasts_ten_minutes() {
 }
 
 #[tokio::test]
-async fn no_link_moves_an_accounts_place_or_undoes_a_removal() {
+async fn no_link_moves_an_accounts_or_a_removed_place_but_a_removed_browser_can_use_one() {
     let site = Site::start().await;
     let cup = site.tournament().await;
     let (teacher, [ann, rude]) =
@@ -63,6 +63,30 @@ async fn no_link_moves_an_accounts_place_or_undoes_a_removal() {
     assert_eq!(verdict(token_for(&cup, &teacher.id).await), "403 not_allowed");
     assert_eq!(verdict(token_for(&cup, &rude.id).await), "404 player_not_found");
     assert_eq!(verdict(claim(&cup, &cup.stranger(), &rudes).await), "400 bad_token");
-    assert_eq!(verdict(claim(&cup, &rude.visitor, &anns).await), "403 removed");
-    assert_eq!(cup.look(&ann.visitor).await.unwrap()["you"]["player"], ann.id);
+    assert_eq!(claim(&cup, &rude.visitor, &anns).await.unwrap()["you"]["player"], ann.id);
+}
+
+#[tokio::test]
+async fn a_link_replaces_the_place_that_a_browser_has_and_one_with_games_stays_listed() {
+    let site = Site::start().await;
+    let cup = site.tournament().await;
+    let [ann, bob] = cup.guests(["Ann", "Bob"]).await;
+    cup.order("start").await;
+    cup.table(&ann, &bob).await.play(X_WINS).await;
+    cup.settled().await;
+    let spare = cup.stranger();
+    cup.join(&spare, "Ann 2").await.unwrap();
+    let token = token_for(&cup, &ann.id).await.unwrap();
+    assert_eq!(row_of(&cup.state().await, &ann.id)["details"]["seat_link"], true);
+
+    let state = claim(&cup, &spare, &token).await.unwrap()["tournament"].take();
+    assert_eq!(column(&state, "name"), json!(["Ann", "Bob"]));
+    assert_eq!(row_of(&state, &ann.id)["details"]["seat_link"], Value::Null);
+    assert_eq!(verdict(claim(&cup, &bob.visitor, &token).await), "400 bad_token");
+
+    let claimed = claim(&cup, &spare, &token_for(&cup, &bob.id).await.unwrap()).await.unwrap();
+    assert_eq!(claimed["you"]["player"], bob.id);
+    assert_eq!(column(&claimed["tournament"], "points"), json!([3, 0]));
+    let back = claim(&cup, &ann.visitor, &token_for(&cup, &ann.id).await.unwrap()).await.unwrap();
+    assert_eq!(back["you"]["player"], ann.id);
 }

@@ -170,7 +170,10 @@ impl Crowd {
                 let player = self.has_vanished.len();
                 self.has_vanished.push(false);
                 self.referee.note_join(self.now);
-                self.act(identity(player), Action::Join { id: player.to_string(), name: None });
+                self.act(
+                    identity(player),
+                    Action::Join { id: player.to_string(), names: Default::default() },
+                );
                 self.connect(player, true);
             }
             Plan::LoseSocket(player) => {
@@ -194,8 +197,10 @@ impl Crowd {
 
     fn connect(&mut self, player: Number, is_connected: bool) {
         self.referee.players[player].is_connected = is_connected;
-        self.attendance
-            .count(Attendee { seat: Some(player), address: None }, if is_connected { 1 } else { -1 });
+        self.attendance.count(
+            Attendee { seat: Some(player), address: None, is_watching: false },
+            if is_connected { 1 } else { -1 },
+        );
     }
 
     fn pause(&mut self, player: Number, paused: bool) {

@@ -107,6 +107,7 @@ impl From<tournaments::Refusal> for Problem {
             | Refusal::TournamentFull
             | Refusal::TournamentLocked
             | Refusal::NotStarted
+            | Refusal::AlreadyStarted
             | Refusal::TournamentOver
             | Refusal::TooFewPlayers
             | Refusal::TooManySpectators => StatusCode::CONFLICT,
@@ -123,6 +124,10 @@ impl From<tournaments::CreateError> for Problem {
             CreateError::TooManyTournaments => {
                 Self::new(StatusCode::CONFLICT, "too_many_tournaments", error.to_string())
             }
+            CreateError::NotFinished => {
+                Self::new(StatusCode::CONFLICT, "tournament_not_finished", error.to_string())
+            }
+            CreateError::SeriesFull => Self::new(StatusCode::CONFLICT, "series_full", error.to_string()),
             CreateError::NoSuchAccount => signed_out(),
             CreateError::Store(error) => error.into(),
         }

@@ -13,7 +13,7 @@ use super::me::AccountView;
 use super::visitor::Member;
 use crate::server::StoreResult;
 use crate::server::rooms::{GameView, SeatedRoom};
-use crate::server::tournaments::YourTournament;
+use crate::server::tournaments::{KeptSeries, YourTournament};
 use crate::server::web::plumbing::{App, WebResult};
 
 #[expect(dead_code, reason = "it describes the file, which is never whole in memory")]
@@ -24,6 +24,8 @@ pub struct Export {
     rooms: Vec<SeatedRoom>,
     games: Vec<GameView>,
     tournaments: Vec<YourTournament>,
+    /// The series that you run, and how long each is kept.
+    series: Vec<KeptSeries>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -54,7 +56,7 @@ pub async fn export(app: App, member: Member) -> WebResult<impl IntoResponse> {
         .chain(array_field("rooms", app.rooms.all_rooms_of(&account.id).await?))
         .chain(array_field("games", app.history.all(&account.id)))
         .chain(array_field("tournaments", app.tournaments.all_of(&account.id).await?))
-        .chain(text("}".to_owned()))
+        .chain(text(format!(r#","series":{}}}"#, json(&app.tournaments.kept_series(&account.id).await?))))
         .inspect_err(|error| tracing::error!("an export was broken off: {error}"));
     let headers = [
         (CONTENT_TYPE, "application/json"),

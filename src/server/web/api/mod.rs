@@ -7,6 +7,7 @@ mod export;
 mod games;
 mod language;
 mod me;
+mod new_tournament;
 mod open;
 mod openapi;
 mod poll;
@@ -14,6 +15,7 @@ mod pollers;
 mod room_updates;
 mod rooms;
 mod seats;
+mod series;
 mod site;
 mod tournament_updates;
 mod tournaments;
@@ -56,7 +58,7 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(me::account, me::change_account, me::delete_account))
         .routes(routes!(export::export))
         .routes(routes!(rooms::create_room, rooms::list_rooms))
-        .routes(routes!(tournaments::create_tournament, tournaments::list_tournaments))
+        .routes(routes!(new_tournament::create_tournament, tournaments::list_tournaments))
         .routes(routes!(games::list_games))
         .routes(routes!(games::totals))
         .routes(routes!(games::list_guest_games))
@@ -95,6 +97,7 @@ fn routes_with_a_code() -> OpenApiRouter<App> {
         .routes(routes!(tournaments::tournament_seat_link))
         .routes(routes!(tournaments::tournament_games))
         .routes(routes!(tournaments::standings_csv))
+        .routes(routes!(series::series, series::delete_series))
         .routes(routes!(tournament_updates::open_tournament_socket))
         .routes(routes!(tournament_updates::tournament_updates))
         .layer(Extension(Pollers::<Room>::new()))

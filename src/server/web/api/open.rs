@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::codes::{PathCode, admit_stranger, wrong_code};
 use super::visitor::Visitor;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Identity;
 use crate::server::input::Code;
-use crate::server::live::{Error, Handle, LiveResult, Snapshot, Subscription};
+use crate::server::live::{Arrival, Error, Handle, LiveResult, Snapshot, Subscription};
 use crate::server::web::plumbing::limits::{Role, SeatKey};
 use crate::server::web::plumbing::protocol::Protocol;
 use crate::server::web::plumbing::{App, Problem, WebResult};
@@ -51,8 +51,14 @@ pub struct Open<M: Resource> {
     pub readable_until: Option<Timestamp>,
     /// `None` for a stranger.
     pub seat: Option<SeatKey>,
+    pub is_watching: bool,
     handle: Handle<M>,
     app: App,
+}
+
+#[derive(Deserialize)]
+struct Params {
+    watch: bool,
 }
 
 /// One that costs a seated visitor no read of the database. It suits a command, whose save finds out a stale copy.
@@ -85,7 +91,8 @@ impl<M: Resource> Open<M> {
     }
 
     pub async fn subscribe(&self) -> WebResult<Subscription<M>> {
-        self.handle.subscribe(&self.identity, self.visitor.address).await.map_err(M::problem)
+        let arrival = Arrival { address: self.visitor.address, is_watching: self.is_watching };
+        self.handle.subscribe(&self.identity, arrival).await.map_err(M::problem)
     }
 
     /// Refuses a visitor who may not read it.
@@ -98,6 +105,17 @@ impl<M: Resource> Open<M> {
     pub async fn find(parts: &mut Parts, app: &App, known_version: Option<i64>) -> WebResult<Self> {
         let PathCode(code) = PathCode::from_request_parts(parts, app).await?;
         let visitor = Visitor::from_request_parts(parts, app).await?;
+        let is_watching = Query::<Params>::try_from_uri(&parts.uri).is_ok_and(|params| params.watch);
+        Ok(Self { is_watching, ..Self::by_code(app, visitor, code, known_version).await? })
+    }
+
+    /// As [`Self::find`], for a code that is not in the path.
+    pub async fn by_code(
+        app: &App,
+        visitor: Visitor,
+        code: Option<Code>,
+        known_version: Option<i64>,
+    ) -> WebResult<Self> {
         let identity = Arc::new(visitor.identity(visitor.set_guest_cookie()));
         let address = visitor.address;
         let not_found = || wrong_code(app, address, M::problem(Error::NotFound));
@@ -118,7 +136,17 @@ impl<M: Resource> Open<M> {
             }
             None => admit_stranger(app, address, snapshot.state.tournament_code(code)).await?,
         }
-        Ok(Self { code, visitor, identity, snapshot, readable_until: None, seat, handle, app: app.clone() })
+        Ok(Self {
+            code,
+            visitor,
+            identity,
+            snapshot,
+            readable_until: None,
+            seat,
+            is_watching: false,
+            handle,
+            app: app.clone(),
+        })
     }
 }
 

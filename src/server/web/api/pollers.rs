@@ -24,6 +24,7 @@ struct Key {
     address: IpAddr,
     session: Option<Hash>,
     guest_cookie: Option<Hash>,
+    is_watching: bool,
 }
 
 type ByKey<M> = HashMap<Key, Weak<Poller<M>>>;
@@ -65,6 +66,7 @@ impl<M: Resource> Pollers<M> {
             address: open.visitor.address,
             session: open.visitor.session_token().cloned(),
             guest_cookie: open.identity.cookie.clone(),
+            is_watching: open.is_watching,
         };
         // A program that keeps no cookies is a new guest each time, and must still count as one spectator.
         let guest_cookie = next_key.guest_cookie.clone().filter(|_| open.visitor.came_with_guest_cookie);

@@ -28,7 +28,10 @@ const PONG_TIMEOUT_AFTER_GAME: Duration = Duration::from_secs(4);
 /// The server sends `state` at once, whenever `you` changes, and otherwise at most once a second. A player
 /// who is not the organiser gets only the first ten rows and their own. After each game the server sends a
 /// WebSocket ping, and closes a socket that says nothing for four seconds.
-#[utoipa::path(get, path = "/tournaments/{code}/socket", tag = "tournaments", params(("code" = String, Path)), responses(
+#[utoipa::path(get, path = "/tournaments/{code}/socket", tag = "tournaments", params(
+    ("code" = String, Path),
+    ("watch" = Option<bool>, Query, nullable = false, description = "If true, this does not count you as ready to play"),
+), responses(
     (status = 101, description = "The WebSocket is open"),
     (status = 409, description = "`too_many_spectators`"),
     (status = 426, description = "`upgrade_required`"),
@@ -46,7 +49,11 @@ pub async fn open_tournament_socket(
 /// It works as a room's `updates` does, and gives the rows that the socket would. A change to the standings
 /// comes at most once a second.
 #[utoipa::path(get, path = "/tournaments/{code}/updates", tag = "tournaments",
-    params(("code" = String, Path), ("after" = Option<String>, Query, nullable = false, description = "The last `tag`")),
+    params(
+        ("code" = String, Path),
+        ("after" = Option<String>, Query, nullable = false, description = "The last `tag`"),
+        ("watch" = Option<bool>, Query, nullable = false, description = "If true, this does not count you as ready to play"),
+    ),
     responses(
         (status = 200, description = "The tournament", body = Update<YourTournament>),
         (status = 409, description = "`replaced` or `too_many_spectators`"),
@@ -107,7 +114,7 @@ impl Protocol for Tournament {
     }
 
     fn check_open(&self, subscription: &Subscription<Self>) -> Result<(), Close> {
-        if self.keeps_seat(&subscription.visitor, subscription.seat.seat) {
+        if subscription.seat.is_watching || self.keeps_seat(&subscription.visitor, subscription.seat.seat) {
             Ok(())
         } else {
             Err(Close::SEAT_CHANGED)

@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Bytes;
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
@@ -10,71 +12,21 @@ use utoipa::ToSchema;
 
 use super::games::{PagingQuery, cursor_in};
 use super::open::{Cached, Open, Resource, Unchecked};
-use super::rooms::parse_size;
 use super::seats::{JoinForm, SeatLink};
-use super::visitor::{Member, Visitor};
+use super::visitor::Visitor;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
-use crate::server::language::Language;
 use crate::server::live::{Handle, Snapshot};
 use crate::server::rooms::GamePage;
 use crate::server::token::new_id;
 use crate::server::tournaments::{
-    Action, Command, Minutes, Names, Refusal, Rows, Settings, Tournament, YourTournament, move_allowance,
-    to_csv,
+    Action, Command, NameChoices, Refusal, Rows, Tournament, YourTournament, to_csv,
 };
 use crate::server::web::plumbing::envelope::Envelope;
-use crate::server::web::plumbing::language::Accepted;
 use crate::server::web::plumbing::limits::Role;
-use crate::server::web::plumbing::valid_json::{Errors, FieldError, ValidJson, field};
+use crate::server::web::plumbing::valid_json::{ValidJson, field};
 use crate::server::web::plumbing::{App, WebResult};
-
-#[derive(Deserialize, ToSchema)]
-#[schema(as = NewTournament)]
-pub struct TournamentForm {
-    /// Up to 60 characters.
-    title: Option<String>,
-    #[schema(minimum = 3, maximum = 5, default = 5)]
-    size: Option<i64>,
-    /// How long new games go on being paired.
-    #[schema(minimum = 1, maximum = 120, default = 10)]
-    minutes: Option<i64>,
-    #[schema(minimum = 3, maximum = 120, default = 15)]
-    move_seconds: Option<i64>,
-    /// `own` unless given.
-    #[schema(value_type = Option<Names>)]
-    names: Option<String>,
-}
-
-impl TournamentForm {
-    fn settings(self, language: &'static Language) -> WebResult<Settings> {
-        let mut errors = Errors::default();
-        let title = errors.check("title", Name::parse_title(&self.title.unwrap_or_default()));
-        let size = errors.check("size", parse_size(self.size.unwrap_or(5)));
-        let minutes = Minutes::new(self.minutes.unwrap_or(10));
-        let minutes =
-            errors.check("minutes", minutes.ok_or(FieldError::bad_value(Refusal::BadMinutes.to_string())));
-        let bad_clock = FieldError::bad_value("Give move_seconds as a whole number from 3 to 120.");
-        let allowance =
-            errors.check("move_seconds", move_allowance(self.move_seconds.unwrap_or(15)).ok_or(bad_clock));
-        let names = self.names.map_or(Ok(Names::Own), |names| names.parse());
-        let names =
-            errors.check("names", names.or(Err(FieldError::bad_value("Choose names: own or generated."))));
-        let settings = || {
-            let title = title?.unwrap_or_else(|| language.catalogue().text("names.tournament", &[]).into());
-            Some(Settings {
-                title,
-                size: size?,
-                minutes: minutes?,
-                allowance: allowance?,
-                names: names?,
-                language: language.tag(),
-            })
-        };
-        errors.finish(settings())
-    }
-}
 
 #[derive(Serialize, ToSchema)]
 pub struct TournamentList {
@@ -87,6 +39,11 @@ pub struct PlayerForm {
     /// The player's id.
     #[schema(required)]
     player: String,
+}
+
+#[derive(Deserialize)]
+pub struct GamesFilter {
+    player: Option<String>,
 }
 
 impl Resource for Tournament {
@@ -124,27 +81,9 @@ impl Resource for Tournament {
 }
 
 impl Open<Tournament> {
-    fn check_organiser(&self) -> Result<(), Refusal> {
+    pub fn check_organiser(&self) -> Result<(), Refusal> {
         if self.state().is_organiser(&self.identity) { Ok(()) } else { Err(Refusal::NotAllowed) }
     }
-}
-
-/// Open a tournament. You do not play unless you join it too.
-///
-/// Generated names and the default title are in the language of `Accept-Language`.
-#[utoipa::path(post, path = "/tournaments", tag = "tournaments", security(("session" = [])), request_body = TournamentForm, responses(
-    (status = 201, description = "The tournament", body = YourTournament),
-    (status = 409, description = "`too_many_tournaments`"),
-))]
-pub async fn create_tournament(
-    app: App,
-    member: Member,
-    Accepted(language): Accepted,
-    ValidJson(form): ValidJson<TournamentForm>,
-) -> WebResult<impl IntoResponse> {
-    let settings = form.settings(language)?;
-    member.visitor.set_guest_cookie();
-    Ok((StatusCode::CREATED, Json(app.tournaments.create(&member.session.account.id, settings).await?)))
 }
 
 /// Up to 50 tournaments that you run or play in: the unfinished first, then the newest.
@@ -162,8 +101,13 @@ pub async fn list_tournaments(app: App, visitor: Visitor) -> WebResult<Json<Tour
 #[utoipa::path(get, path = "/tournaments/{code}", tag = "tournaments", params(("code" = String, Path)), responses(
     (status = 200, description = "The tournament", body = YourTournament),
 ))]
-pub async fn tournament(tournament: Open<Tournament>) -> Json<YourTournament> {
-    Json(tournament.reply())
+pub async fn tournament(app: App, tournament: Open<Tournament>) -> WebResult<Json<YourTournament>> {
+    let (state, visitor) = (tournament.state(), &tournament.identity);
+    let known_as = match state.seat_of(visitor) {
+        Some(_) => None,
+        None => app.tournaments.earlier_name(state, visitor).await?,
+    };
+    Ok(Json(tournament.reply().known_as(known_as)))
 }
 
 /// Delete your tournament, with its rooms, its names, and the games that no account played in.
@@ -177,7 +121,10 @@ pub async fn delete_tournament(app: App, tournament: Open<Tournament>) -> WebRes
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Join, or return to your place. If the tournament's names are generated, any name that you send is ignored.
+/// Join, or return to your place. Before the start, joining again with another name changes yours.
+///
+/// With no name, you get the one that you last had in the series, or else your account's. A rude one is replaced with an
+/// animal's. If the tournament's names are generated, a name that you send is ignored, unless it is one of the series'.
 #[utoipa::path(post, path = "/tournaments/{code}/join", tag = "tournaments", params(("code" = String, Path)), request_body = JoinForm, responses(
     (status = 200, description = "The tournament", body = YourTournament),
     (status = 400, description = "`bad_token` or `cookies_blocked`"),
@@ -195,9 +142,11 @@ pub async fn join_tournament(
         return tournament.act(Action::ClaimSeat(token)).await.map(Json);
     }
     tournament.state().public_until(&tournament.identity, app.clock.now())?;
-    let name = match form.name.filter(|_| !tournament.state().generates_names()) {
-        Some(name) => Some(field("name", Name::parse(&name))?),
-        None => tournament.visitor.account_name(),
+    let typed = form.name.map(|name| Name::parse(&name));
+    let typed = if tournament.state().generates_names() {
+        typed.and_then(Result::ok)
+    } else {
+        field("name", typed.transpose())?
     };
     if tournament.state().check_open_to(&tournament.identity).is_ok()
         && tournament.state().seat_of(&tournament.identity).is_none()
@@ -205,7 +154,9 @@ pub async fn join_tournament(
     {
         return tournament.act(Action::TurnAway).await.and(Err(full));
     }
-    tournament.act(Action::Join { id: new_id(), name }).await.map(Json)
+    let from_series = app.tournaments.name_choices(tournament.state(), &tournament.identity).await?;
+    let names = NameChoices { typed, account: tournament.visitor.account_name(), ..from_series };
+    tournament.act(Action::Join { id: new_id(), names }).await.map(Json)
 }
 
 /// Send one command, as on the socket.
@@ -213,7 +164,7 @@ pub async fn join_tournament(
     (status = 200, description = "The tournament after the command", body = YourTournament),
     (status = 403, description = "`not_allowed`"),
     (status = 404, description = "`player_not_found`"),
-    (status = 409, description = "`too_few_players`, `not_started`, `tournament_over` or `name_taken`"),
+    (status = 409, description = "`too_few_players`, `not_started`, `already_started`, `tournament_over`, `tournament_full` or `name_taken`"),
     (status = 422, description = "`bad_message`"),
 ))]
 pub async fn tournament_command(
@@ -242,15 +193,28 @@ pub async fn tournament_seat_link(
 
 /// A tournament's finished games, newest first.
 #[utoipa::path(get, path = "/tournaments/{code}/games", tag = "tournaments",
-    params(("code" = String, Path), ("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before")),
-    responses((status = 200, description = "A page of games", body = GamePage), (status = 422, description = "`invalid`")),
+    params(
+        ("code" = String, Path),
+        ("before" = Option<String>, Query, nullable = false, description = "The `next` of the page before"),
+        ("player" = Option<String>, Query, nullable = false, description = "Only the games of the player with this id"),
+    ),
+    responses(
+        (status = 200, description = "A page of games", body = GamePage),
+        (status = 404, description = "`player_not_found`"),
+        (status = 422, description = "`invalid`"),
+    ),
 )]
 pub async fn tournament_games(
     app: App,
     tournament: Open<Tournament>,
     paging: PagingQuery,
+    filter: Result<Query<GamesFilter>, QueryRejection>,
 ) -> WebResult<Json<GamePage>> {
-    Ok(Json(app.history.page_in(tournament.code, cursor_in(paging)?).await?))
+    let Query(GamesFilter { player }) = filter.or(Err(Refusal::PlayerNotFound))?;
+    if player.as_ref().is_some_and(|id| !tournament.state().has_player(id)) {
+        return Err(Refusal::PlayerNotFound.into());
+    }
+    Ok(Json(app.history.page_in(tournament.code, player.as_deref(), cursor_in(paging)?).await?))
 }
 
 /// The standings, for a spreadsheet.

@@ -16,6 +16,7 @@ use crate::server::web::plumbing::listener::Client;
 use crate::server::web::plumbing::{App, Problem, WebResult};
 
 /// Anyone.
+#[derive(Clone)]
 pub struct Visitor {
     pub address: IpAddr,
     pub session: Option<Session>,

@@ -1,5 +1,7 @@
 //! What pages load: scripts, styles and pictures as they are written, and each language's catalogue.
 
+use std::collections::BTreeMap;
+
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
@@ -25,9 +27,22 @@ pub async fn asset(path: Result<Path<(String, String)>, PathRejection>) -> WebRe
     Ok((headers, policy, body.ok_or_else(Problem::not_found)?))
 }
 
-/// `locales/de.js` is `locales/de.json` as a script. The oldest browsers that we support cannot import JSON.
+/// `locales/de.common.js` is a part of `locales/de.json` as a script. The oldest browsers that we support cannot import JSON.
 fn catalogue_script(path: &str) -> Option<String> {
-    let language = Language::find(path.strip_prefix("locales/")?.strip_suffix(".js")?)?;
-    let json = serde_json::to_string(&language.catalogue()).expect("plain values serialise");
-    Some(format!("window.catalogue = {json};\n"))
+    let (tag, part) = path.strip_prefix("locales/")?.strip_suffix(".js")?.split_once('.')?;
+    let catalogue = Language::find(tag)?.catalogue();
+    let messages: BTreeMap<_, _> =
+        catalogue.messages().filter(|(key, _)| part_of(key) == Some(part)).collect();
+    let json = serde_json::to_string(&messages).expect("plain values serialise");
+    (!messages.is_empty()).then(|| format!("Object.assign((window.catalogue ??= {{}}), {json});\n"))
+}
+
+/// A guest who follows an invitation downloads only `common`. No script needs the messages that are in neither part.
+fn part_of(key: &str) -> Option<&'static str> {
+    match key.split('.').next()? {
+        "about" | "entry" | "guide" | "help" | "mail" | "names" | "organise" | "study" => None,
+        "analysis" | "home" | "line" | "mistake" | "practice" | "progress" | "puzzles" | "report"
+        | "series" | "why" => Some("rest"),
+        _ => Some("common"),
+    }
 }

@@ -50,7 +50,7 @@ pub async fn service_worker(app: App, Preferred(language): Preferred) -> impl In
     let is_kept = |path: &&String| KEPT_ASSETS.iter().any(|kept| path.starts_with(kept));
     let mut assets: BTreeSet<_> = build.files.keys().filter(is_kept).cloned().collect();
     assets.extend(KEPT_PAGES.iter().flat_map(|page| build.modules_of(page)));
-    assets.insert(format!("locales/{}.js", language.tag()));
+    assets.extend(["common", "rest"].map(|part| format!("locales/{}.{part}.js", language.tag())));
     let assets = assets.iter().map(|path| format!("./assets/{}/{path}", build.id));
     let pages =
         PAGES.iter().filter(|(_, name)| KEPT_PAGES.contains(name)).map(|(route, _)| format!(".{route}"));
