@@ -138,8 +138,8 @@ test("over three Fridays each pupil keeps one row, which equals a recount from t
     .map((name) => [
       name,
       "–",
-      "",
       String(recount(weeks.flat(), name).points),
+      "",
       ...weeks
         .map((games) => recount(games, name).percent)
         .map((percent) => (percent === undefined ? "–" : `${percent}%`)),

@@ -44,8 +44,6 @@ impl Tournament {
         let is_withheld = name.is_rude() && choices.known(name).is_none();
         if is_withheld {
             self.player_mut(number).name = self.new_animal(number, choices);
-        } else if earlier.as_ref() == Some(name) {
-            self.set_exact_name(number, name.clone())?;
         } else {
             self.set_name(number, name.clone())?;
         }
@@ -60,8 +58,12 @@ impl Tournament {
 
     /// The organiser may choose any name that nobody else has.
     pub(super) fn rename(&mut self, number: Number, name: &str) -> Result<(), Refusal> {
-        self.set_exact_name(number, Name::parse(name).map_err(Refusal::BadName)?)?;
+        let name = Name::parse(name).map_err(Refusal::BadName)?;
+        if self.listed_players().any(|(other, player)| other != number && player.name == name) {
+            return Err(Refusal::NameTaken);
+        }
         let player = self.player_mut(number);
+        player.name = name;
         player.renamed = true;
         player.name_withheld = false;
         Ok(())
@@ -70,14 +72,6 @@ impl Tournament {
     /// Refuses a name that looks like another player's or the organiser's.
     pub(super) fn set_name(&mut self, number: Number, name: Name) -> Result<(), Refusal> {
         if self.players[number].name != name && !self.is_free_for(number, &name) {
-            return Err(Refusal::NameTaken);
-        }
-        self.player_mut(number).name = name;
-        Ok(())
-    }
-
-    fn set_exact_name(&mut self, number: Number, name: Name) -> Result<(), Refusal> {
-        if self.listed_players().any(|(other, player)| other != number && player.name == name) {
             return Err(Refusal::NameTaken);
         }
         self.player_mut(number).name = name;

@@ -20,7 +20,7 @@ const page = mount(/** @type {State} */ ({ size: chosenSize(), tournaments: [] }
   showScreen(account ? "organise" : "loading");
   byId("preview").replaceChildren(picture(sampleScene(size)));
   byId("tournaments").replaceChildren(...tournaments.map(tournamentCard));
-  show({ earlier: tournaments.length > 0 });
+  show({ earlier: tournaments.length > 0, "same-group": tournaments.some(({ you }) => you.organiser) });
 });
 
 followMember(async (account) => {

@@ -150,7 +150,7 @@ function draw(state) {
   const hasGames = isSeries ? term?.pupils.length : report?.reviewed.length;
   write("title", titleOf(isSeries ? last : tournament));
   write("facts", facts(dateOf(timeOf(tournament)), boardAndClockWords(tournament.rule)));
-  write("series-tab", t("series.all", { count: all.length }));
+  write("series-tab", t("series.all", { count: all.filter(({ players }) => players.some(hasPlayed)).length }));
   byId("one-tab").setAttribute("aria-current", String(!isSeries));
   byId("series-tab").setAttribute("aria-current", String(isSeries));
   byId("back", HTMLAnchorElement).href = `${base}/t/${code}`;

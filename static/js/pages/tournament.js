@@ -66,6 +66,7 @@ onClick("change-name", () => {
 });
 onSubmit("rename-self", async ({ name }) => {
   await join(name);
+  if (page.state.current?.you.name_withheld) throw new Problem("tournament.name_withheld").at("name");
   byId("own-name-dialog", HTMLDialogElement).close();
 });
 onClick("close-own-name", () => byId("own-name-dialog", HTMLDialogElement).close());

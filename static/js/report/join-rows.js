@@ -15,6 +15,9 @@ import { hasPlayed } from "./figures.js";
 /** @type {(one: Pupil, other: Pupil) => boolean} */
 const neverMet = (one, other) => !one.entries.some((entry, at) => hasPlayed(entry) && hasPlayed(other.entries[at]));
 
+/** @param {Pupil} pupil */
+const daysOf = ({ entries }) => entries.filter(hasPlayed).length;
+
 export class JoinRows {
   #dialog = byId("join-rows", HTMLDialogElement);
   #wrong = byId("wrong-name", HTMLSelectElement);
@@ -62,7 +65,11 @@ export class JoinRows {
    */
   #fill(list, isOffered) {
     const { pupils } = this.#term;
-    const offered = pupils.filter(isOffered).sort((a, b) => a.name.localeCompare(b.name));
+    // The name to change is most likely one that was used once, and the name to keep one that was used often.
+    const order = list === this.#wrong ? 1 : -1;
+    const offered = pupils
+      .filter(isOffered)
+      .sort((a, b) => order * (daysOf(a) - daysOf(b)) || a.name.localeCompare(b.name));
     const option = (/** @type {Pupil} */ pupil) =>
       element("option", { value: String(pupils.indexOf(pupil)), translate: "no" }, pupil.name);
     list.replaceChildren(...offered.map(option));

@@ -49,7 +49,14 @@ export function pitfallCard(pitfall, place) {
   const button = element("button", { type: "button", "aria-describedby": id }, t("report.show"));
   button.addEventListener("click", () => open(pitfall));
   const words = element("p", { class: "unseen" }, positionWords(scene.size, scene.marks));
-  return element("li", { class: "box" }, picture(scene), element("h3", { id }, title), words, button);
+  return element(
+    "li",
+    { class: "box" },
+    picture({ ...scene, last: undefined }),
+    element("h3", { id }, title),
+    words,
+    button,
+  );
 }
 
 /** @param {Pitfall} pitfall */

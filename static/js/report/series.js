@@ -33,10 +33,10 @@ export function drawSeries(term) {
       namesRow: true,
     },
     change,
-    { title: t("report.accuracy"), cell: ({ accuracies }) => plot(onBoard(lessons, size, accuracies).map(shareOf)) },
     points,
+    { title: t("report.accuracy"), cell: ({ accuracies }) => plot(onBoard(lessons, size, accuracies).map(shareOf)) },
     ...lessons.map((lesson, at) => ({
-      title: dayWords(lesson, size),
+      title: dayWords(lesson, term),
       value: (/** @type {Pupil} */ pupil) => shareOf(pupil.accuracies[at]),
       cell: (/** @type {Pupil} */ pupil) => shaded(shareOf(pupil.accuracies[at])),
     })),
@@ -45,7 +45,7 @@ export function drawSeries(term) {
   drawTable("series-table", columns, pupils, pupils.some((pupil) => pupil.change !== undefined) ? change : points);
   write("series-method", t("series.method", { size }));
   const links = lessons.map((lesson) => {
-    return element("a", { href: `${base}/t/${lesson.tournament.code}/report` }, dayWords(lesson, size));
+    return element("a", { href: `${base}/t/${lesson.tournament.code}/report` }, dayWords(lesson, term));
   });
   byId("series-reports").replaceChildren(...links);
 }
@@ -55,8 +55,8 @@ export function drawSeries(term) {
  * @param {Term} term
  */
 export function seriesCells({ lessons, pupils }) {
-  const headings = lessons.flatMap(({ tournament }) => {
-    const values = { date: isoDay(new Date(timeOf(tournament))), size: tournament.rule.size };
+  const headings = lessons.flatMap((lesson) => {
+    const values = { date: dayOf(lesson), size: lesson.tournament.rule.size };
     return [t("series.accuracy_on", values), t("series.points_on", values)];
   });
   const rows = pupils.map(({ name, change, points, entries, accuracies }) => {
@@ -103,10 +103,15 @@ function leaders(pupils, score) {
   return listOf(shown) || "–";
 }
 
-/** @type {(lesson: Lesson, usualSize: number) => string} */
-function dayWords({ tournament }, usualSize) {
-  const day = dateOf(timeOf(tournament), { day: "numeric", month: "short" });
-  const { size } = tournament.rule;
+/** @param {Lesson} lesson */
+const dayOf = ({ tournament }) => isoDay(new Date(timeOf(tournament)));
+
+/** @type {(lesson: Lesson, term: Term) => string} With the time if another was on that day, and an unusual board. */
+function dayWords(lesson, { lessons, size: usualSize }) {
+  const sharesDay = lessons.some((other) => other !== lesson && dayOf(other) === dayOf(lesson));
+  const time = sharesDay ? /** @type {const} */ ({ hour: "numeric", minute: "2-digit" }) : {};
+  const day = dateOf(timeOf(lesson.tournament), { day: "numeric", month: "short", ...time });
+  const { size } = lesson.tournament.rule;
   return size === usualSize ? day : `${day} (${size}×${size})`;
 }
 

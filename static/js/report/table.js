@@ -31,7 +31,7 @@ export function drawTable(id, columns, rows, sortedBy) {
     if (!column.value) return element("th", { scope: "col" }, column.title);
     const button = element("button", { type: "button" }, column.title);
     button.addEventListener("click", () => sort(column));
-    return element("th", { scope: "col", class: column.namesRow ? "name" : "" }, button);
+    return element("th", { scope: "col", class: column.namesRow ? "row-name" : "" }, button);
   });
 
   /** @param {Column<Row>} column If the table is sorted by it already, the order is reversed. */
@@ -56,7 +56,7 @@ export function drawTable(id, columns, rows, sortedBy) {
  */
 function cellOf({ value, cell, namesRow }, row) {
   const content = cell?.(row) ?? String(value?.(row) ?? "–");
-  return namesRow ? element("th", { scope: "row", class: "name" }, content) : element("td", {}, content);
+  return namesRow ? element("th", { scope: "row", class: "row-name" }, content) : element("td", {}, content);
 }
 
 /** @type {(a: string | number | undefined, b: string | number | undefined, ascends: boolean) => number} */

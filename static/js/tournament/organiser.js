@@ -82,7 +82,7 @@ export class OrganiserView {
     const own = ownRow(current);
     const { code, status, locked, paused_at, rule, players, player_count } = tournament;
     if (status === "finished")
-      return drawRows("end-players", players, you.player, (row) => [row.points, editButton(row)]);
+      return drawRows("end-players", players, you.player, (row) => [row.points, row.losses, editButton(row)]);
     const isOpen = status !== "finishing";
     const absentees = players.filter(isAbsent).length;
 

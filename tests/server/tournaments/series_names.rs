@@ -79,3 +79,15 @@ async fn names_that_look_alike_are_one_player_unless_both_were_in_one_tournament
     second.command(json!({"type": "rename", "player": typo, "name": "lan"})).await.unwrap();
     assert_eq!(players(&first).await[2], json!({"name": "lan", "ids": [lan, typo]}));
 }
+
+#[tokio::test]
+async fn a_returning_browser_cannot_join_beside_its_own_name_from_another_device() {
+    let site = Site::start().await;
+    let first = site.tournament().await;
+    let [priya] = first.guests(["Priya"]).await;
+    let second = first.again().await;
+
+    second.add("priya").await;
+
+    assert_eq!(verdict(priya.visitor.post(&second.path("/join"), json!({})).await), "409 name_taken");
+}
