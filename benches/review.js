@@ -41,7 +41,7 @@ for (let seed = 0; seed < GAMES; seed += 1) {
   // As after See why, each opens in a new tab, whose solver knows nothing yet.
   const page = await context.newPage();
   await page.goto(`${site.url}/review#${playGame(seed)}&as=x`);
-  await page.waitForFunction("measured.shownAt");
+  await page.locator("#verdict:not(:empty)").waitFor();
   results.push(await page.evaluate("measured"));
   await page.close();
 }
