@@ -79,7 +79,7 @@ test("a projector follows a tournament whose places for spectators are all held"
   await press(button(host, "Start"));
 
   await expect.poll(async () => (await rowsOf(projector, "leaders")).length).toBe(2);
-  await expect(projector.locator("#countdown")).toHaveText(/^1:5/);
+  await expect(projector.locator("#countdown")).toHaveText(/^9:/);
   await expect(trouble(projector)).toBeHidden();
 });
 

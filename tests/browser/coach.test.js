@@ -135,7 +135,7 @@ test("a deep mistake is played through, and a missed win is not given away befor
     "X plays a1, and can win next at c3.",
     "O has to block at c3.",
     "X plays a3, and can now win at a2 and c1. Only one can be blocked.",
-    "O has to block at a2.",
+    "O has to block at c1.",
   ]) {
     await expect(why(page)).toHaveText(words);
     expect((await said(page)).at(-1)).toBe(words);
@@ -145,10 +145,10 @@ test("a deep mistake is played through, and a missed win is not given away befor
 
   await page.goto(`${site.url}/review#3x-b2-b1-a1-c3-c1&as=x`);
   await expect(heading(page)).toHaveText("c1 missed a win");
-  await expect(why(page)).toHaveText("One move would have given you two ways to win, at c2 and a3.");
-  await expect(square(page, "a2")).toHaveAccessibleName("a2, empty");
+  await expect(why(page)).toHaveText("One move would have given you two ways to win, at a2 and c1.");
+  await expect(square(page, "a3")).toHaveAccessibleName("a3, empty");
   await press(button(page, "Show the answer"));
-  await expect(why(page)).toContainText("Play a2");
+  await expect(why(page)).toContainText("Play a3");
 });
 
 test("it opens on the reader's own mistake, says so when there is none, and refuses a bad game", async ({

@@ -10,10 +10,11 @@ test("in a debug build, an edit to a script, style, template or catalogue shows 
   edit("css/site/pages.css", /$/, "h1 { color: rgb(1, 2, 3); }");
   edit("pages/about.html", "<h1>", '<h1 id="edited">');
   edit("locales/en.json", /"about.title": ".*"/, '"about.title": "Edited"');
+  edit("locales/en.json", /"site.done": ".*"/, '"site.done": "Edited"');
   await page.reload();
 
   await expect(page.locator("body")).toHaveAttribute("data-edited", "yes");
   await expect(heading(page)).toHaveCSS("color", "rgb(1, 2, 3)");
   await expect(page.locator("#edited")).toHaveText("Edited");
-  expect(await page.evaluate(() => window.catalogue["about.title"])).toBe("Edited");
+  expect(await page.evaluate(() => window.catalogue["site.done"])).toBe("Edited");
 });

@@ -81,7 +81,7 @@ test("a host signs up and a guest on a phone finishes a game on each board", asy
   await expectMarks(host, "a1 X, b1 X, a2 O, b2 O");
   await link(host, "See why").click();
   await expect(heading(host)).toHaveText("You made no mistakes");
-  await press(button(host, "O a2"));
+  await press(host.getByRole("button", { name: /^O a2/ }));
   await expect(heading(host)).toHaveText("a2 lost the game");
 });
 

@@ -52,7 +52,7 @@ test("a puzzle refutes a wrong move, takes any best one, and keeps progress", as
 
   await square(page, other[0]).click();
   await expect(turn(page)).toHaveText("Not quite");
-  await expect(page.locator("#why, #detail").filter({ visible: true })).toHaveText(/[XO] (answers|can)/);
+  await expect(page.locator("#why, #detail").filter({ visible: true })).toHaveText(/[XO] (answers|can|plays)/);
   await expect(page.locator("[data-mark]")).toHaveCount(before + 1);
 
   for (const answer of best) {

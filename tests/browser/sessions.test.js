@@ -141,8 +141,9 @@ test("when Back reloads a page, its controls show what is in force", async ({ si
   await page.getByRole("radio", { name: "5×5" }).check();
   await page.getByLabel("Task").selectOption("Win in 5 moves");
   await leaveAndReturn();
-  await expect(page.getByLabel("Task").locator("option")).toHaveCount(3);
-  await expect(page.getByRole("radio", { name: "3×3" })).toBeChecked();
+  await expect(page.getByLabel("Task").locator("option")).toHaveCount(5);
+  await expect(page.getByRole("radio", { name: "5×5" })).toBeChecked();
+  await expect(page.getByLabel("Task")).toHaveValue("5");
 });
 
 test("a page that Back brings out of the cache has the preferences and the count of now", async ({ site, page }) => {

@@ -41,7 +41,7 @@ export async function tease(mistake, own) {
   const isShort = mistake.instead.length <= FORK_PLIES;
   const notes = Object.entries(board.notes ?? {}).filter(([square]) => square !== mistake.instead[0]);
   const kind = mistake.instead.length === 1 ? "line" : isShort ? "fork" : "win";
-  const words = t(`why.tease_${kind}.${personOf(mistake, own)}`, valuesOf(mistake, mistake.instead, mistake.threats));
+  const words = t(`why.tease_${kind}.${personOf(mistake, own)}`, valuesOf(mistake, mistake.instead, squaresOf(board)));
   return [{ board: { ...board, notes: Object.fromEntries(notes) }, words }];
 }
 

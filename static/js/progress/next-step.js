@@ -2,7 +2,7 @@
 
 import { picture, sampleScene } from "../components/pen.js";
 import { base, byId, write } from "../lib/dom.js";
-import { isolated, sentenceList, t } from "../lib/i18n.js";
+import { isolated, listOf, t } from "../lib/i18n.js";
 import { sceneOfLine } from "../lib/notation.js";
 import { isDailySolved } from "../local/puzzle-list.js";
 import { keptGames } from "./games.js";
@@ -36,7 +36,7 @@ export function drawNextStep() {
 function nextStep() {
   const { due } = practice();
   if (due.length > 0) {
-    const names = sentenceList([...new Set(due.map(({ against }) => opponentWords(against)))].slice(0, MOST_OPPONENTS));
+    const names = listOf([...new Set(due.map(({ against }) => opponentWords(against)))].slice(0, MOST_OPPONENTS));
     const words = { title: t("progress.due", { count: due.length }), detail: t("progress.from", { names }) };
     return { ...words, scene: sceneOfLine(due[0].line), action: t("progress.practise"), path: "/practice" };
   }
