@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
-use sqlx::pool::PoolOptions;
+use sqlx::pool::{PoolConnection, PoolOptions};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool};
+use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool, Transaction};
 use tokio::time::timeout;
 
 use super::admission::Permit;
@@ -77,7 +77,7 @@ impl Pool {
 
     pub async fn acquire(&self, permit: Permit) -> StoreResult<Db> {
         let lent = match self {
-            Self::Postgres(pool) => Lent::Postgres(hedged(pool, async |pool| pool.acquire().await).await?),
+            Self::Postgres(pool) => Lent::Postgres(hedged(pool).await?),
             Self::Sqlite(pool, queue) => Lent::Sqlite(pool.acquire().await?, queue.clone()),
         };
         Ok(Db::new(lent, permit))
@@ -85,8 +85,9 @@ impl Pool {
 
     pub async fn begin(&self, permit: Permit) -> StoreResult<Db> {
         let lent = match self {
+            // This is what `Pool::begin` does. Hedging all of that would have each spare attempt begin and roll back.
             Self::Postgres(pool) => {
-                Lent::PostgresTransaction(hedged(pool, async |pool| pool.begin().await).await?)
+                Lent::PostgresTransaction(Transaction::begin(hedged(pool).await?, None).await?)
             }
             Self::Sqlite(pool, queue) => {
                 let turn = queue.wait_for_turn().await?;
@@ -134,16 +135,12 @@ fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {
 
 /// One attempt can be stuck while the pool has a connection to give: on one that has died silently,
 /// or on opening one more than Postgres allows. So while it waits, further attempts are made.
-async fn hedged<T, F>(pool: &PgPool, attempt: impl Fn(PgPool) -> F) -> StoreResult<T>
-where
-    T: Send + 'static,
-    F: Future<Output = sqlx::Result<T>> + Send + 'static,
-{
+async fn hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> {
     let size = pool.options().get_max_connections();
     let mut attempts = FuturesUnordered::new();
     let first = loop {
         if attempts.len() < size as usize {
-            attempts.push(timeout(CONNECT_TIMEOUT + STATEMENT_TIMEOUT, attempt(pool.clone())));
+            attempts.push(timeout(CONNECT_TIMEOUT + STATEMENT_TIMEOUT, pool.acquire()));
         }
         if let Ok(Some(first)) = timeout(HEDGE_DELAY, attempts.next()).await {
             break first?;
