@@ -33,6 +33,15 @@ pub enum Command {
         #[arg(long, value_parser = Name::parse)]
         name: Name,
     },
+    /// Change an account's address without a link. The old one is told by mail
+    SetEmail {
+        /// The account's address
+        #[arg(value_parser = Email::parse)]
+        old: Email,
+        /// Its new address
+        #[arg(value_parser = Email::parse)]
+        new: Email,
+    },
     /// Confirm a sign-up without its link
     ///
     /// Anyone can sign up with any address, so first ask its owner whether they did.
@@ -109,6 +118,10 @@ async fn execute(command: Command, admin: &Admin) -> CliResult {
                 );
             }
             format!("Renamed {email} to {}.", name.as_str())
+        }
+        Command::SetEmail { old, new } => {
+            admin.set_email(&old, &new).await?;
+            format!("Changed the address of {old} to {new}.")
         }
         Command::Confirm(Address { email }) => {
             admin.confirm_user(&email).await?;

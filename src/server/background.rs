@@ -12,7 +12,7 @@ use super::{Services, rooms};
 const SWEEP_INTERVAL: Duration = Duration::from_mins(5);
 /// A room or tournament that has changed more lately is still some server's.
 const ABANDONED_AFTER: Duration = Duration::from_mins(1);
-const RESUME_DELETIONS_INTERVAL: Duration = Duration::from_secs(30);
+const RESUME_INTERVAL: Duration = Duration::from_secs(30);
 /// Counting reads the whole queue, so it is done by the clock, and not for each mail.
 const COUNT_MAIL_INTERVAL: Duration = Duration::from_secs(5);
 const CENSUS_INTERVAL: Duration = Duration::from_mins(1);
@@ -21,7 +21,7 @@ pub fn start(services: &Arc<Services>, store: &Store) {
     until_stopped(services, beat(services.clone()));
     until_stopped(services, follow_changes(services.clone(), store.feed()));
     until_stopped(services, sweep(services.clone(), store.clone()));
-    until_stopped(services, resume_deletions(services.clone()));
+    until_stopped(services, resume_account_changes(services.clone()));
     if store.is_postgres() {
         until_stopped(services, adopt_clocks(services.clone()));
     }
@@ -76,11 +76,14 @@ async fn sweep(services: Arc<Services>, store: Store) {
     }
 }
 
-async fn resume_deletions(services: Arc<Services>) {
+async fn resume_account_changes(services: Arc<Services>) {
     loop {
-        let pause = services.clock.sleep(RESUME_DELETIONS_INTERVAL);
+        let pause = services.clock.sleep(RESUME_INTERVAL);
         if let Err(error) = services.cascade.resume_deletions().await {
             tracing::warn!("cannot look for unfinished deletions: {error}");
+        }
+        if let Err(error) = services.cascade.resume_adoptions().await {
+            tracing::warn!("cannot finish moving a guest's games yet: {error}");
         }
         pause.await;
     }

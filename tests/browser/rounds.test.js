@@ -79,7 +79,7 @@ test("asking to play again withdraws an offer of another board", async ({ site, 
 
 for (const [leaver, action, told] of [
   ["guest", "Leave", "Guest left in mid-round, so that round goes down as your win."],
-  ["host", "Close room", "The host closed it in mid-round, so that round goes down as your win."],
+  ["host", "Close room", "A round was in play, so it goes down as your win."],
 ]) {
   test(`${action} in mid-round says that it loses the round, and it does`, async ({ table }) => {
     const [page, stayer] = leaver === "host" ? [table.host, table.guest] : [table.guest, table.host];

@@ -13,6 +13,7 @@ import {
   join,
   link,
   play,
+  press,
   said,
   signIn,
   square,
@@ -138,7 +139,8 @@ test("a guest who signs in keeps the seat link, and moves the seat and its games
   await field(guest, "Email address").fill(site.createAccount("Kim"));
   await field(guest, "Password").fill(PASSWORD);
   await button(guest, "Sign in").click();
-  await button(guest, "More").click();
+  await press(button(guest, "Not now"));
+  await press(button(guest, "More"));
   await expect(button(guest, "Move to another browser")).toBeVisible();
   await guest.keyboard.press("Escape");
 

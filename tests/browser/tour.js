@@ -170,6 +170,7 @@ async function together(site, host, guest, visit, look) {
   await visit(guest, "/history", "#not-you", "guest-history");
   await visit(host, "/history", "#games");
   await visit(host, "/account", "#rename");
+  await visit(host, "/email", "#confirm");
 }
 
 async function tournament(site, host, guest, visit, look) {

@@ -18,7 +18,7 @@ const MEMBERS: ByRole = [OUT, OUT, OUT, OK, OK, OUT];
 fn routes() -> Vec<(&'static str, Value, ByRole)> {
     let credentials = json!({"email": "other@example.org", "password": PASSWORD});
     let link = json!({"token": "0".repeat(32), "password": PASSWORD});
-    let wrong = "401 bad_credentials";
+    let (wrong, dead) = ("401 bad_credentials", "400 bad_token");
     vec![
         ("GET /site", Value::Null, ANYONE),
         ("GET /language", Value::Null, ANYONE),
@@ -38,6 +38,12 @@ fn routes() -> Vec<(&'static str, Value, ByRole)> {
         ("GET /me", Value::Null, MEMBERS),
         ("PATCH /me", json!({"name": "Renamed"}), MEMBERS),
         ("DELETE /me", json!({"password": "a wrong password"}), [OUT, OUT, OUT, wrong, wrong, OUT]),
+        (
+            "POST /me/email",
+            json!({"email": "new@example.org", "password": "wrong"}),
+            [OUT, OUT, OUT, wrong, wrong, OUT],
+        ),
+        ("POST /me/email/confirm", json!({"token": "0".repeat(32)}), [OUT, OUT, OUT, dead, dead, OUT]),
         ("GET /me/export", Value::Null, MEMBERS),
         ("GET /me/totals", Value::Null, MEMBERS),
         ("POST /rooms", json!({"size": 3, "starter": "host"}), MEMBERS),
@@ -53,6 +59,8 @@ fn routes() -> Vec<(&'static str, Value, ByRole)> {
         ("GET /games/{id}", Value::Null, ANYONE),
         ("GET /guest/games", Value::Null, ANYONE),
         ("GET /guest/totals", Value::Null, ANYONE),
+        ("GET /guest/adopt", Value::Null, MEMBERS),
+        ("POST /guest/adopt", Value::Null, MEMBERS),
         ("DELETE /guest", Value::Null, ANYONE),
         ("DELETE /session", Value::Null, ANYONE),
     ]
@@ -130,6 +138,7 @@ async fn each_command_admits_just_its_roles() {
         ("claim_draw", [NO, "409 lines_remain", NO, "409 lines_remain", NO, NO]),
         ("react", [NO, OK, NO, OK, NO, NO]),
         ("rematch", [NO, early, NO, early, NO, NO]),
+        ("drop_offer", [NO, OK, NO, OK, NO, NO]),
         ("leave", [NO, OK, NO, NO, NO, NO]),
         ("remove_guest", [NO, NO, NO, OK, NO, NO]),
         ("close", [NO, NO, NO, OK, NO, NO]),

@@ -49,18 +49,22 @@ async fn a_sign_in_lasts_thirty_days_from_its_last_use() {
 }
 
 #[tokio::test]
-async fn a_room_closes_after_a_week_without_a_change_and_goes_a_month_later() {
+async fn a_room_in_which_both_have_moved_closes_after_thirty_idle_days_and_goes_a_month_later() {
     let site = Site::start().await;
     let idle = site.table(3).await;
-    let (busy, game) = (Table::new(&idle.host, 3).await, idle.finish(X_WINS).await);
-    let mut socket = idle.guest.socket(&idle.room).await;
+    let (unbegun, game) = (Table::new(&idle.host, 3).await, idle.finish(X_WINS).await);
+    unbegun.play("b2").await;
+    let closed = async || site.database.count("rooms WHERE closed").await;
+    let state = idle.state().await;
+    assert_eq!(millis_of(&state["closes_at"]) - millis_of(&state["changed_at"]), 30 * 86_400_000);
 
-    site.clock.advance(7 * DAY - HOUR);
-    busy.play("b2").await;
+    site.clock.advance(7 * DAY + HOUR);
+    eventually("the room with one move to close", async || closed().await == 1).await;
+    site.clock.advance(23 * DAY - 2 * HOUR);
+    assert_eq!(idle.guest.look(&idle.room).await.unwrap()["room"]["status"], "finished");
     site.clock.advance(2 * HOUR);
 
-    assert_eq!(socket.close_code().await, 4410);
-    assert_eq!(busy.state().await["status"], "playing");
+    eventually("the other to close", async || closed().await == 2).await;
     site.clock.advance(29 * DAY);
     assert_eq!(verdict(idle.guest.look(&idle.room).await), "410 room_closed");
     site.clock.advance(DAY + HOUR);

@@ -81,7 +81,7 @@ async fn rooms_in_every_status_read_as_the_first_release_exported_them() {
 }
 
 #[tokio::test]
-async fn the_first_releases_rooms_expire_when_they_would_have() {
+async fn the_first_releases_rooms_expire_by_their_last_change() {
     let database = Database::new().await;
     database.fill(1, include_str!("data/first-release-rooms.sql")).await;
     let six_days_ago = noughts::server::Clock::default().now() - 6 * DAY;
@@ -89,10 +89,11 @@ async fn the_first_releases_rooms_expire_when_they_would_have() {
     let site = Site::on(database, &[]).await;
 
     site.clock.advance(DAY + HOUR);
-    eventually("the open rooms to close", async || site.database.count("rooms WHERE closed").await == 4)
-        .await;
+    let count = async |rows| site.database.count(rows).await;
+    eventually("the waiting room to close", async || count("rooms WHERE NOT closed").await == 2).await;
     site.clock.advance(23 * DAY);
-    eventually("the closed one to go", async || site.database.count("rooms").await == 3).await;
+    eventually("those with moves to close", async || count("rooms WHERE NOT closed").await == 0).await;
+    eventually("the first closed one to go", async || count("rooms").await == 3).await;
 }
 
 #[tokio::test]

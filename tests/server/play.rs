@@ -28,7 +28,8 @@ async fn two_sockets_finish_a_game_on_each_board() {
             "guest": {"name": "Guest", "mark": "o", "online": true, "wins": 0, "rematch": false, "reaction": null},
             "draws": 0, "spectators": 0, "first": "x", "moves": moves, "turn": null,
             "result": {"winner": "x", "cause": "line", "line": line, "game": room["result"]["game"]},
-            "changed_at": room["changed_at"], "deadline": null, "can_claim_draw": false, "draws_running": 0, "next": null,
+            "changed_at": room["changed_at"], "closes_at": room["closes_at"],
+            "deadline": null, "can_claim_draw": false, "draws_running": 0, "next": null,
         });
         assert_eq!((&room, &sockets[0].room), (&expected, &expected));
     }

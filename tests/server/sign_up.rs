@@ -141,8 +141,11 @@ async fn a_sign_up_cannot_be_confirmed_once_sign_up_is_closed() {
     let server = program.serve().await;
 
     assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "403 signup_closed");
+    let form = json!({"email": email, "password": PASSWORD, "token": token});
+    for route in ["/session", "/accounts/resend", "/accounts/link"] {
+        assert_eq!(verdict(server.visitor().post(route, form.clone()).await), "403 signup_closed", "{route}");
+    }
 
-    assert_eq!(verdict(server.visitor().sign_in(email, PASSWORD).await), "403 unconfirmed");
     program.run(&format!("user confirm {email}")).await.unwrap();
     assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "409 already_confirmed");
 }

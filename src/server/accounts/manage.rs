@@ -43,7 +43,10 @@ impl Accounts {
     pub async fn address_of_link(&self, token: &Token) -> AccountResult<Email> {
         match self.store.account_of_reset_link(&token.hash(), self.clock.now()).await? {
             Some(account) => Ok(account.email),
-            None => Ok(self.sign_up_of_link(token).await?.email),
+            None => {
+                let sign_up = self.sign_up_of_link(token).await?;
+                self.check_signup_open().map(|()| sign_up.email)
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Sign-ups, accounts and sessions.
 
+mod email_change;
 mod hasher;
 mod manage;
 mod revocation;
@@ -30,6 +31,8 @@ pub enum AccountError {
     BadToken,
     #[error("This address is confirmed already. Sign in instead.")]
     AlreadyConfirmed,
+    #[error("Another account has that address.")]
+    EmailTaken,
     #[error("Confirm your address first, with the link in your mail.")]
     Unconfirmed,
     #[error("This account has been disabled. Ask whoever runs this site.")]
@@ -88,6 +91,7 @@ impl Accounts {
             ("sign-ups", store.expire(Expiring::SIGN_UPS, week_ago).await),
             ("confirmation links", store.expire(Expiring::CONFIRM_LINKS, week_ago).await),
             ("reset links", store.expire(Expiring::RESET_LINKS, week_ago).await),
+            ("links to new addresses", store.expire(Expiring::EMAIL_LINKS, now).await),
             ("sign-ins", store.expire_sessions(now - SESSION_LIFETIME).await),
             ("counts", store.expire(Expiring::RATE_COUNTERS, now).await),
         ]

@@ -54,7 +54,7 @@ impl Accounts {
         match self.check_password(&guesses, password, &claims.registrations()).await? {
             Some(Registration::Account(account)) if account.disabled => Err(AccountError::Disabled),
             Some(Registration::Account(account)) => Ok(account.clone()),
-            Some(Registration::SignUp(_)) => Err(AccountError::Unconfirmed),
+            Some(Registration::SignUp(_)) => self.check_signup_open().and(Err(AccountError::Unconfirmed)),
             None => Err(AccountError::BadCredentials),
         }
     }

@@ -7,6 +7,7 @@ use crate::server::accounts::AccountError;
 use crate::server::clock::Timestamp;
 use crate::server::domain::Account;
 use crate::server::input::{Code, Email, Name, Password, Search};
+use crate::server::language::Language;
 
 #[derive(Serialize)]
 pub struct UserSummary {
@@ -69,6 +70,13 @@ impl Admin {
     /// Gives the tournaments in which the name is taken.
     pub async fn rename_user(&self, email: &Email, name: &Name) -> AdminResult<Vec<Code>> {
         Ok(self.cascade.rename_everywhere(&self.account(email).await?.id, name).await?)
+    }
+
+    pub async fn set_email(&self, old: &Email, new: &Email) -> AdminResult {
+        match self.accounts.set_email(self.account(old).await?, new.clone(), Language::english()).await {
+            Err(AccountError::EmailTaken) => Err(format!("{new} has an account already").into()),
+            changed => Ok(changed.map(drop)?),
+        }
     }
 
     pub async fn set_password(&self, account: Account, password: &Password) -> AdminResult {

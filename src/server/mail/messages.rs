@@ -12,6 +12,8 @@ pub enum Message<'a> {
     Confirm(&'a Token),
     AccountExists,
     Reset(&'a Token),
+    ConfirmEmail(&'a Token),
+    EmailChanged,
     Test,
 }
 
@@ -32,6 +34,10 @@ impl Letterhead {
             Message::Confirm(token) => ("confirm", format!("{url}/confirm#token={}", token.reveal())),
             Message::AccountExists => ("account_exists", format!("{url}/signin")),
             Message::Reset(token) => ("reset", format!("{url}/reset#token={}", token.reveal())),
+            Message::ConfirmEmail(token) => {
+                ("confirm_email", format!("{url}/email#token={}", token.reveal()))
+            }
+            Message::EmailChanged => ("email_changed", format!("{url}/about")),
             Message::Test => ("test", url.to_string()),
         };
         let catalogue = language.catalogue();

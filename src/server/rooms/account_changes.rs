@@ -1,5 +1,6 @@
 //! What a change to an account does to one of its rooms.
 
+use super::closing::Closure;
 use super::pairing::Entrant;
 use super::state::Departure;
 use super::{Refusal, Room};
@@ -28,7 +29,9 @@ impl Room {
         self.seating_mut().forget_removed(id);
         let was_contested = self.is_contested();
         let is_owner = self.seating_mut().owner.take_if(|owner| owner == id).is_some();
-        self.closed |= is_owner;
+        if is_owner {
+            self.close(Closure::HostGone);
+        }
         let Some(mark) = self.mark_of(&Identity::of_account(id)) else { return };
         if is_owner {
             if was_contested {
@@ -47,7 +50,7 @@ impl Room {
     pub fn withdraw_account(&mut self, id: &AccountId) {
         let account = Identity::of_account(id);
         if self.seating.is_owner(&account) {
-            self.closed = true;
+            self.close(Closure::HostGone);
         } else if let Some(mark) = self.mark_of(&account).filter(|_| self.kind().manages_own_seats()) {
             self.vacate(mark);
         }

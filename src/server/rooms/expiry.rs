@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use super::Room;
+use super::closing::Closure;
 use crate::server::clock::{DAY, Timestamp};
 use crate::server::live::edit;
 use crate::server::store::{Expiring, RoomSet, Store, StoreResult};
 
 /// From a room's last change until it is closed.
 pub const OPEN_LIFETIME: Duration = DAY.saturating_mul(7);
+/// The same, once both have moved in it.
+pub(super) const BEGUN_LIFETIME: Duration = DAY.saturating_mul(30);
 /// From then until it is deleted.
 const CLOSED_LIFETIME: Duration = DAY.saturating_mul(30);
 /// For a game that no account holds any more, since a guest may have its link.
@@ -31,14 +34,14 @@ async fn expire_rooms(store: &Store, now: Timestamp, limit: i64) -> StoreResult<
     }
     tx.delete_rooms_closed_by(&due, now - CLOSED_LIFETIME).await?;
 
-    let idle_since = now - OPEN_LIFETIME;
-    let close =
-        |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.closed = room.changed_at <= idle_since);
+    let close = |rooms: &mut [Room]| {
+        rooms.iter_mut().filter(|room| room.idle_at() <= now).for_each(|room| room.close(Closure::Idle));
+    };
     let damaged = edit(&mut tx, RoomSet::Open(&due), now, close).await?.damaged_codes();
     if !damaged.is_empty() {
-        tx.mark_closed(&damaged, idle_since, now).await?;
+        tx.mark_closed(&damaged, now - OPEN_LIFETIME, now).await?;
     }
-    tx.postpone_rooms(&due, OPEN_LIFETIME, CLOSED_LIFETIME).await?;
+    tx.postpone_rooms(&due, now, [OPEN_LIFETIME, BEGUN_LIFETIME, CLOSED_LIFETIME]).await?;
     tx.commit().await?;
     Ok(due.len() as u64)
 }

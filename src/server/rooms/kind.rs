@@ -13,13 +13,20 @@ pub enum Kind {
 impl Kind {
     /// A tournament's game is one round between the two who were paired.
     pub fn allows(self, command: &Command) -> bool {
-        let is_for_friends =
-            matches!(command, Command::Rematch { .. } | Command::Leave { .. } | Command::ClaimDraw { .. });
+        let is_for_friends = matches!(
+            command,
+            Command::Rematch { .. } | Command::DropOffer | Command::Leave { .. } | Command::ClaimDraw { .. }
+        );
         self == Self::Friendly || !is_for_friends
     }
 
     /// Whether a seat can be renamed, moved, adopted or freed in the room. A tournament does those for its rooms.
     pub fn manages_own_seats(self) -> bool {
+        self == Self::Friendly
+    }
+
+    /// Whether it stays open longer once both have moved.
+    pub fn waits_for_days(self) -> bool {
         self == Self::Friendly
     }
 

@@ -2,6 +2,7 @@
 
 mod account_changes;
 mod by_mark;
+mod closing;
 mod expiry;
 mod history;
 mod kind;
@@ -22,6 +23,7 @@ mod stored;
 mod view;
 
 pub use by_mark::ByMark;
+pub use closing::ClosedRoom;
 pub use expiry::{OPEN_LIFETIME, expire};
 pub use history::{Cursor, GamePage, GameView, History, Totals};
 pub use move_clock::Allowance;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::closing::Closure;
 use super::offer_service::release_partner;
 use super::{Room, Status};
 use crate::Mark;
@@ -39,7 +40,7 @@ pub async fn close(store: &Store, code: Code, now: Timestamp) -> StoreResult<boo
     let close = |rooms: &mut [Room]| {
         let room = rooms.first_mut().filter(|room| room.kind().manages_own_seats())?;
         let before = room.clone();
-        room.closed = true;
+        room.close(Closure::Operator);
         room.vacate(Mark::O);
         Some(before)
     };

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::expiry::OPEN_LIFETIME;
+use super::closing::Closure;
 use super::round::{Cause, Ending};
 use super::state::{Room, Status};
 use crate::server::clock::{Time, Timestamp};
@@ -50,7 +50,7 @@ impl Room {
         match self.overdue_from() {
             _ if self.was_interrupted(time) => Some(time.now),
             Some(overdue) => Some(overdue + MAX_WAIT),
-            None => (!self.closed).then(|| self.changed_at + OPEN_LIFETIME),
+            None => (!self.closed).then(|| self.idle_at()),
         }
     }
 
@@ -61,8 +61,12 @@ impl Room {
             return self.restart_clock(time.now);
         }
         if self.next_deadline(time)? <= time.now {
-            self.closed = self.deadline.is_none() || self.kind().voids_abandoned_games();
-            return self.timeout().filter(|_| !self.closed);
+            match self.deadline {
+                None => self.close(Closure::Idle),
+                Some(_) if self.kind().voids_abandoned_games() => self.close(Closure::Abandoned),
+                Some(_) => return self.timeout(),
+            }
+            return None;
         }
         let overdue = self.overdue_from()?;
         let heard_at = heard_at.filter(|&at| overdue <= at)?;

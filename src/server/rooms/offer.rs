@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
+use super::closing::Closure;
 use super::seats::Player;
 use super::state::{Departure, Room, Status};
 use super::view::Rule;
@@ -40,7 +41,7 @@ impl Room {
         new.seating_mut().players.o = Some(Player::new(player.identity.clone(), player.name.clone()));
         new.seating_mut().follows = None;
         self.departure = Some(Departure::MovedOn);
-        self.closed = true;
+        self.close(Closure::MovedOn);
         Ok(())
     }
 
@@ -61,7 +62,9 @@ impl Room {
 
     /// Ends this room's side of an offer that its partner has dropped.
     pub(super) fn drop_offer(&mut self) {
-        self.closed |= self.seating.follows.is_some();
+        if self.seating.follows.is_some() {
+            self.close(Closure::OfferDropped);
+        }
         self.withdraw_offer();
     }
 

@@ -27,6 +27,8 @@ pub enum Command {
     React { reaction: ReactionKind },
     /// Asks for or agrees to another round. `"want": false` withdraws.
     Rematch { round: Option<u64>, want: Option<bool> },
+    /// Withdraws or declines the offer of another board, if one stands.
+    DropOffer,
     /// Frees the guest's own seat. Once both have moved, that loses the round.
     Leave { round: Option<u64> },
     /// Frees the guest's seat, and keeps that guest out of it. Once both have moved, that loses the round.

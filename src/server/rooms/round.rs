@@ -91,6 +91,7 @@ impl Room {
     }
 
     pub(super) fn start_round(&mut self) {
+        self.earlier_forfeit = None;
         self.round += 1;
         self.game = Game::new(self.game.position().size(), self.seating.starter.opener(self.round));
         self.result = None;

@@ -159,9 +159,9 @@ impl Seating {
     pub fn adopt(&mut self, visitor: &Identity) -> Result<(), Refusal> {
         let mark =
             self.mark_of(visitor).filter(|_| self.kind().manages_own_seats()).ok_or(Refusal::NotAllowed)?;
-        if let Some(guest) = self.players[mark].as_mut().filter(|player| player.identity.account.is_none()) {
-            *guest = Player::new(visitor.clone(), guest.name.clone());
+        if let Some(guest) = self.players[mark].as_ref().filter(|player| player.identity.account.is_none()) {
             self.check_not_removed(visitor)?;
+            self.players[mark] = Some(Player::new(visitor.clone(), guest.name.clone()));
         }
         Ok(())
     }
@@ -182,6 +182,11 @@ impl Seating {
     pub fn has_moved_from(&self, visitor: &Identity) -> bool {
         let was_theirs = |player: &Player| player.moved_from.is_some() && player.moved_from == visitor.cookie;
         self.players.find(|player| player.as_ref().is_some_and(was_theirs)).is_some()
+    }
+
+    /// The browser from which a seat link took the visitor's seat.
+    pub fn earlier_holder(&self, visitor: &Identity) -> Option<&Hash> {
+        self.players[self.mark_of(visitor)?].as_ref()?.moved_from.as_ref()
     }
 
     pub fn has_removed(&self, visitor: &Identity) -> bool {

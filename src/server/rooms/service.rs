@@ -124,6 +124,14 @@ impl Rooms {
         Ok(Some(room))
     }
 
+    /// After a seat link has been used, gives the visitor the seat's earlier games.
+    pub async fn hand_over_games(&self, room: &Room, visitor: &Identity) -> StoreResult<()> {
+        match room.seating.earlier_holder(visitor).zip(visitor.cookie.as_ref()) {
+            Some((from, to)) if from != to => self.store.hand_over_games(room.code, from, to).await,
+            _ => Ok(()),
+        }
+    }
+
     /// The open rooms in which `visitor` holds a seat, last changed first.
     pub async fn open_rooms_of(&self, visitor: &Identity) -> StoreResult<Vec<SeatedRoom>> {
         let account = visitor.account.as_ref().map(AccountId::as_str);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::by_mark::ByMark;
+use super::closing::Closure;
 use super::kind::Kind;
 use super::move_clock::Deadline;
 use super::reaction::Reaction;
@@ -43,6 +44,7 @@ pub struct Room {
     pub(super) code: Code,
     pub(super) version: i64,
     pub(super) closed: bool,
+    pub(super) closure: Option<Closure>,
     pub(super) changed_at: Timestamp,
     /// Shared between versions, so that a move neither copies nor saves it.
     pub(super) seating: Arc<Seating>,
@@ -59,6 +61,8 @@ pub struct Room {
     pub(super) reactions: ByMark<Option<Reaction>>,
     /// How the last player went, until their seat is taken again.
     pub(super) departure: Option<Departure>,
+    /// The id of a game that the last guest lost by leaving, through the next guest's first round. The host may not have seen it.
+    pub(super) earlier_forfeit: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +85,7 @@ impl Room {
             code,
             version: 1,
             closed: false,
+            closure: None,
             changed_at: now,
             round: 1,
             game: Game::new(size, seating.starter.opener(1)),
@@ -93,6 +98,7 @@ impl Room {
             deadline: None,
             reactions: ByMark::default(),
             departure: None,
+            earlier_forfeit: None,
         }
     }
 
@@ -140,6 +146,7 @@ impl Room {
                 (Action::Join(_) | Action::ClaimSeat(_), Some(_)) => return Ok(None),
                 (Action::Join(name), None) => {
                     next.seating_mut().join(visitor, name.as_ref())?;
+                    next.earlier_forfeit = self.forfeit().cloned();
                     next.departure = None;
                 }
                 (Action::ClaimSeat(token), None) => next.seating_mut().claim_seat(visitor, token, now)?,
@@ -200,6 +207,7 @@ impl Room {
                     self.start_round();
                 }
             }
+            (Command::DropOffer, Some(_)) => self.withdraw_offer(),
             (Command::Leave { round }, Some(mark)) if !self.seating.is_owner(visitor) => {
                 self.check_round(*round)?;
                 self.leave(mark, new_id);
@@ -215,7 +223,7 @@ impl Room {
             }
             (Command::Close, mark) if self.seating.is_owner(visitor) => {
                 let ending = mark.filter(|_| self.is_contested()).map(|mark| (Some(!mark), Cause::Left));
-                self.closed = true;
+                self.close(Closure::Host);
                 return Ok(ending);
             }
             _ => return Err(Refusal::NotAllowed),

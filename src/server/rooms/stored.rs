@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::by_mark::ByMark;
+use super::closing::Closure;
 use super::move_clock::Deadline;
 use super::pairing::Pairing;
 use super::reaction::Reaction;
@@ -40,6 +41,10 @@ struct Play {
     reactions: ByMark<Option<Reaction>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     departure: Option<Departure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    earlier_forfeit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closure: Option<Closure>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -77,6 +82,8 @@ impl Room {
             deadline: play.deadline.filter(|_| !row.closed),
             reactions: play.reactions,
             departure: play.departure,
+            earlier_forfeit: play.earlier_forfeit,
+            closure: play.closure,
         })
     }
 
@@ -93,6 +100,8 @@ impl Room {
             draws_running: self.draws_running,
             reactions: self.reactions,
             departure: self.departure.clone(),
+            earlier_forfeit: self.earlier_forfeit.clone(),
+            closure: self.closure,
         };
         let play = serde_json::to_string(&play).expect("plain values serialise");
         let Self { code, closed, version, changed_at, .. } = *self;
@@ -138,7 +147,7 @@ impl Room {
     }
 
     /// The result of the round that ended when the free seat was freed, if it has one.
-    fn broken_off_round(&self) -> Option<RoundResult> {
+    pub(super) fn broken_off_round(&self) -> Option<RoundResult> {
         let gone = self.seating.free_seat()?;
         let (game_id, winner) = match self.departure.clone()? {
             Departure::Forfeit(game_id) => (game_id, !gone),

@@ -25,7 +25,7 @@ pub struct SeatedRoom {
 }
 
 /// Who you are in a room.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Place {
     you: Seat,
     /// Given only when true: your seat belongs to the guest cookie, and not to an account.
@@ -42,7 +42,7 @@ pub struct Place {
     seat_moved: bool,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum Seat {
     Host,
@@ -78,6 +78,9 @@ pub struct RoomView {
     result: Option<ResultView>,
     #[schema(format = DateTime)]
     changed_at: String,
+    /// When the room closes, if nothing more happens in it.
+    #[schema(format = DateTime)]
+    closes_at: String,
     /// When the player to move runs out of time, or null while no clock runs. It can be up to two minutes past,
     /// while neither player can be reached.
     #[schema(required, format = DateTime)]
@@ -101,6 +104,14 @@ pub struct RoomView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     forfeit: Option<String>,
+    /// The same id, given through the next guest's first round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    earlier_forfeit: Option<String>,
+    /// Given only while the seat is free: the id of the game that the host lost by removing its last player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    host_forfeit: Option<String>,
     /// Given only when true: the seat is free because the host removed its last player.
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
@@ -146,7 +157,7 @@ struct ReactionView {
     at: String,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = Mark)]
 pub enum MarkView {
@@ -220,6 +231,7 @@ impl RoomView {
             turn: (room.status() == Status::Playing).then(|| position.turn().into()),
             result: room.result.clone().map(|result| ResultView::new(&room.game, result)),
             changed_at: room.changed_at.rfc3339(),
+            closes_at: if room.closed { room.changed_at } else { room.idle_at() }.rfc3339(),
             deadline: room.deadline.map(|deadline| deadline.at.rfc3339_millis()),
             deadline_extended: room.deadline.is_some_and(|deadline| deadline.extended),
             can_claim_draw: room.can_claim_draw(),
@@ -227,6 +239,11 @@ impl RoomView {
             next: room.next(),
             follows: room.seating.follows,
             forfeit: room.forfeit().cloned(),
+            earlier_forfeit: room.earlier_forfeit.clone(),
+            host_forfeit: match &room.departure {
+                Some(Departure::RemovedInPlay(game_id)) => Some(game_id.clone()),
+                _ => None,
+            },
             guest_removed: matches!(room.departure, Some(Departure::Removed | Departure::RemovedInPlay(_))),
             tournament: room.tournament(),
         }

@@ -31,7 +31,7 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// Sets the password, voids the reset links, and ends every session.
+    /// Sets the password, voids the links that reset it or change the address, and ends every session.
     ///
     /// Gives false if the password has changed since `account` was read: whatever allowed this
     /// change, an old password or a link, may have been voided by that one.
@@ -41,7 +41,9 @@ impl Store {
         if tx.execute(sql!(update, account.id, account.password_hash, hash)).await? == 0 {
             return Ok(false);
         }
-        tx.execute(sql!("DELETE FROM reset_links WHERE account_id = $1", account.id)).await?;
+        for links in ["reset_links", "email_links"] {
+            tx.execute(sql!(format!("DELETE FROM {links} WHERE account_id = $1"), account.id)).await?;
+        }
         let notices = tx.end_sessions(&account.id).await?;
         self.commit_and_announce(tx, &notices).await.map(|()| true)
     }
@@ -49,8 +51,12 @@ impl Store {
     pub async fn add_reset_link(&self, id: &AccountId, link: &Link, mail: &Mail) -> StoreResult<()> {
         let mut tx = self.begin_for(id).await?;
         let insert = "INSERT INTO reset_links (token_hash, account_id, expires_at)
-                      SELECT $1, id, $3 FROM accounts WHERE id = $2 AND NOT disabled";
-        if tx.execute(sql!(self.locking(insert, "SHARE"), link.token, id, link.expires_at)).await? > 0 {
+                      SELECT $1, id, $3 FROM accounts WHERE id = $2 AND email = $4 AND NOT disabled";
+        if tx
+            .execute(sql!(self.locking(insert, "SHARE"), link.token, id, link.expires_at, mail.email))
+            .await?
+            > 0
+        {
             tx.queue_mail(mail).await?;
         }
         tx.commit().await

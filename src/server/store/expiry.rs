@@ -16,6 +16,7 @@ impl Expiring {
     pub const SIGN_UPS: Self = Self("sign_ups", "id", "created_at");
     pub const CONFIRM_LINKS: Self = Self("confirm_links", "token_hash", "expires_at");
     pub const RESET_LINKS: Self = Self("reset_links", "token_hash", "expires_at");
+    pub const EMAIL_LINKS: Self = Self("email_links", "token_hash", "expires_at");
     pub const MAIL: Self = Self("outbox", "id", "expires_at");
     pub const RATE_COUNTERS: Self = Self("tallies", "key_hash", "expires_at");
     pub const ORPHANED_GAMES: Self = Self("games", "id", "orphaned_at");
@@ -72,16 +73,24 @@ impl Transaction<'_> {
         self.db.execute(sql!(delete, time).list(codes.iter().map(Code::to_param))).await.map(drop)
     }
 
-    /// Makes each room due again this long after its last change.
+    /// Makes each room due again at the earliest that it could run out. One that is open past the `short` lifetime has the
+    /// `long` one, but a change could give it the short one again.
     pub async fn postpone_rooms(
         &mut self,
         codes: &[Code],
-        open: Duration,
-        closed: Duration,
+        now: Timestamp,
+        [short, long, closed]: [Duration; 3],
     ) -> StoreResult<()> {
-        let postpone = "UPDATE seats SET check_at = (SELECT changed_at + CASE WHEN closed THEN $1 ELSE $2 END
-                                                     FROM rooms WHERE rooms.code = seats.code)
-                        WHERE code IN ({list})";
-        self.db.execute(sql!(postpone, closed, open).list(codes.iter().map(Code::to_param))).await.map(drop)
+        let postpone = "
+            UPDATE seats SET check_at = (
+                SELECT CASE WHEN closed THEN changed_at + $3
+                            WHEN changed_at + $1 > $4 THEN changed_at + $1
+                            WHEN changed_at + $2 < $5 THEN changed_at + $2
+                            ELSE $5 END
+                FROM rooms WHERE rooms.code = seats.code)
+            WHERE code IN ({list})";
+        let soonest = now + short;
+        let postpone = sql!(postpone, short, long, closed, now, soonest);
+        self.db.execute(postpone.list(codes.iter().map(Code::to_param))).await.map(drop)
     }
 }

@@ -5,6 +5,7 @@ mod sql;
 
 mod accounts;
 mod admission;
+mod adoption;
 mod batch;
 mod batcher;
 mod census;
@@ -12,6 +13,7 @@ mod columns;
 mod database;
 mod db;
 mod deletion;
+mod email_changes;
 mod error;
 mod expiry;
 mod feed;
@@ -43,9 +45,11 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
+pub use adoption::{Adoption, Holdings};
 pub use batcher::{Batcher, KEYS_PER_READ};
 pub use census::Census;
 pub use database::Database;
+pub use email_changes::EmailChange;
 pub use error::{StoreError, StoreResult};
 pub use expiry::Expiring;
 pub use feed::{Feed, HEARTBEAT};

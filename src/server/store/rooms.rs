@@ -76,6 +76,8 @@ pub struct RoomWithPresence {
 /// Rooms to lock.
 #[derive(Clone, Copy)]
 pub enum RoomSet<'a> {
+    /// These, open or closed.
+    Listed(&'a [Code]),
     /// Those of these that are open.
     Open(&'a [Code]),
     /// The open ones that the account owns or has a seat in.
@@ -132,6 +134,10 @@ impl Store {
     pub(super) fn lock_rooms_query<'a>(&self, rooms: RoomSet<'a>) -> Sql<'a> {
         let select = |rest: &str, mode| self.locking(&format!("SELECT rooms.*, seating FROM {rest}"), mode);
         match rooms {
+            RoomSet::Listed(codes) => {
+                let listed = "rooms JOIN seats USING (code) WHERE code IN ({list}) ORDER BY code";
+                sql!(select(listed, "UPDATE")).list(codes.iter().map(Code::to_param))
+            }
             RoomSet::Open(codes) => {
                 let open =
                     "rooms JOIN seats USING (code) WHERE code IN ({list}) AND NOT closed ORDER BY code";

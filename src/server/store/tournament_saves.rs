@@ -128,6 +128,19 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    /// Gives these entrants' games to the account or the guest cookie that now holds their places.
+    pub async fn hand_over_entrants_games(&mut self, ids: &[&str]) -> StoreResult<()> {
+        for side in ["host", "guest"] {
+            let update = format!(
+                "UPDATE games SET ({side}_id, {side}_cookie) =
+                    (SELECT account_id, cookie FROM entrants WHERE entrants.id = {side}_player)
+                 WHERE {side}_player IN ({{list}})"
+            );
+            self.db.execute(sql!(update).list(ids.iter().map(ToParam::to_param))).await?;
+        }
+        Ok(())
+    }
+
     /// Has every server read the tournament again when this commits.
     pub fn announce_tournament(&mut self, code: Code) {
         self.notices.push(Notice::Changed(code));

@@ -11,7 +11,6 @@ use super::{FoundRoom, Notice, RoomRow, RoomSet, Save, SeatsRow, Store, StoreErr
 use crate::server::clock::Timestamp;
 use crate::server::domain::AccountId;
 use crate::server::input::{Code, Name};
-use crate::server::token::Hash;
 
 /// It is rolled back if it is dropped.
 pub struct Transaction<'a> {
@@ -97,18 +96,6 @@ impl Transaction<'_> {
                 return Err(StoreError::Locked);
             }
             self.notices.extend(written.into_iter().map(Notice::Changed));
-        }
-        Ok(())
-    }
-
-    /// Gives the account the games that a guest cookie has played in a room.
-    pub async fn adopt_games(&mut self, id: &AccountId, room: Code, cookie: &Hash) -> StoreResult<()> {
-        for side in ["host", "guest"] {
-            let update = format!(
-                "UPDATE games SET {side}_id = $1, {side}_cookie = NULL, orphaned_at = NULL
-                 WHERE {side}_cookie = $2 AND room = $3"
-            );
-            self.db.execute(sql!(update, id, cookie, room)).await?;
         }
         Ok(())
     }

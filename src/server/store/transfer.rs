@@ -8,11 +8,13 @@ use super::schema::Schema;
 use super::{OpenError, Store, StoreError, StoreResult};
 
 /// Every table that outlives a server, parents first, each with its key.
-const TABLES: [(&str, &str); 12] = [
+const TABLES: [(&str, &str); 14] = [
     ("accounts", "id"),
     ("sign_ups", "id"),
     ("confirm_links", "token_hash"),
     ("reset_links", "token_hash"),
+    ("email_links", "token_hash"),
+    ("adoptions", "cookie"),
     ("sign_ins", "token_hash"),
     ("tournaments", "code"),
     ("entrants", "id"),

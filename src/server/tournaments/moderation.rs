@@ -78,6 +78,18 @@ pub async fn rename_account(
     .await
 }
 
+/// Gives the place that the visitor's guest cookie holds to their account.
+pub async fn adopt(store: &Store, code: Code, visitor: &Identity, clock: &Clock) -> StoreResult<()> {
+    let adopt = |tournament: &mut Tournament, _| {
+        tournament.adopt(visitor);
+        Ok(())
+    };
+    match change(store, code, clock, adopt).await {
+        Ok(()) | Err(Error::NotFound | Error::Refused(_) | Error::Store(StoreError::Corrupt(_))) => Ok(()),
+        Err(Error::Store(error)) => Err(error),
+    }
+}
+
 /// Ends the account's tournaments that nobody else could start. One in play needs no organiser.
 pub async fn end_unstarted(store: &Store, id: &AccountId, clock: &Clock) -> StoreResult<()> {
     let end = |tournament: &mut Tournament, now| {

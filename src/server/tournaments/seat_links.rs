@@ -1,11 +1,23 @@
-//! Moving a guest's place to another browser.
+//! Moving a guest's place to another browser, or to an account.
 
 use super::{Refusal, Tournament};
 use crate::server::clock::Timestamp;
-use crate::server::domain::Identity;
+use crate::server::domain::{Identity, SeatLinks};
 use crate::server::token::Hash;
 
 impl Tournament {
+    /// Gives the place that the visitor's guest cookie holds to their account, unless that has one or has been removed.
+    pub(super) fn adopt(&mut self, visitor: &Identity) {
+        let account = Identity { cookie: None, ..visitor.clone() };
+        if let Some(number) = self.seat_of(visitor).filter(|&number| self.players[number].is_guest())
+            && !self.has_removed(&account)
+        {
+            let player = self.player_mut(number);
+            player.identity = visitor.clone();
+            player.links = SeatLinks::default();
+        }
+    }
+
     pub(super) fn offer_seat(
         &mut self,
         visitor: &Identity,

@@ -159,6 +159,8 @@ struct Writes<'a> {
     swap: TournamentSwap,
     new_rooms: Vec<(RoomRow, SeatsRow)>,
     reseated: HashMap<&'a str, &'a Player>,
+    /// The ids of those among them who have a new holder.
+    moved: Vec<&'a str>,
 }
 
 impl<'a> Writes<'a> {
@@ -169,6 +171,11 @@ impl<'a> Writes<'a> {
         Self {
             swap: TournamentSwap { from_version: previous.version, row: next.row(), entrants },
             new_rooms: changes.iter().filter_map(|change| next.new_room(change)).collect(),
+            moved: reseated
+                .clone()
+                .filter(|change| change.has_new_holder())
+                .map(|change| &*change.after.id)
+                .collect(),
             reseated: reseated.map(|change| (change.after.id.as_str(), change.after)).collect(),
         }
     }
@@ -189,6 +196,9 @@ impl<'a> Writes<'a> {
             // The rooms are locked first, so that no game is recorded in between under an old name.
             edit(tx, RoomSet::OfEntrants(&ids), self.swap.row.changed_at, reseat).await?;
             tx.rename_entrants_in_games(&ids).await?;
+        }
+        if !self.moved.is_empty() {
+            tx.hand_over_entrants_games(&self.moved).await?;
         }
         Ok(Saved::Committed)
     }

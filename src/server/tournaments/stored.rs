@@ -12,6 +12,7 @@ use super::settings::{Minutes, Names, Settings};
 use super::state::{Status, Tournament};
 use crate::Size;
 use crate::server::clock::{DAY, Timestamp};
+use crate::server::domain::Identity;
 use crate::server::input::Name;
 use crate::server::language::Language;
 use crate::server::rooms::{Allowance, ByMark, Pairing};
@@ -192,5 +193,10 @@ impl Change<'_> {
     /// Whether the player has rooms, which must follow a new name or a new browser, or a removal.
     pub fn reaches_rooms(&self) -> bool {
         self.before.is_some_and(|before| before.has_rooms() && before.entrant() != self.after.entrant())
+    }
+
+    pub fn has_new_holder(&self) -> bool {
+        let holder = &self.after.identity;
+        *holder != Identity::default() && self.before.is_some_and(|before| before.identity != *holder)
     }
 }

@@ -75,7 +75,7 @@ export function clearMessages(form) {
  * @param {HTMLFormElement} form
  * @param {import("../lib/problem.js").Problem} problem
  */
-export function showProblem(form, { message, fields }) {
+export function showProblem(form, { code, message, fields }) {
   const inputs = [...form.querySelectorAll("input")].filter((input) => input.name in fields && input.closest(".field"));
   for (const input of inputs) {
     input.setAttribute("aria-invalid", "true");
@@ -86,6 +86,9 @@ export function showProblem(form, { message, fields }) {
   if (inputs.length > 0 || !outcome) return;
   outcome.classList.add("error");
   tell(outcome, Object.values(fields)[0]?.message ?? message);
+  if (code === "offline") {
+    addEventListener("reachable", () => outcome.textContent === message && clearMessages(form), { once: true });
+  }
 }
 
 // Back must not bring out a password for the next person at this computer.

@@ -44,7 +44,7 @@ export function drawHeadline({ text, mark, showsMark, tone }, line = byId("turn"
   if (line.dataset.shown === key) return;
   line.dataset.shown = key;
   line.className = ["turn", mark && `ink-${mark}`, tone].filter(Boolean).join(" ");
-  // A long headline is set smaller, so that it keeps to one line. A long name is cut short instead.
-  line.style.setProperty("--letters", String(text.replace(/\u2068(.{0,8}).*?\u2069/g, "$1").length));
+  // A long headline is set smaller, so that it keeps to one line. Only a very long name is cut short.
+  line.style.setProperty("--letters", String(text.replace(/\u2068(.{0,18}).*?\u2069/g, "$1").length));
   line.replaceChildren(element("span", {}, showsMark && mark ? markDrawing(mark) : "", text));
 }

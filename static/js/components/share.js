@@ -4,20 +4,21 @@ import { byId, onClick, show, write } from "../lib/dom.js";
 import { tell } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 
-/** @typedef {"game" | "position" | "room" | "seat" | "guest_seat" | "tournament" | "place"} Kind */
+/** @typedef {"game" | "position" | "room" | "seat" | "guest_seat" | "tournament" | "place" | "turn"} Kind */
 
 /**
  * Opens the device's own way of sharing, or else shows the link.
  * @param {Kind} kind
  * @param {string} url
  * @param {string} text
+ * @param {string} [toCopy] What is shown in its place.
  */
-export async function share(kind, url, text) {
-  if (!navigator.share) return showLink(kind, { url });
+export async function share(kind, url, text, toCopy = url) {
+  if (!navigator.share) return showLink(kind, { url: toCopy });
   try {
     await navigator.share({ text, url });
   } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) showLink(kind, { url });
+    if (!(error instanceof DOMException && error.name === "AbortError")) showLink(kind, { url: toCopy });
   }
 }
 

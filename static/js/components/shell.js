@@ -3,6 +3,8 @@
 import "./preferences.js";
 import { signInPath } from "../lib/arrival.js";
 import { base, byId, show, write } from "../lib/dom.js";
+import { notify } from "../lib/feedback.js";
+import { take } from "../lib/handover.js";
 import { isolated, t } from "../lib/i18n.js";
 import { sceneOfLine } from "../lib/notation.js";
 import { followSession } from "../lib/session.js";
@@ -53,3 +55,5 @@ if (publicUrl.startsWith("https:") && location.protocol === "http:") {
 }
 
 addEventListener("pageshow", () => void sendLeftovers());
+const notice = take("notice");
+if (notice) notify(notice);

@@ -18,9 +18,11 @@ import { estimateServerTime } from "./server-time.js";
  *   guest: Player | null, draws: number, spectators: number, turn: Mark | null, changed_at: string,
  *   deadline: string | null, deadline_extended?: true, can_claim_draw: boolean, draws_running: number,
  *   next: { code: string, rule: Rule } | null, follows?: string, forfeit?: string, guest_removed?: true,
- *   tournament?: string }} Room
+ *   tournament?: string, closes_at: string, earlier_forfeit?: string, host_forfeit?: string }} Room
  * @typedef {{ you: "host" | "guest" | "spectator", held_by_cookie?: true, removed?: true, seat_moved?: true }} Place
  * @typedef {Place & { room: Room }} SeatedRoom
+ * @typedef {Place & { reason: string | null, result: { winner: Mark | null, cause: string, game: string | null }
+ *   | null }} ClosedRoom
  * @typedef {{ type: string, round?: number, ply?: number, square?: string, want?: boolean, reaction?: string,
  *   at?: number }} Command
  *   `at` is when the player gave it, which the server ignores.
@@ -84,12 +86,15 @@ export const download = async (path) => (await send(path, {})).blob().catch(offl
 async function send(path, request) {
   const response = await fetch(`${base}/api/v1${path}`, request).catch(offline);
   estimateServerTime(response.headers.get("date"));
-  if (response.ok) return response;
-  const { code, next = "", error_codes = {} } = (await jsonOf(response)) ?? {};
+  if (response.ok) {
+    dispatchEvent(new Event("reachable"));
+    return response;
+  }
+  const { code, next = "", closed, error_codes = {} } = (await jsonOf(response)) ?? {};
   if (!code) throw new Problem("bad_answer", { status: response.status });
   if (code === "rate_limited") throw rateLimited(Number(response.headers.get("retry-after")));
   const fields = Object.entries(error_codes).map(([field, code]) => [field, new Problem(code)]);
-  throw new Problem(code, { next }, Object.fromEntries(fields));
+  throw Object.assign(new Problem(code, { next }, Object.fromEntries(fields)), { closed });
 }
 
 /** @param {Response} response */

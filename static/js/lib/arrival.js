@@ -1,14 +1,10 @@
 // How someone gets into their account: perhaps by a mailed link, and then on to where they were going.
 
-import { api } from "./api.js";
 import { base } from "./dom.js";
-import { goTo } from "./page.js";
-import { Problem } from "./problem.js";
-import { tellOtherTabs } from "./session.js";
 import { load, save } from "./storage.js";
 
 /** The pages that someone may be sent back to. Nothing else in `?next=` is followed. */
-const RETURNS = /^(create|organise|account|history|r\/\w{6}|t\/\w{6}(\/report)?|games\/\w+)$/;
+const RETURNS = /^(create|organise|account|email|history|r\/\w{6}|t\/\w{6}(\/report)?|games\/\w+)$/;
 
 /** Where this page's visitor is going, or "". */
 export function destination() {
@@ -32,14 +28,12 @@ export function rememberDestination() {
 }
 
 /**
- * Goes on, once the server has signed the browser in.
+ * Where someone goes who has just been signed in.
  * @param {string} page For someone who was going nowhere in particular.
- * @param {{ byMail?: boolean }} [how]
+ * @param {boolean} byMail
  */
-export async function arrive(page, { byMail = false } = {}) {
-  if (!(await api("GET", "/session")).account) throw new Problem("cookies_blocked");
+export function takeDestination(page, byMail) {
   const remembered = byMail ? load("arrival", { page: "" }).page : "";
   save("arrival", { page: "" });
-  tellOtherTabs();
-  await goTo(`/${destination() || (RETURNS.test(remembered) ? remembered : page)}`, "replace");
+  return `/${destination() || (RETURNS.test(remembered) ? remembered : page)}`;
 }

@@ -48,9 +48,15 @@ export const seatTokenInAddress = () => location.hash.match(/^#seat=(\w+)/)?.[1]
 /** @param {string} text */
 function toLatin(text) {
   return text.toUpperCase().replace(/[^\p{ASCII}]/gu, (letter) => {
-    // The Arabic and Persian digits each run from a multiple of 16.
-    if (/[٠-٩۰-۹]/.test(letter)) return String(letter.charCodeAt(0) % 16);
+    if (/\p{Nd}/u.test(letter)) return String(valueOf(letter.codePointAt(0) ?? 0));
     const alphabet = Object.entries(LOOKALIKES).find(([theirs]) => theirs.includes(letter));
     return alphabet ? alphabet[1][alphabet[0].indexOf(letter)] : letter;
   });
+}
+
+/** @param {number} digit Its code point. Unicode has each script's digits in a run from zero to nine. */
+function valueOf(digit) {
+  let zero = digit;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero -= 1;
+  return (digit - zero) % 10;
 }

@@ -2,7 +2,10 @@
 
 import { preferences } from "./preferences.js";
 
-export const canNotify = "Notification" in window && isSecureContext;
+/** Android lets only a service worker raise one, and an installed iOS app only a push. Both stop a hidden page anyway. */
+const isPhone = /Android|iPhone|iPad/.test(navigator.userAgent) || ("standalone" in navigator && navigator.standalone);
+
+export const canNotify = "Notification" in window && isSecureContext && !isPhone;
 
 /** @param {string} message Raised only while this tab is hidden, and only if the player has asked for it. */
 export function notifyIfHidden(message) {
@@ -12,6 +15,6 @@ export function notifyIfHidden(message) {
     notification.onclick = () => focus();
     document.addEventListener("visibilitychange", () => notification.close(), { once: true });
   } catch {
-    // Chrome on Android lets only a service worker raise one.
+    // An Android tablet that asks for desktop sites does not say what it is.
   }
 }

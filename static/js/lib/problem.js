@@ -6,6 +6,9 @@ const { contact } = document.documentElement.dataset;
 
 /** A refusal, or a failure that the player should hear of. Its words are chosen by its code. */
 export class Problem extends Error {
+  /** @type {import("./api.js").ClosedRoom | undefined} With `room_closed`. */
+  closed;
+
   /**
    * @param {string} code One with a dot is itself the key of its message.
    * @param {import("./i18n.js").Values} [values]

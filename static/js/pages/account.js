@@ -3,10 +3,11 @@ import { clearMessages, onSubmit } from "../components/form.js";
 import { ask } from "../components/question.js";
 import { api, download } from "../lib/api.js";
 import { base, byId, element, write } from "../lib/dom.js";
+import { leave, take } from "../lib/handover.js";
 import { isolated, t } from "../lib/i18n.js";
 import { confirmMember, followMember } from "../lib/member.js";
 import { goTo, mount, showScreen } from "../lib/page.js";
-import { Problem, replacing } from "../lib/problem.js";
+import { Problem, isProblem, replacing } from "../lib/problem.js";
 import { checkSession, tellOtherTabs } from "../lib/session.js";
 
 /** @typedef {{ account?: import("../lib/api.js").Account }} State */
@@ -22,12 +23,13 @@ followMember((account) => {
       clearMessages(form);
     }
   }
+  if (account && account.name !== page.state.account?.name) byId("name", HTMLInputElement).value = account.name;
   page.update({ account });
 });
 
 onSubmit("sign-out", async () => {
   await api("DELETE", "/session");
-  await leave();
+  await goHome();
 });
 
 onSubmit("rename", async ({ name }) => {
@@ -40,9 +42,23 @@ onSubmit("rename", async ({ name }) => {
 
 onSubmit("change-password", async ({ password, new_password }) => {
   await confirmMember();
-  await api("PATCH", "/me", { password, new_password }).catch(wrongPassword);
+  take("passwordInDoubt");
+  await api("PATCH", "/me", { password, new_password }).catch((error) => {
+    if (!isProblem(error, "offline", "bad_answer")) return wrongPassword(error);
+    // If the change was made, this session has ended, and the next page is Sign in.
+    leave("passwordInDoubt", "yes");
+    throw new Problem("password_in_doubt");
+  });
   byId("change-password", HTMLFormElement).reset();
   return t("account.password_changed");
+});
+
+onSubmit("change-email", async ({ email, password }) => {
+  await confirmMember();
+  const otherDomain = replacing("domain_not_allowed", new Problem("domain_not_allowed").at("email"));
+  await api("POST", "/me/email", { email, password }).catch(wrongPassword).catch(otherDomain);
+  byId("change-email", HTMLFormElement).reset();
+  return t("account.email_asked", { email: isolated(email) });
 });
 
 onSubmit("export", async () => {
@@ -57,7 +73,8 @@ onSubmit("delete", async ({ password }) => {
   if (!(await ask("delete_account", {}, await tournamentsNotice()))) return;
   await confirmMember(asked);
   await api("DELETE", "/me", { password }).catch(wrongPassword);
-  await leave();
+  leave("notice", t("account.deleted"));
+  await goHome();
 });
 
 /** What becomes of the account's tournaments, and the way to delete them. Nothing if it runs none. */
@@ -74,10 +91,11 @@ function draw({ account }) {
   showScreen(account ? "account" : "loading");
   write("address", account ? t("nav.signed_in", { name: isolated(account.email) }) : "");
   byId("name", HTMLInputElement).defaultValue = account?.name ?? "";
-  for (const id of ["password-user", "proof-user"]) byId(id, HTMLInputElement).defaultValue = account?.email ?? "";
+  for (const id of ["password-user", "email-user", "proof-user"])
+    byId(id, HTMLInputElement).defaultValue = account?.email ?? "";
 }
 
-function leave() {
+function goHome() {
   tellOtherTabs();
   return goTo("/");
 }

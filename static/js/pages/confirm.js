@@ -1,11 +1,14 @@
 import "../components/shell.js";
+import { arrive } from "../components/arrive.js";
 import { clearMessages, onSubmit, showProblem } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive } from "../lib/arrival.js";
 import { byId, show } from "../lib/dom.js";
+import { leave } from "../lib/handover.js";
+import { t } from "../lib/i18n.js";
 import { addressOf, tokenIn, tokenInAddress } from "../lib/mailed-link.js";
-import { mount } from "../lib/page.js";
+import { goTo, mount } from "../lib/page.js";
 import { Problem, asProblem, isProblem, replacing } from "../lib/problem.js";
+import { checkSession } from "../lib/session.js";
 
 const form = byId("confirm", HTMLFormElement);
 
@@ -18,7 +21,7 @@ const page = mount({ token: "", email: "" }, ({ token, email }) => {
 onSubmit("confirm", async (fields) => {
   const token = page.state.token || tokenIn(fields.token);
   page.update({ email: await addressOf(token).catch(askForLink) });
-  const wrongPassword = new Problem("other_sign_up").at("password");
+  const wrongPassword = new Problem("not_chosen_password").at("password");
   await api("POST", "/accounts/confirm", { token, password: fields.password }).catch(
     replacing("bad_credentials", wrongPassword),
   );
@@ -34,7 +37,10 @@ async function readLink() {
   try {
     if (token) page.update({ email: await addressOf(token).catch(askForLink) });
   } catch (error) {
-    showProblem(form, asProblem(error));
+    const isDone = isProblem(error, "already_confirmed") && (await checkSession().catch(() => undefined))?.account;
+    if (!isDone) return showProblem(form, asProblem(error));
+    leave("notice", t("confirm.done"));
+    await goTo("/create", "replace");
   }
 }
 

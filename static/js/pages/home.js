@@ -53,6 +53,7 @@ const LATEST_GAMES = 2;
 const timer = new Timer();
 const match = new Match({ changed: (game) => page.update({ game }), ended: addToCount });
 let hasStarted = false;
+let lastAsked = 0;
 const board = new Board(byId("board"), (square) => {
   if (!hasStarted) void match.start(OPENING.line, ALDEN, "");
   hasStarted = true;
@@ -84,6 +85,7 @@ followSession((who) => {
   if (who !== undefined) void listRooms();
 });
 onReturn(listRooms);
+addEventListener("leftovers-sent", listRooms);
 setInterval(() => document.hidden || byId("rooms").childElementCount === 0 || listRooms(), REFRESH_MS);
 onClick("retry", listRooms);
 // A guest passes through this page with a code, so in a tab it waits for a move. Whoever installed the site wants it.
@@ -139,6 +141,7 @@ function drawCards(cards) {
 
 async function listRooms() {
   const { who } = page.state;
+  const asked = ++lastAsked;
   /** @type {(path: string) => Promise<Partial<State>>} */
   const list = (path) => api("GET", path).catch((error) => asProblem(error) && {});
   const { rooms, now = page.state.now } = await list("/rooms");
@@ -149,8 +152,8 @@ async function listRooms() {
     .flatMap(({ tournament }) => tournament.upcoming?.code ?? [])
     .find((code) => !codes.includes(code));
   const upcoming = next ? await fetchUpcoming(next) : undefined;
-  if (who !== page.state.who) return;
-  const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament);
+  if (who !== page.state.who || asked !== lastAsked) return;
+  const own = (rooms ?? page.state.rooms).filter(({ room }) => !room.tournament && !room.follows);
   page.update({
     rooms: own.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a))),
     tournaments: tournaments.filter(

@@ -1,8 +1,10 @@
 import "../components/shell.js";
+import { arrive } from "../components/arrive.js";
 import { onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive, rememberDestination } from "../lib/arrival.js";
+import { rememberDestination } from "../lib/arrival.js";
 import { byId, show, write } from "../lib/dom.js";
+import { take } from "../lib/handover.js";
 import { isolated, t } from "../lib/i18n.js";
 import { addressOf, tokenInAddress } from "../lib/mailed-link.js";
 import { mount, showScreen } from "../lib/page.js";
@@ -18,6 +20,7 @@ const page = mount(
   },
 );
 
+byId("email", HTMLInputElement).value ||= take("email");
 onSubmit("forgot", async ({ email }) => {
   await api("POST", "/accounts/forgot", { email });
   rememberDestination();

@@ -10,7 +10,7 @@ import { announce, notify, showTrouble } from "../lib/feedback.js";
 import { t } from "../lib/i18n.js";
 import { lookUp } from "../lib/look-up.js";
 import { goTo, mount, onReturn, setTitle, showScreen } from "../lib/page.js";
-import { Problem, isProblem } from "../lib/problem.js";
+import { Problem, isProblem, replacing } from "../lib/problem.js";
 import { followSession, onAccountChange, recheckSession, tellOtherTabs } from "../lib/session.js";
 import { save } from "../lib/storage.js";
 import { keepAwake } from "../lib/wake-lock.js";
@@ -19,7 +19,7 @@ import { changesFor, tellNews } from "../room/changes.js";
 import { MoveClock } from "../room/clock.js";
 import { Connection } from "../room/connection.js";
 import { claimSeat, drawJoinForm, join } from "../room/join-form.js";
-import { drawEnded, drawGone, nextOf } from "../room/endings.js";
+import { drawEnded, drawGone } from "../room/endings.js";
 import { drawInvitation } from "../room/invite.js";
 import { moveOn, showSending } from "../room/moves.js";
 import { listenToOffers } from "../room/offer.js";
@@ -49,7 +49,7 @@ const connection = new Connection(code, {
   },
   waiting: (waiting) => page.update({ waiting }),
   refused: ({ message }) => notify(message),
-  ended: (problem) => end(problem),
+  ended: end,
 });
 const page = mount(/** @type {RoomState} */ ({ waiting: [], seatToken: seatTokenInAddress() }), draw);
 
@@ -57,7 +57,11 @@ listenToActions(page, (command) => connection.send(command));
 listenToReactions((command) => connection.send(command));
 listenToOffers(page);
 suggestName();
-onSubmit("join", async ({ name }) => receive(await join(code, name).catch(endIfClosed)));
+onSubmit("join", async ({ name }) => {
+  const isKept = page.state.seated?.room.follows;
+  const explain = replacing("room_full", new Problem(isKept ? "seat_kept" : "room_full"));
+  receive(await join(code, name).catch(endIfClosed).catch(explain));
+});
 onSubmit("take-seat", async () => receive(await claimSeat(code, page.state.seatToken).catch(endIfClosed)));
 onSubmit("adopt", async () => {
   receive(await api("POST", `/rooms/${code}/adopt`));
@@ -93,7 +97,7 @@ function draw(state) {
 
   clock.show(screen === "room-view" ? seated : undefined, trouble);
   keepAwake(Boolean(isInside && seated?.room.rule.move_seconds && markOf(seated)));
-  if (ended) drawEnded(ended, seated);
+  if (ended) drawEnded(ended);
   else if (seated && screen === "gone") drawGone(seated);
   else if (seated && screen === "join-form") drawJoinForm(seated.room, state.who);
   else if (seated && screen === "waiting") drawInvitation(seated.room, state.lastGuest);
@@ -111,8 +115,12 @@ function receive(now) {
   const before = old.seated;
   if (before && room.version < before.room.version) return;
   if (room.tournament && markOf(now)) return void goTo(`/t/${room.tournament}`, "replace");
-  if (room.status === "closed") return end(new Problem("room_closed"), now);
+  if (room.status === "closed") return end(new Problem("room_closed"));
   if (before && markOf(before) && (!markOf(now) || (before.room.guest && !room.guest))) closeDialogs();
+  if (before && markOf(before) && !markOf(now)) recheckSession();
+  // A question such as "Resign this round?" is about one round in play.
+  if (before?.room.turn && (!room.turn || room.round !== before.room.round))
+    byId("question", HTMLDialogElement).close();
   if (markOf(now) && old.seatToken) forgetSeatLink();
   if (markOf(now) && before?.you !== now.you) save("home", { hasRooms: true });
   page.update(changesFor(old, now));
@@ -143,13 +151,15 @@ function endIfClosed(error) {
 }
 
 /** @param {Problem} ended */
-function end(ended, seated = page.state.seated) {
+function end(ended) {
   closeDialogs();
   keepUnsent(code, []);
+  // Only the API's refusal says why the room closed.
+  if (ended.code === "room_closed" && !ended.closed) return void look();
   // The guest has accepted another board. The players go there, and anyone else is offered the way.
-  const next = nextOf(ended, seated);
-  if (next && seated && markOf(seated)) void goTo(`/r/${next}`, "replace");
-  page.update({ seated, ended, waiting: [] });
+  const { next } = ended.values;
+  if (next && ended.closed && markOf(ended.closed)) void goTo(`/r/${next}`, "replace");
+  page.update({ ended, waiting: [] });
 }
 
 function closeDialogs() {

@@ -1,8 +1,10 @@
 import "../components/shell.js";
+import { arrive } from "../components/arrive.js";
 import { fieldsOf, onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive, destination, rememberDestination } from "../lib/arrival.js";
+import { destination, rememberDestination } from "../lib/arrival.js";
 import { byId, show } from "../lib/dom.js";
+import { leave, take } from "../lib/handover.js";
 import { t } from "../lib/i18n.js";
 import { goTo, mount } from "../lib/page.js";
 import { isProblem } from "../lib/problem.js";
@@ -12,6 +14,8 @@ const page = mount({ isUnconfirmed: false }, ({ isUnconfirmed }) =>
   show({ why: destination() === "create", resend: isUnconfirmed }),
 );
 
+show({ "in-doubt": take("passwordInDoubt") });
+byId("forgot").addEventListener("click", () => leave("email", byId("email", HTMLInputElement).value));
 followSession((who) => who && destination() && void goTo(`/${destination()}`, "replace"));
 
 onSubmit("sign-in", async (credentials) => {

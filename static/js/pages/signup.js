@@ -1,7 +1,8 @@
 import "../components/shell.js";
+import { arrive } from "../components/arrive.js";
 import { onSubmit } from "../components/form.js";
 import { api } from "../lib/api.js";
-import { arrive, destination, rememberDestination } from "../lib/arrival.js";
+import { destination, rememberDestination } from "../lib/arrival.js";
 import { byId, onClick, show, write } from "../lib/dom.js";
 import { isolated, t } from "../lib/i18n.js";
 import { tokenIn } from "../lib/mailed-link.js";
@@ -14,7 +15,9 @@ import { followSession } from "../lib/session.js";
 /** @type {Record<string, import("../lib/i18n.js").Key | undefined>} By where the visitor is going. */
 const REASONS = { create: "signup.why", organise: "signup.why_tournament" };
 
-const page = mount(/** @type {State} */ ({}), ({ sent }) => {
+const page = mount(/** @type {State} */ ({ sent: history.state?.sent }), ({ sent }) => {
+  // A reload comes back to this screen, without the password.
+  history.replaceState({ sent: sent && { email: sent.email } }, "");
   showScreen(sent ? "sent" : "start");
   show({ resend: sent?.password });
   write("why", t(REASONS[destination()] ?? "signup.benefit"));

@@ -6,7 +6,7 @@ import { api } from "../lib/api.js";
 import { byId, onClick } from "../lib/dom.js";
 import { notifyProblem } from "../lib/feedback.js";
 import { Problem, replacing } from "../lib/problem.js";
-import { shareRoom } from "./invite.js";
+import { shareRoom, tellTheirTurn } from "./invite.js";
 import { markOf, playerOf } from "./seats.js";
 
 /**
@@ -50,6 +50,8 @@ export function listenToActions(page, send) {
     });
   }
   on("claim", ({ room }) => send({ type: "claim_draw", round: room.round }));
+  on("drop-offer", () => send({ type: "drop_offer" }));
+  on("nudge", ({ room }) => tellTheirTurn(room.code));
   on("share-room", ({ room }) => shareRoom(room.code));
   on("move-seat", ({ room }) => showSeatLink(room.code, "seat"));
   on("guest-seat", ({ room }) => showSeatLink(room.code, "guest_seat"));

@@ -13,6 +13,12 @@ const linkTo = (code) => `${siteUrl}/r/${code}`;
 /** @param {string} code */
 export const shareRoom = (code) => share("room", linkTo(code), t("invite.message", { address, code }));
 
+/** @param {string} code */
+export function tellTheirTurn(code) {
+  const message = t("room.nudge_message");
+  return share("turn", linkTo(code), message, `${message} ${linkTo(code)}`);
+}
+
 /**
  * @param {import("../lib/api.js").Room} room
  * @param {string} [lastGuest]

@@ -9,8 +9,6 @@ import { markOf, playerOf, standingOf } from "./seats.js";
 /** @import { SeatedRoom } from "../lib/api.js" */
 
 const DAY_MS = 86_400_000;
-/** The server closes a room after this long with no change. */
-const LIFETIME_MS = 7 * DAY_MS;
 const WARNING_MS = 2 * DAY_MS;
 
 /** @param {SeatedRoom} seated */
@@ -26,7 +24,8 @@ export function roomCard(seated, now) {
   const you = playerOf(room, own);
   const opponent = playerOf(room, other(own));
   const idle = Date.parse(now) - Date.parse(room.changed_at);
-  const closing = LIFETIME_MS - idle < WARNING_MS ? t("home.closing", { when: relativeTime(LIFETIME_MS - idle) }) : "";
+  const left = Date.parse(room.closes_at) - Date.parse(now);
+  const closing = left < WARNING_MS ? t("home.closing", { when: relativeTime(left) }) : "";
   const common = { path: `/r/${room.code}`, scene: sceneOf(room), warning: closing };
   if (!you || !opponent) {
     return card({ ...common, title: t("room.named", { code: isolated(room.code) }), lines: [t("turn.no_guest")] });

@@ -3,7 +3,7 @@
 import { setBusy } from "../components/form.js";
 import { drawHeadline, drawScore } from "../components/panel.js";
 import { base, byId, show, write } from "../lib/dom.js";
-import { isolated, t } from "../lib/i18n.js";
+import { dateOf, isolated, t } from "../lib/i18n.js";
 import { notation, other, reviewPath } from "../lib/notation.js";
 import { boardAndClockWords, endingWords, facts, headline, ruleWords } from "../lib/words.js";
 import { boardViewOf } from "./moves.js";
@@ -54,7 +54,9 @@ function drawActions(seated, { who, waiting, loss, reaction }) {
   show({
     again: own && room.result,
     accept: you === "guest" && room.next,
-    another: you === "host" && room.result,
+    another: you === "host" && room.result && !room.next,
+    "drop-offer": own && room.next,
+    nudge: canLeave(seated) && room.turn !== own,
     claim: own && room.can_claim_draw,
     reactions: own,
     "guest-seat": you === "host",
@@ -76,6 +78,7 @@ function drawActions(seated, { who, waiting, loss, reaction }) {
   byId("detail").classList.toggle("offer", Boolean(reaction || isAsked || (room.next && you === "guest")));
   byId("again").classList.toggle("primary", !hasAsked && !room.next);
   write("another", t(isStuckOnDraws(room) ? "offer.try_five" : "offer.open"));
+  write("drop-offer", t(you === "host" ? "offer.cancel" : "offer.decline"));
   write("accept-label", room.next ? t("offer.accept", { size: room.next.rule.size }) : "");
   setBusy(
     byId("again"),
@@ -104,7 +107,23 @@ function detailOf(seated, { loss }) {
   if (room.deadline_extended) return t("clock.extended");
   if (own && room.can_claim_draw) return t("game.dead");
   if (own && isStuckOnDraws(room)) return t("offer.stuck");
+  if (own === "x" && room.earlier_forfeit && room.moves.length < 2) return t("farewell.forfeit.unnamed");
+  if (!own && room.forfeit) return t("farewell.watched_forfeit");
+  if (!own && room.guest_removed) return t(room.host_forfeit ? "farewell.watched_loss" : "farewell.watched_removal");
+  if (!own && room.follows) return t("error.seat_kept");
+  if (canLeave(seated))
+    return t("room.safe_to_leave", { date: dateOf(room.closes_at, { day: "numeric", month: "long" }) });
+  if (room.turn && room.rule.move_seconds && !room.deadline) return t("clock.waits");
   return endingWords(standing, room.rule.win_length) || (own ? "" : t("say.watching"));
+}
+
+/** @param {SeatedRoom} seated Whether the opponent is away from a game that has no clock, and so can wait. */
+function canLeave(seated) {
+  const { room } = seated;
+  const own = markOf(seated);
+  if (!own || !room.turn || room.rule.move_seconds) return false;
+  // A new guest seems away until their connection opens.
+  return !playerOf(room, other(own))?.online && (room.moves.length > 0 || room.turn !== own);
 }
 
 /**

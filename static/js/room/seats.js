@@ -4,7 +4,7 @@ import { namesOf } from "../lib/words.js";
 
 /** @import { Command, Mark, Room, SeatedRoom } from "../lib/api.js" */
 
-/** @type {(seated: SeatedRoom) => Mark | undefined} */
+/** @type {(place: import("../lib/api.js").Place) => Mark | undefined} */
 export const markOf = ({ you }) => (you === "host" ? "x" : you === "guest" ? "o" : undefined);
 
 /** @type {(room: Room, mark: Mark) => import("../lib/api.js").Player | null} */
@@ -52,6 +52,7 @@ export function hasTakenEffect({ type, round = 0, ply = 0, square, want }, seate
   const own = markOf(seated);
   if (type === "react") return false;
   if (type === "claim_draw") return room.round === round && room.result?.cause === "no_lines";
+  if (type === "drop_offer") return !room.next;
   if (type === "close") return room.status === "closed";
   if (type === "move") return room.round === round && room.moves[ply] === square;
   if (type === "resign") return room.round === round && room.result?.cause === "resigned" && room.result.winner !== own;

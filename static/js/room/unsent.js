@@ -46,6 +46,7 @@ export async function sendLeftovers() {
       if (problem) notify(t("unsent.refused", { code: isolated(code), reason: problem.message }));
     }
     keepUnsent(code, []);
+    dispatchEvent(new Event("leftovers-sent"));
   }
 }
 

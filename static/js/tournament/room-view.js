@@ -76,6 +76,7 @@ export class RoomView {
     show({ resign: room.turn, break: !isLast });
     drawLeaders("room-leaders", current);
 
+    if (room.result) byId("question", HTMLDialogElement).close();
     this.#timer.setRunning(!room.result);
     if (!isNew) return;
     this.#timer.restart();

@@ -9,7 +9,7 @@ use super::me::AccountView;
 use super::visitor::Visitor;
 use crate::server::accounts::AccountError;
 use crate::server::domain::Account;
-use crate::server::input::{Email, Name, Password};
+use crate::server::input::{Email, InputError, Name, Password};
 use crate::server::token::Token;
 use crate::server::web::plumbing::language::Accepted;
 use crate::server::web::plumbing::valid_json::{Errors, ValidJson, field};
@@ -30,9 +30,9 @@ pub struct SignUpForm {
 #[serde(default)]
 pub struct Credentials {
     #[schema(required, format = Email)]
-    email: String,
+    pub email: String,
     #[schema(required)]
-    password: String,
+    pub password: String,
 }
 
 #[derive(Default, Deserialize, Serialize, ToSchema)]
@@ -66,7 +66,16 @@ pub struct Session {
 pub struct LinkToken {
     /// What follows `#token=` in the mailed link.
     #[schema(required)]
-    token: String,
+    pub token: String,
+}
+
+/// An address that mail is to reach. Real mail needs a dot in the domain, unless the operator has listed that domain.
+pub fn parse_recipient(app: &App, text: &str) -> Result<Email, InputError> {
+    let email = Email::parse(text)?;
+    let domain = email.domain();
+    let is_reachable =
+        app.config.smtp.is_none() || domain.contains('.') || app.config.signup_domains.contains(&domain);
+    if is_reachable { Ok(email) } else { Err(InputError::EmailMalformed) }
 }
 
 /// Sign up.
@@ -85,7 +94,7 @@ pub async fn sign_up(
     app.accounts.check_signup_open()?;
     app.limits.password_attempts.take(visitor.address)?;
     let mut errors = Errors::default();
-    let email = errors.check("email", Email::parse(&form.email));
+    let email = errors.check("email", parse_recipient(&app, &form.email));
     let name = errors.check("name", Name::parse(&form.name));
     let password = errors.check("password", Password::choose(&form.password));
     let ((email, name), password) = errors.finish(email.zip(name).zip(password))?;
@@ -121,6 +130,7 @@ pub async fn confirm(
 /// Mail a new confirmation link.
 #[utoipa::path(post, path = "/accounts/resend", tag = "accounts", request_body = Credentials, responses(
     (status = 202, description = "If there is such a sign-up, a mail is on its way"),
+    (status = 403, description = "`signup_closed`"),
 ))]
 pub async fn resend(
     app: App,
@@ -128,6 +138,7 @@ pub async fn resend(
     Accepted(language): Accepted,
     ValidJson(form): ValidJson<Credentials>,
 ) -> WebResult<StatusCode> {
+    app.accounts.check_signup_open()?;
     let email = field("email", Email::parse(&form.email))?;
     app.limits.mail_requests.take(visitor.address)?;
     app.accounts.resend(&email, &Password::attempt(&form.password), visitor.address, language).await?;
@@ -172,6 +183,7 @@ pub async fn reset(
 #[utoipa::path(post, path = "/accounts/link", tag = "accounts", request_body = LinkToken, responses(
     (status = 200, description = "The address", body = Address),
     (status = 400, description = "`bad_token`"),
+    (status = 403, description = "`signup_closed`"),
     (status = 409, description = "`already_confirmed`"),
 ))]
 pub async fn link(app: App, ValidJson(form): ValidJson<LinkToken>) -> WebResult<Json<Address>> {
@@ -190,7 +202,7 @@ pub async fn session(visitor: Visitor) -> Json<Session> {
 #[utoipa::path(post, path = "/session", tag = "accounts", request_body = Credentials, responses(
     (status = 200, description = "The account", body = AccountView),
     (status = 401, description = "`bad_credentials`"),
-    (status = 403, description = "`unconfirmed` or `disabled`, given only for the right password"),
+    (status = 403, description = "`unconfirmed`, `signup_closed` or `disabled`, given only for the right password"),
 ))]
 pub async fn sign_in(
     app: App,
@@ -209,13 +221,6 @@ pub async fn sign_in(
 pub async fn sign_out(app: App, visitor: Visitor) -> WebResult<StatusCode> {
     visitor.sign_out(&app).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// Clear the guest cookie, so that this browser no longer has its seats and games.
-#[utoipa::path(delete, path = "/guest", tag = "accounts", responses((status = 204, description = "Forgotten")))]
-pub async fn forget_guest(visitor: Visitor) -> StatusCode {
-    visitor.forget_guest_cookie();
-    StatusCode::NO_CONTENT
 }
 
 async fn welcome(app: &App, visitor: &Visitor, account: &Account) -> WebResult<Json<AccountView>> {

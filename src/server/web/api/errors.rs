@@ -140,6 +140,7 @@ impl From<AccountError> for Problem {
             AccountError::BadCredentials => (StatusCode::UNAUTHORIZED, "bad_credentials"),
             AccountError::BadToken => (StatusCode::BAD_REQUEST, "bad_token"),
             AccountError::AlreadyConfirmed => (StatusCode::CONFLICT, "already_confirmed"),
+            AccountError::EmailTaken => (StatusCode::CONFLICT, "email_taken"),
             AccountError::Unconfirmed => (StatusCode::FORBIDDEN, "unconfirmed"),
             AccountError::Disabled => (StatusCode::FORBIDDEN, "disabled"),
             AccountError::SignUpClosed => (StatusCode::FORBIDDEN, "signup_closed"),

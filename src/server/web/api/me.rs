@@ -42,6 +42,8 @@ pub struct Changes {
     /// The current password, needed with `new_password`.
     password: Option<String>,
     new_password: Option<String>,
+    /// Refused. `POST /me/email` changes the address.
+    email: Option<String>,
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -74,12 +76,15 @@ pub async fn change_account(
     app.limits.password_attempts.take(member.visitor.address)?;
     let mut errors = Errors::default();
     let name = form.name.as_ref().and_then(|name| errors.check("name", Name::parse(name)));
+    if form.email.is_some() {
+        errors.add("email", FieldError::bad_value("Change your address with POST /me/email."));
+    }
     let mut passwords = None;
     if form.password.is_some() || form.new_password.is_some() {
         let current = errors.check("password", form.password.ok_or(InputError::PasswordMissing));
         let new = errors.check("new_password", Password::choose(&form.new_password.unwrap_or_default()));
         passwords = current.zip(new);
-    } else if form.name.is_none() {
+    } else if form.name.is_none() && form.email.is_none() {
         errors.add("name", FieldError::bad_value("Give a name, or a password with a new_password."));
     }
     errors.finish(Some(()))?;
@@ -118,7 +123,7 @@ pub async fn delete_account(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn reauthenticate(app: &App, member: &Member, password: &str) -> WebResult<()> {
+pub async fn reauthenticate(app: &App, member: &Member, password: &str) -> WebResult<()> {
     let from = member.visitor.address;
     let verified = app.accounts.verify(&member.session.account, &Password::attempt(password), from).await;
     verified.map_err(|error| match error {

@@ -2,9 +2,11 @@
 
 mod accounts;
 mod codes;
+mod email;
 mod errors;
 mod export;
 mod games;
+mod guest;
 mod language;
 mod me;
 mod new_tournament;
@@ -56,6 +58,8 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(accounts::link))
         .routes(routes!(accounts::session, accounts::sign_in, accounts::sign_out))
         .routes(routes!(me::account, me::change_account, me::delete_account))
+        .routes(routes!(email::ask_for_change))
+        .routes(routes!(email::confirm_change))
         .routes(routes!(export::export))
         .routes(routes!(rooms::create_room, rooms::list_rooms))
         .routes(routes!(new_tournament::create_tournament, tournaments::list_tournaments))
@@ -63,7 +67,8 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(games::totals))
         .routes(routes!(games::list_guest_games))
         .routes(routes!(games::guest_totals))
-        .routes(routes!(accounts::forget_guest))
+        .routes(routes!(guest::forget_guest))
+        .routes(routes!(guest::movable, guest::adopt_all))
         .routes(routes!(games::game))
         .layer(limit.clone())
         .merge(routes_with_a_code())

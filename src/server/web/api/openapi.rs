@@ -5,6 +5,7 @@ use utoipa::OpenApi;
 
 use super::PREFIX;
 use crate::server::config::Config;
+use crate::server::rooms::ClosedRoom;
 use crate::server::web::plumbing::cookies;
 use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
 
@@ -14,7 +15,7 @@ use crate::server::web::plumbing::problem::{MEDIA_TYPE, Problem};
         title = "Noughts",
         description = "Live tic-tac-toe rooms and tournaments. A program needs only a cookie jar."
     ),
-    components(schemas(Problem))
+    components(schemas(Problem, ClosedRoom))
 )]
 pub struct Skeleton;
 

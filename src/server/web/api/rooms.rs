@@ -16,7 +16,7 @@ use crate::server::domain::Identity;
 use crate::server::input::{Code, Name};
 use crate::server::live::{self, Handle, Snapshot};
 use crate::server::rooms::{
-    Action, Allowance, Command, CreateError, NewRoom, Refusal, Room, SeatedRoom, Starter, Status,
+    Action, Allowance, ClosedRoom, Command, CreateError, NewRoom, Refusal, Room, SeatedRoom, Starter, Status,
 };
 use crate::server::tournaments::PUBLIC_AFTER_FINISH;
 use crate::server::web::plumbing::envelope::Envelope;
@@ -80,7 +80,8 @@ impl Resource for Room {
             },
         };
         if self.status() == Status::Closed {
-            return Err(Problem::from(Refusal::RoomClosed).leading_to(self.next_code()));
+            return Err(Problem::from(Refusal::RoomClosed)
+                .of_closed_room(self.next_code(), ClosedRoom::new(self, visitor)));
         }
         Ok(until)
     }
@@ -183,7 +184,12 @@ pub async fn join(
         app.rooms.accept(old, room.code, &room.identity).await??;
         room.refresh().await?;
     }
-    room.act(action).await.map(Json)
+    let is_claim = matches!(action, Action::ClaimSeat(_));
+    let seated = room.act(action).await?;
+    if is_claim {
+        app.rooms.hand_over_games(room.state(), &room.identity).await?;
+    }
+    Ok(Json(seated))
 }
 
 /// Move the seat that your guest cookie holds, and its games in this room, to your account.
@@ -193,7 +199,8 @@ pub async fn join(
 ))]
 pub async fn adopt(app: App, mut room: Open<Room>) -> WebResult<Json<SeatedRoom>> {
     let account = &room.visitor.session.as_ref().ok_or_else(signed_out)?.account.id;
-    app.cascade.adopt(account, room.code, &room.identity).await??;
+    let cookie = room.identity.cookie.as_ref().ok_or(Refusal::NotAllowed)?;
+    app.cascade.adopt_room(account, cookie, room.code).await??;
     room.refresh().await.map(Json)
 }
 
@@ -208,7 +215,7 @@ pub async fn command(Cached(mut room): Cached<Room>, body: Bytes) -> WebResult<J
     room.act(Action::Command(Envelope::parse(&body).command?)).await.map(Json)
 }
 
-/// Get a link that moves the guest's seat to another browser.
+/// Get a link that moves the guest's seat to another browser, with its games in this room.
 ///
 /// That guest must have no account, and only they or the host may ask. It works for 10 minutes, until it or another link to the seat is used.
 #[utoipa::path(post, path = "/rooms/{code}/seat-link", tag = "rooms", params(("code" = String, Path)), responses(

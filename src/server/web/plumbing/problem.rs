@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 use super::App;
 use super::valid_json::FieldError;
 use crate::server::input::Code;
+use crate::server::rooms::ClosedRoom;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -43,8 +44,12 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(required = false, value_type = String)]
     next: Option<Code>,
+    /// For `room_closed`, why it closed and how its last round ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(required = false, value_type = ClosedRoom)]
+    closed: Option<Arc<ClosedRoom>>,
     #[serde(skip)]
-    retry_after: Option<u64>,
+    retry_after: Option<u32>,
     /// For the log, what an address has had too many of.
     #[serde(skip)]
     limit: Option<&'static str>,
@@ -62,8 +67,8 @@ impl Problem {
         Self { detail: detail.into(), ..self }
     }
 
-    pub fn leading_to(self, next: Option<Code>) -> Self {
-        Self { next, ..self }
+    pub fn of_closed_room(self, next: Option<Code>, closed: ClosedRoom) -> Self {
+        Self { next, closed: Some(Arc::new(closed)), ..self }
     }
 
     /// For a request whose body is left unread.
@@ -102,7 +107,7 @@ impl Problem {
             _ => format!("Too many tries. Wait {} minutes, and try again.", seconds.div_ceil(60)),
         };
         let problem = Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail);
-        Self { retry_after: Some(seconds), ..problem }
+        Self { retry_after: seconds.try_into().ok(), ..problem }
     }
 
     pub fn unavailable(detail: impl Into<Cow<'static, str>>) -> Self {

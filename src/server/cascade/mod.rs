@@ -1,15 +1,18 @@
 //! The changes to an account that reach into its tournaments, rooms and games.
 
+mod adoption;
+
 use std::time::Duration;
 
+pub use adoption::Movable;
 use tokio::task::JoinHandle;
 use tracing::Instrument;
 
 use super::clock::Clock;
-use super::domain::{Account, AccountId, Identity};
+use super::domain::{Account, AccountId};
 use super::input::{Code, Name};
 use super::live::edit;
-use super::rooms::{Refusal, Room};
+use super::rooms::Room;
 use super::store::{RoomSet, Store, StoreResult};
 use super::tournaments::moderation as tournaments;
 
@@ -55,27 +58,6 @@ impl Cascade {
         let withdraw = |rooms: &mut [Room]| rooms.iter_mut().for_each(|room| room.withdraw_account(id));
         let edited = edit(&mut tx, RoomSet::OpenOf(id), self.clock.now(), withdraw).await?;
         tx.commit().await.map(|()| edited.changed)
-    }
-
-    /// Moves the seat that the visitor's guest cookie holds, and its games in that room, to the account.
-    pub async fn adopt(
-        &self,
-        id: &AccountId,
-        code: Code,
-        visitor: &Identity,
-    ) -> StoreResult<Result<(), Refusal>> {
-        let Some((mut tx, _)) = self.store.lock_account(id).await? else {
-            return Ok(Err(Refusal::NotAllowed));
-        };
-        let adopt = |rooms: &mut [Room]| rooms.first_mut().ok_or(Refusal::RoomClosed)?.adopt_seat(visitor);
-        let edited = edit(&mut tx, RoomSet::Open(&[code]), self.clock.now(), adopt).await?;
-        let has_moved = edited.changed > 0;
-        let outcome = edited.undamaged()?;
-        if let (Ok(()), true, Some(cookie)) = (outcome, has_moved, &visitor.cookie) {
-            tx.adopt_games(id, code, cookie).await?;
-            tx.commit().await?;
-        }
-        Ok(outcome)
     }
 
     /// Ends the account at once, and starts to take it out of its tournaments, rooms and games.
