@@ -118,6 +118,7 @@ test("an offer is one card, tells a third person the truth, and can be cancelled
   await expect(button(guest, "Play 5×5")).toBeHidden();
   await offerFive(host);
   await press(button(guest, "No thanks"));
+  await expect(host.locator("#notice")).toHaveText("The offer of another board is off.");
   await offerFive(host);
   await press(button(guest, "Play 5×5"));
   await expect(guest.getByRole("gridcell")).toHaveCount(25);

@@ -31,7 +31,7 @@ test("a guest who signs up is asked once, and one tap adds a closed room's games
   await field(guest, "Password").fill(PASSWORD);
   await press(button(guest, "Confirm"));
 
-  await expect(guest.locator("#question-detail")).toContainText("Finished games: 1.");
+  await expect(guest.locator("#question-detail")).toContainText("(finished games: 1)");
   await press(button(guest, "Add them to my account"));
 
   await expect(banner(guest)).toHaveText("This browser’s games are now in your account.");

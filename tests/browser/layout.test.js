@@ -42,7 +42,7 @@ for (const [name, screen, smallest] of [
     network.setDown(true);
     await expect(guest.locator("#trouble")).toBeVisible();
     await square(guest, "b2").click();
-    await expect(guest.locator("#waiting")).toBeVisible();
+    await expect(guest.locator("#waiting")).toHaveText("Sending your move…");
     await check();
     network.setDown(false);
     await play([host, guest], "c1 c2 e5 d2");

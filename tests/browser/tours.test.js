@@ -9,6 +9,8 @@ import { tour } from "./tour.js";
 const ZOOMED = { viewport: { width: 320, height: 200 } };
 /** The browser reports the refusals that the tour asks for. */
 const REFUSED = ["/api/v1/games/nothing", "/nothing", "/api/v1/session", "/api/v1/accounts/link"];
+/** Each of the two pages asks once why the room has closed. */
+const CLOSED = Array(2).fill(expect.stringMatching(/\/api\/v1\/rooms\/\w{6}$/));
 
 const english = (page) => page.evaluate(englishWords);
 const clipping = (page) => page.evaluate(clippedTexts);
@@ -43,7 +45,7 @@ for (const [locale, colorScheme, ...shapes] of [
       await page.setViewportSize(device.viewport);
     });
 
-    expect(errors).toEqual(REFUSED.map((path) => site.url + path));
+    expect(errors).toEqual([...REFUSED.map((path) => site.url + path), ...CLOSED]);
   });
 }
 

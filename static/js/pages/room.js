@@ -35,6 +35,8 @@ import { claimUnsent, keepUnsent } from "../room/unsent.js";
  */
 
 const code = codeInAddress((code) => `/r/${code}`);
+/** @type {Promise<void> | undefined} */
+let askingWhy;
 const timer = new Timer();
 const clock = new MoveClock();
 const board = new Board(byId("board"), (square) => {
@@ -137,7 +139,7 @@ function receive(now) {
 async function look() {
   if (!code) return end(new Problem("no_code"));
   const found = await lookUp(`/rooms/${code}`, "room_closed", "room_not_found", "tournament_ended");
-  if (found instanceof Problem) end(found);
+  if (found instanceof Problem) showEnd(found);
   else receive(found);
 }
 
@@ -152,10 +154,15 @@ function endIfClosed(error) {
 
 /** @param {Problem} ended */
 function end(ended) {
+  // The socket says twice that the room has closed, but only the API's refusal says why.
+  if (ended.code === "room_closed" && !ended.closed) askingWhy ??= look();
+  else showEnd(ended);
+}
+
+/** @param {Problem} ended */
+function showEnd(ended) {
   closeDialogs();
   keepUnsent(code, []);
-  // Only the API's refusal says why the room closed.
-  if (ended.code === "room_closed" && !ended.closed) return void look();
   // The guest has accepted another board. The players go there, and anyone else is offered the way.
   const { next } = ended.values;
   if (next && ended.closed && markOf(ended.closed)) void goTo(`/r/${next}`, "replace");

@@ -1,6 +1,6 @@
 // What a new state of the room does to the page's own state, and what the player is told of it.
 
-import { announce } from "../lib/feedback.js";
+import { announce, notify } from "../lib/feedback.js";
 import { isolated, t } from "../lib/i18n.js";
 import { notifyIfHidden } from "../lib/notification.js";
 import { playCue } from "../lib/sound.js";
@@ -51,6 +51,7 @@ export function tellNews({ seated: before, loss: oldLoss }, { seated: now, loss,
   const words = [farewell, loss && loss !== oldLoss && t(`loss.${loss}`), ...lines, reaction].filter(Boolean);
   if (words.length > 0) announce(words.join(" "));
   if (cue) playCue(cue);
+  if (before?.room.next && !now.room.next && now.room.guest) notify(t("offer.withdrawn"));
 
   const { own, names } = standingOf(now);
   const isNewTurn =

@@ -47,7 +47,7 @@ export function news(before, now) {
   if (room.deadline_extended && !(old.deadline_extended && room.moves.length === old.moves.length))
     lines.push(t("clock.extended"));
   if (room.can_claim_draw && !old.can_claim_draw) lines.push(t("game.dead"));
-  if (room.next?.code !== old.next?.code && room.guest) lines.push(room.next ? offerWords(now) : t("offer.withdrawn"));
+  if (room.next && room.next.code !== old.next?.code) lines.push(offerWords(now));
 
   for (const mark of MARKS) {
     const was = playerOf(old, mark);

@@ -21,6 +21,8 @@ export class PlayerDialog {
   #players = [];
   #isOver = false;
   #id = "";
+  /** A version of the tournament in which the link on show was not used yet. */
+  #unusedAt = Infinity;
   #feed;
 
   /** @param {import("./feed.js").Feed} feed */
@@ -41,6 +43,8 @@ export class PlayerDialog {
       });
     on("place-link", async ({ id, name }) => {
       const link = await api("POST", `${feed.path}/seat-link`, { player: id });
+      // The feed skips states, so it may never show the link before it is used.
+      this.#unusedAt = (await api("GET", feed.path)).tournament.version;
       showLink("place", link, { name: isolated(name) });
     });
     on("remove", (player) => this.remove([player]));
@@ -51,6 +55,7 @@ export class PlayerDialog {
   /** @param {string} id */
   open(id) {
     this.#id = id;
+    this.#unusedAt = Infinity;
     clearMessages(byId("rename", HTMLFormElement));
     byId("new-name", HTMLInputElement).value = this.#player?.name ?? "";
     this.#dialog.showModal();
@@ -59,9 +64,9 @@ export class PlayerDialog {
 
   /** @param {Tournament | undefined} tournament */
   show(tournament) {
-    const hadLink = this.#player?.details?.seat_link;
     this.#players = tournament?.players ?? [];
-    if (hadLink && this.#player && !this.#player.details?.seat_link) {
+    if (tournament && tournament.version > this.#unusedAt && this.#player && !this.#player.details?.seat_link) {
+      this.#unusedAt = Infinity;
       byId("link-dialog", HTMLDialogElement).close();
       notify(t("organiser.moved", { name: nameOf(this.#player) }));
     }
