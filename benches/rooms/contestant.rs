@@ -17,13 +17,14 @@ pub const AT_ONCE: usize = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {
     Colyseus,
+    SavingColyseus,
     Boardgame,
     Relay,
 }
 
 pub enum Contestant<'a> {
     Noughts(Box<Noughts<'a>>),
-    Peer { peer: Peer, url: String, process: Child },
+    Peer { peer: Peer, url: String, process: Child, database: &'a Database },
 }
 
 pub struct Noughts<'a> {
@@ -34,8 +35,6 @@ pub struct Noughts<'a> {
     pub database: &'a Database,
     /// How many servers to start, since a caller may have killed them.
     count: usize,
-    /// Those that the next server to start may use.
-    pub cores: &'static str,
 }
 
 impl<'a> Noughts<'a> {
@@ -51,21 +50,21 @@ impl<'a> Noughts<'a> {
 
     pub async fn start_as(program: &Program, database: &'a Database, count: usize) -> Self {
         let program = program.set("NOUGHTS_RATE_LIMITS", "off");
-        let servers = Self::serve(&program, count, SERVER_CORE).await;
+        let servers = Self::serve(&program, count).await;
         let name = format!("Host{}", database.count("accounts").await);
         let host = program.member(&servers[0], &name).await;
-        Self { host, program, servers, database, count, cores: SERVER_CORE }
+        Self { host, program, servers, database, count }
     }
 
     /// Kills the servers, and starts as many again.
     pub async fn restart(&mut self) {
         self.servers.clear();
-        self.servers = Self::serve(&self.program, self.count, self.cores).await;
+        self.servers = Self::serve(&self.program, self.count).await;
         self.host = self.host.at(&self.servers[0].url);
     }
 
-    async fn serve(program: &Program, count: usize, cores: &str) -> Vec<Process> {
-        meter::move_to(cores);
+    async fn serve(program: &Program, count: usize) -> Vec<Process> {
+        meter::move_to(SERVER_CORE);
         let servers = join_all((0..count).map(|_| program.serve())).await;
         meter::move_to(GENERATOR_CORE);
         servers
@@ -115,18 +114,20 @@ impl<'a> Noughts<'a> {
     }
 }
 
-impl Contestant<'_> {
-    pub async fn start(peer: Peer) -> Self {
+impl<'a> Contestant<'a> {
+    /// Only the saving Colyseus uses `database`.
+    pub async fn start(peer: Peer, database: &'a Database) -> Self {
         let address = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap();
         let (program, first) = match peer {
-            Peer::Colyseus => ("node".into(), "benches/rooms/peers/colyseus.js"),
+            Peer::Colyseus | Peer::SavingColyseus => ("node".into(), "benches/rooms/peers/colyseus.js"),
             Peer::Boardgame => ("node".into(), "benches/rooms/peers/boardgame.js"),
             Peer::Relay => (std::env::current_exe().unwrap(), "relay"),
         };
         let mut command = Command::new("taskset");
         command.args(["-c", SERVER_CORE]).arg(program).args([first, &address.port().to_string()]);
+        command.args((peer == Peer::SavingColyseus).then_some(&database.url));
         let process = command.env("NODE_ENV", "production").stdout(Stdio::null()).spawn().unwrap();
-        let contestant = Self::Peer { peer, url: format!("http://{address}"), process };
+        let contestant = Self::Peer { peer, url: format!("http://{address}"), process, database };
         eventually("a peer to listen", async || TcpStream::connect(address).await.is_ok()).await;
         contestant
     }
@@ -142,14 +143,22 @@ impl Contestant<'_> {
     pub fn postgres_ids(&self) -> Vec<u32> {
         match self {
             Self::Noughts(noughts) if noughts.database.is_postgres() => meter::postgres(),
+            Self::Peer { peer: Peer::SavingColyseus, .. } => meter::postgres(),
             _ => Vec::new(),
         }
     }
 
-    /// The peers store nothing.
+    /// Checks that those who save have saved every move and rematch.
     pub async fn check_totals(&self, games: &[Game]) {
-        if let Self::Noughts(noughts) = self {
-            noughts.check_totals(games).await;
+        match self {
+            Self::Noughts(noughts) => noughts.check_totals(games).await,
+            Self::Peer { peer: Peer::SavingColyseus, database, .. } => {
+                let saves: usize =
+                    games.iter().map(|game| game.moves_made() + 2 * game.rounds_finished()).sum();
+                let stored = async || database.texts("SELECT CAST(SUM(saves) AS TEXT) FROM rooms").await;
+                eventually("every save", async || stored().await == [saves.to_string()]).await;
+            }
+            Self::Peer { .. } => {}
         }
     }
 
@@ -189,7 +198,7 @@ async fn open_on(peer: Peer, url: &str, number: usize) -> [Player; 2] {
             connect(format!("/{number}"), Dialect::Relay).await,
             connect(format!("/{number}"), Dialect::Relay).await,
         ],
-        Peer::Colyseus => {
+        Peer::Colyseus | Peer::SavingColyseus => {
             let sit = async |seat: &Value| {
                 let [process, room, session] =
                     ["processId", "roomId", "sessionId"].map(|field| text(seat, field));

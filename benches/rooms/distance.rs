@@ -66,7 +66,7 @@ async fn restart(noughts: &mut Noughts<'_>, relay: &Relay, latency: Duration) {
         "{} of {PLAYERS} players back {:.1?} after the kill, of which the start took {started:.1?}; {} connections opened",
         sockets.iter().flatten().count(),
         killed.elapsed(),
-        relay.connections() - opened_before,
+        relay.connections() - opened_before - START_UP_CONNECTIONS,
     );
 }
 

@@ -5,7 +5,6 @@ use std::process::{Command, Stdio};
 
 pub const SERVER_CORE: &str = "0";
 pub const GENERATOR_CORE: &str = "1";
-pub const BOTH_CORES: &str = "0,1";
 const MICROSECONDS_A_TICK: f64 = 10_000.0;
 
 /// Moves this thread, and whatever it starts from now on.

@@ -1,7 +1,7 @@
 /// A bar for each name, of its CPU a move, with Postgres's share of that in a second colour.
 pub fn bars(rows: &[(&str, f64, f64)]) -> String {
-    const LEFT: f64 = 150.0;
-    let scale = 400.0 / rows.iter().map(|&(_, total, _)| total).fold(0.0, f64::max);
+    const LEFT: f64 = 170.0;
+    let scale = 260.0 / rows.iter().map(|&(_, total, _)| total).fold(0.0, f64::max);
     let height = 50 + 32 * rows.len();
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="620" height="{height}" font-family="sans-serif" font-size="14" fill="#2a2722">

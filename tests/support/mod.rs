@@ -18,7 +18,7 @@ use std::time::Duration;
 
 pub use database::Database;
 pub use process::{Process, Program};
-pub use relay::Relay;
+pub use relay::{Relay, START_UP_CONNECTIONS};
 pub use room::{DRAW, NO_LINES, Room, Table, X_WINS, game_id, millis_of, seat_token};
 pub use rows::FAR_FUTURE;
 pub use serde_json::{Value, json};

@@ -14,6 +14,9 @@ use url::Url;
 
 use super::Database;
 
+/// A server opens these to check for a pooler, and closes them before it opens any other.
+pub const START_UP_CONNECTIONS: usize = 2;
+
 #[derive(Clone, Copy, Default)]
 struct Weather {
     cuts: u64,
