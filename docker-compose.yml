@@ -3,8 +3,10 @@ services:
   app:
     build: .
     ports:
-      - "${NOUGHTS_PORT:-8080}:8080"
+      # Only this computer can connect until NOUGHTS_LISTEN says otherwise, since plain http would expose passwords.
+      - "${NOUGHTS_LISTEN:-127.0.0.1:8080}:8080"
     environment:
+      NOUGHTS_PUBLISHED: ${NOUGHTS_LISTEN:-127.0.0.1:8080}
       DATABASE_URL: postgres://noughts@db/noughts
       PGPASSWORD: ${POSTGRES_PASSWORD:-noughts}
       NOUGHTS_DATABASE_CONNECTIONS: ${NOUGHTS_DATABASE_CONNECTIONS:-}
@@ -69,8 +71,13 @@ services:
     profiles: [https]
     image: caddy:2
     ports: ["80:80", "443:443"]
+    # Caddy would serve only the exact path in a site's address, even a bare `/`. So it gets the URL without its path.
+    command:
+      - sh
+      - -c
+      - SITE=$$(echo "$$PUBLIC_URL" | cut -d / -f 1-3) exec caddy run --config /etc/caddy/Caddyfile
     environment:
-      SITE: ${NOUGHTS_PUBLIC_URL:-}
+      PUBLIC_URL: ${NOUGHTS_PUBLIC_URL:-}
       UPSTREAM: app:8080
     volumes:
       - ./docs/proxies/Caddyfile:/etc/caddy/Caddyfile:ro

@@ -38,15 +38,29 @@ fn introduction(config: &Config) -> Vec<String> {
         },
     ];
     lines.extend(config.metrics_listen.map(|address| format!("Metrics: http://{address}/metrics")));
-    let port = config.listen.port();
     if config.public_url.is_none() {
-        lines.push(if config.listen.ip().is_loopback() {
-            format!("Only this computer can connect. For other devices, set NOUGHTS_LISTEN=0.0.0.0:{port} and NOUGHTS_PUBLIC_URL=http://THIS-COMPUTER:{port}")
-        } else {
-            "Other devices can connect by this computer's address. Set NOUGHTS_PUBLIC_URL to it, for the links in mail".to_owned()
-        });
+        lines.push(how_to_invite(config));
     }
     lines
+}
+
+fn how_to_invite(config: &Config) -> String {
+    let address = config.outer_address();
+    let port = address.port();
+    if address.ip().is_loopback() {
+        return format!(
+            "Only this computer can connect. For other devices, set NOUGHTS_LISTEN=0.0.0.0:{port}"
+        );
+    }
+    let url = config
+        .network_url()
+        .map_or(format!("this computer's address, on port {port}"), |url| url.to_string());
+    let mut line =
+        format!("Other devices can connect at {url} (plain http, so only for a network that you trust)");
+    if address.ip().is_unspecified() {
+        line += &format!(". This computer can also use http://localhost:{port}");
+    }
+    line
 }
 
 #[cfg(unix)]

@@ -66,7 +66,16 @@ impl Language {
             return Arc::new(Self::english().catalogue().pseudo());
         }
         let path = format!("locales/{}.json", self.tag);
-        serde_json::from_str(&text_of(&path)).unwrap_or_else(|error| panic!("static/{path}: {error}"))
+        let Catalogue(own) =
+            serde_json::from_str(&text_of(&path)).unwrap_or_else(|error| panic!("static/{path}: {error}"));
+        if self.tag == Self::english().tag {
+            return Arc::new(Catalogue(own));
+        }
+        // English stands in for the messages that are not translated yet, which Weblate leaves empty.
+        let mut messages = Self::english().catalogue().0.clone();
+        messages.insert("language.name".to_owned(), self.tag.clone());
+        messages.extend(own.into_iter().filter(|(_, message)| !message.trim().is_empty()));
+        Arc::new(Catalogue(messages))
     }
 }
 

@@ -1,13 +1,14 @@
-// The real nginx and Caddy, each with its example from docs/proxies.
+// The real nginx, Caddy and Traefik, each with its example from docs/proxies.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { connect } from "node:tls";
+import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { HOST } from "./chromium.js";
+import { composeConfig } from "./compose.js";
 import { freePort } from "./site.js";
 
 const example = (name) => readFileSync(new URL(`../../docs/proxies/${name}`, import.meta.url), "utf8");
@@ -47,13 +48,32 @@ export class ReverseProxy {
     await this.#start(site, `http://${HOST}:${this.port}`, nginxCommand(site, server));
   }
 
-  async caddy(site, upstreamPort = site.port) {
+  /** It is started as Compose starts it. */
+  async caddy(site, upstreamPort = site.port, path = "") {
     this.port = await freePort();
     const options =
       "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n";
     writeFileSync(join(site.folder, "Caddyfile"), options + example("Caddyfile"));
-    const env = { SITE: `https://${HOST}:${this.port}`, UPSTREAM: `127.0.0.1:${upstreamPort}` };
-    await this.#start(site, env.SITE, ["caddy", "run"], env);
+    const url = `https://${HOST}:${this.port}${path}`;
+    const { services } = composeConfig(site.folder, "COMPOSE_PROFILES=https", `NOUGHTS_PUBLIC_URL=${url}`);
+    const command = services.caddy.command.map((part) => part.replaceAll("$$", "$").replace("/etc/caddy/", ""));
+    await this.#start(site, url, command, { ...services.caddy.environment, UPSTREAM: `127.0.0.1:${upstreamPort}` });
+  }
+
+  /** With Traefik's own self-signed certificate. */
+  async traefik(site, upstreamPort = site.port) {
+    this.port = await freePort();
+    const routes = example("traefik.yml")
+      .replaceAll("noughts.example.org", HOST)
+      .replace("certResolver: letsencrypt", "")
+      .replace("127.0.0.1:8080", `127.0.0.1:${upstreamPort}`);
+    writeFileSync(join(site.folder, "routes.yml"), routes);
+    await this.#start(site, `https://${HOST}:${this.port}`, [
+      "traefik",
+      "--global.checkNewVersion=false",
+      `--entryPoints.websecure.address=127.0.0.1:${this.port}`,
+      "--providers.file.filename=routes.yml",
+    ]);
   }
 
   async stop() {
@@ -69,10 +89,21 @@ export class ReverseProxy {
       stdio: "ignore",
     });
     await once(this.process, "spawn");
+    // A refusal comes from the site, and so shows that the proxy has its routes. It leaves no connection open.
+    const ask = [
+      "-sk",
+      "--noproxy",
+      "*",
+      "--resolve",
+      `${HOST}:${this.port}:127.0.0.1`,
+      "-H",
+      "Origin: null",
+      "-d",
+      "",
+    ];
     await expect(async () => {
-      const probe = connect({ host: "127.0.0.1", port: this.port, servername: HOST, rejectUnauthorized: false });
-      await once(probe, url.startsWith("https") ? "secureConnect" : "connect");
-      probe.destroy();
+      const { stdout } = await promisify(execFile)("curl", [...ask, `${site.url}/api/v1/session`]);
+      expect(stdout).toContain("foreign_origin");
     }).toPass({ timeout: 60_000, intervals: [100] });
   }
 }

@@ -1,4 +1,4 @@
-// The examples in docs/proxies, with the real nginx and Caddy.
+// The examples in docs/proxies, with the real nginx, Caddy and Traefik.
 
 import { HOST } from "./chromium.js";
 import {
@@ -63,10 +63,41 @@ test("Caddy carries a game over https, and a visit over http is pointed there", 
   await expect(link(lost, site.url)).toHaveAttribute("href", `${site.url}/signin`);
 });
 
-test("Caddy gives up an idle connection before the site closes it", async ({ site, network, reverseProxy, page }) => {
-  await reverseProxy.caddy(site, new URL(network.url).port);
+for (const path of ["/", "/games/ttt"]) {
+  test(`Compose's Caddy carries a game when the public URL ends in ${path}`, async ({
+    site,
+    reverseProxy,
+    visitor,
+  }) => {
+    await reverseProxy.caddy(site, site.port, path);
 
-  await page.goto(`${site.url}/healthz`);
+    await playWholeGame(site, await visitor(DESKTOP), await visitor(PHONE));
+  });
+}
 
-  await expect.poll(() => network.closers[0]).toBe("client");
+test("Traefik carries a game over HTTP/2 and a socket", async ({ site, reverseProxy, visitor }) => {
+  await reverseProxy.traefik(site);
+  const [host, guest] = [await visitor(DESKTOP), await visitor(PHONE)];
+  const frame = guest.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived"));
+
+  await playWholeGame(site, host, guest);
+
+  expect((await frame).payload).toContain("hello");
+  expect(await host.evaluate(() => performance.getEntriesByType("navigation")[0].nextHopProtocol)).toBe("h2");
 });
+
+for (const proxy of ["caddy", "traefik"]) {
+  test(`${proxy} gives up an idle connection before the site closes it`, async ({
+    site,
+    network,
+    reverseProxy,
+    page,
+  }) => {
+    await reverseProxy[proxy](site, new URL(network.url).port);
+
+    await page.goto(`${site.url}/healthz`);
+    network.closers = [];
+
+    await expect.poll(() => network.closers[0]).toBe("client");
+  });
+}

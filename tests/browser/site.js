@@ -36,7 +36,7 @@ export class Site {
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (text) => (this.log += text));
     await expect.poll(() => this.log.slice(from), { timeout: 60_000, intervals: [20] }).toContain("Database: ");
     this.port = Number(this.log.match(/Listening on [\d.]+:(\d+)/)[1]);
-    this.url = settings.NOUGHTS_PUBLIC_URL ?? `http://${HOST}:${this.port}`;
+    this.url = settings.NOUGHTS_PUBLIC_URL?.replace(/\/$/, "") ?? `http://${HOST}:${this.port}`;
     return this;
   }
 

@@ -39,7 +39,7 @@ async fn a_crowd_that_reconnects_is_read_together_on_no_more_connections_than_al
         join_all(players.map(async |(player, room)| player.at(&server.url).socket(room).await)).await;
 
     assert!(relay.round_trips() < 2 * sockets.len(), "{} round trips", relay.round_trips());
-    assert!(relay.connections() <= 6, "{} connections", relay.connections());
+    assert!(relay.connections() - START_UP_CONNECTIONS <= 6, "{} connections", relay.connections());
 }
 
 #[tokio::test]
@@ -78,7 +78,7 @@ async fn overload_is_refused_with_no_new_connection_and_play_goes_on() {
     answers.dedup();
     assert_eq!(answers, ["404 game_not_found", "503 unavailable"]);
     assert_eq!((&room["version"], &*verdict(ready)), (&json!(4), "ok"));
-    assert!(relay.connections() <= 4, "{} connections", relay.connections());
+    assert!(relay.connections() - START_UP_CONNECTIONS <= 4, "{} connections", relay.connections());
 }
 
 #[tokio::test]
@@ -101,7 +101,7 @@ async fn neither_a_visitor_who_hangs_up_nor_a_refused_statement_costs_a_connecti
         assert_eq!(verdict(host.try_create(3, "host").await), "503 unavailable");
     }
 
-    assert!(relay.connections() <= 4, "{} connections", relay.connections());
+    assert!(relay.connections() - START_UP_CONNECTIONS <= 4, "{} connections", relay.connections());
 }
 
 #[tokio::test]

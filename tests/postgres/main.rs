@@ -10,6 +10,7 @@ mod distance;
 mod large_tables;
 mod locks;
 mod outages;
+mod poolers;
 mod readiness;
 mod setting_up;
 mod several_servers;

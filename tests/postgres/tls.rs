@@ -75,7 +75,9 @@ async fn a_url_is_as_safe_as_for_libpq_or_the_server_says_why_not() {
     let is_quiet = async |program: &Program, query| {
         assert_eq!(start(program, "localhost", query).await, Ok(String::new()))
     };
-    refused("localhost", "sslmode=require", "does not support TLS").await;
+    for query in ["sslmode=require", "ssl=true", "requiressl=1"] {
+        refused("localhost", query, "does not support TLS").await;
+    }
 
     let (ours, key) = (authority("ours"), KeyPair::generate().unwrap());
     let certificate = CertificateParams::new(["localhost".into()]).unwrap().signed_by(&key, &ours).unwrap();
@@ -84,6 +86,8 @@ async fn a_url_is_as_safe_as_for_libpq_or_the_server_says_why_not() {
     save("other.pem", &authority("other").pem());
 
     is_quiet(&program, "sslmode=require").await;
+    is_quiet(&program, "ssl=true").await;
+    refused("localhost", "sslmode=verify-full&ssl=true", "No trusted authority").await;
     is_quiet(&program, "sslmode=verify-full&sslrootcert=ours.pem").await;
     is_quiet(&program.set("SSL_CERT_FILE", "ours.pem"), "sslrootcert=system").await;
     refused("localhost", "sslrootcert=system", "No trusted authority").await;
@@ -105,7 +109,10 @@ async fn a_url_is_as_safe_as_for_libpq_or_the_server_says_why_not() {
             "No trusted authority",
         );
     }
-    warned("sslmode=require&sslrootcert=ours.pem", "no check of the host's name").await;
+    for query in ["sslmode=require&sslrootcert=ours.pem", "sslmode=verify-ca&sslrootcert=ours.pem"] {
+        is_quiet(&program, query).await;
+        refused("127.0.0.1", query, "must be a subjectAltName").await;
+    }
     warned("sslrootcert=other.pem", "ignored unless sslmode").await;
     for parameter in ["channel_binding", "connect_timeout", "sslpassword"] {
         let query = "sslmode=require&channel_binding=require&connect_timeout=10&sslpassword=secret";

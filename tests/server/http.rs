@@ -54,6 +54,20 @@ async fn the_public_url_decides_links_cookies_and_the_prefix_whatever_host_says(
 }
 
 #[tokio::test]
+async fn only_an_https_site_that_has_its_whole_host_sends_hsts() {
+    for (url, is_sent) in
+        [("https://example.org/", true), ("https://example.org/games", false), ("http://example.org", false)]
+    {
+        let site = Site::with(&[&format!("--public-url={url}")]).await;
+        let visitor = site.visitor();
+
+        let reply = visitor.send(visitor.request("GET /")).await.unwrap();
+
+        assert_eq!(reply.headers().contains_key("strict-transport-security"), is_sent, "{url}");
+    }
+}
+
+#[tokio::test]
 async fn a_prefix_that_is_also_one_of_our_routes_works_whether_or_not_the_proxy_strips_it() {
     for prefix in ["/games", "/play", "/r", "/api", "/assets"] {
         let site = Site::with(&[&format!("--public-url=http://example.org{prefix}")]).await;

@@ -22,10 +22,11 @@ async fn mail_is_delivered_in_all_three_modes_with_any_password() {
         let sent = mail.take(EMAIL).await;
         // The name and the password, as AUTH PLAIN encodes them.
         assert_eq!((sent.encrypted, &*sent.login), (tls != Tls::None, "AHVzZXIAcEBzczovIyU/JHggXMO8"));
+        assert_says(&sent.text, "Auto-Submitted: auto-generated\n");
         let headers: Vec<_> = sent.text.lines().map_while(|line| Some(line.split_once(": ")?.0)).collect();
         assert_eq!(
             headers.join(" "),
-            "Message-ID From To Subject MIME-Version Date Content-Type Content-Transfer-Encoding"
+            "Auto-Submitted Message-ID From To Subject MIME-Version Date Content-Type Content-Transfer-Encoding"
         );
         assert_says(&sent.text, "From: Games <games@example.org>");
         assert_eq!(verdict(server.visitor().confirm(&sent.token(), PASSWORD).await), "ok");

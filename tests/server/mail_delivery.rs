@@ -67,6 +67,25 @@ async fn the_sites_name_stays_text_in_mail() {
 }
 
 #[tokio::test]
+async fn a_server_that_needs_oauth_is_named_as_the_cause_and_not_the_password() {
+    for (command, reply) in [
+        ("EHLO", "250-localhost\r\n250 AUTH XOAUTH2"),
+        ("AUTH", "550 5.7.30 Basic authentication is not supported for Client Submission."),
+        ("AUTH", "535 5.7.139 Authentication unsuccessful, basic authentication is disabled."),
+    ] {
+        let mail = MailServer::start(Tls::None).await;
+        mail.answer(command, reply);
+        let program = Program::bare().mailing(&mail, "none").set("NOUGHTS_SMTP_USERNAME", "user");
+
+        let error =
+            program.set("NOUGHTS_SMTP_PASSWORD", "secret").run("mail test to@example.org").await.unwrap_err();
+
+        assert_says(&error, "needs OAuth, which Noughts does not support. Use a relay");
+        assert!(!error.contains("NOUGHTS_SMTP_PASSWORD"), "{error}");
+    }
+}
+
+#[tokio::test]
 async fn a_server_that_is_slow_to_accept_gets_one_copy() {
     let site = Site::start().await;
     sign_up(&site, "slow@example.org").await;

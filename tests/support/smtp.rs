@@ -3,6 +3,7 @@
 //! It knows no `missing@`, refuses `refused@`, never answers for `hangs@`, takes 16 s to accept for `slow@`, and
 //! does not answer `QUIT` after `mute@`.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
@@ -60,6 +61,8 @@ struct State {
     unread: Vec<Mail>,
     is_down: bool,
     refuses_logins: bool,
+    /// Replies that replace the usual ones, by command.
+    replies: HashMap<&'static str, &'static str>,
     /// Every `AUTH` and `RCPT` line.
     attempts: Vec<String>,
 }
@@ -104,6 +107,10 @@ impl MailServer {
         self.state.lock().unwrap().refuses_logins = refuses;
     }
 
+    pub fn answer(&self, command: &'static str, reply: &'static str) {
+        self.state.lock().unwrap().replies.insert(command, reply);
+    }
+
     /// How many `AUTH` and `RCPT` lines have had this text.
     pub fn attempts(&self, text: &str) -> usize {
         self.state.lock().unwrap().attempts.iter().filter(|line| line.contains(text)).count()
@@ -145,7 +152,9 @@ async fn converse(
             _ => {}
         }
         let is_for = |user| mail.to.iter().any(|to: &String| to.starts_with(user));
+        let replaced = state.lock().unwrap().replies.get(verb).copied();
         let reply = match verb {
+            _ if let Some(reply) = replaced => reply,
             "AUTH" if state.lock().unwrap().refuses_logins => "535 5.7.8 wrong password",
             "MAIL" | "RCPT" if line.contains("<missing@") => "550 5.1.1 no such user",
             "RCPT" if line.contains("<refused@") => "550 5.7.1 relaying denied",

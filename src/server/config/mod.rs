@@ -1,5 +1,6 @@
 //! The settings, checked. An empty value counts as unset, and an error names its variable.
 
+mod addresses;
 mod files;
 mod mail;
 mod settings;
@@ -8,7 +9,7 @@ mod values;
 use std::env;
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::{Args, Command};
@@ -33,6 +34,8 @@ type Checked<T> = Result<T, ConfigError>;
 #[derive(Clone)]
 pub struct Config {
     pub listen: SocketAddr,
+    published: Option<SocketAddr>,
+    network_ip: Option<IpAddr>,
     pub public_url: Option<PublicUrl>,
     pub site_name: Name,
     pub contact: Option<Contact>,
@@ -66,6 +69,8 @@ impl Config {
         let log_filter = format!("{},{LOG_TARGET}=info", given(&settings.log).unwrap_or("info,sqlx=warn"));
         EnvFilter::try_new(&log_filter)
             .map_err(|error| bad("RUST_LOG", format!("is not a log filter: {error}")))?;
+        let listen = settings.listen.clone()?;
+        let published = settings.published.clone()?;
 
         Ok(Self {
             smtp: mail::smtp(&settings, &mut warnings)?,
@@ -73,7 +78,9 @@ impl Config {
             site_name: settings.site_name?,
             contact: settings.contact?,
             signup_domains: settings.signup_domains?,
-            listen: settings.listen?,
+            listen,
+            published,
+            network_ip: addresses::network_ip(listen, published),
             public_url: settings.public_url?,
             database,
             database_connections: settings.database_connections?,
@@ -88,11 +95,6 @@ impl Config {
             postgres_password,
             warnings,
         })
-    }
-
-    /// The address that links in mail begin with.
-    pub fn site_url(&self) -> PublicUrl {
-        self.public_url.clone().unwrap_or_else(|| PublicUrl::localhost(self.listen.port()))
     }
 }
 

@@ -10,8 +10,8 @@ use lettre::message::Mailbox;
 
 use super::Checked;
 use super::values::{
-    Setting, address, address_or_off, connections, count, domains, host, optional, path, port, ranges,
-    sender, site_name,
+    Setting, address, address_or_off, connections, count, domains, host, optional, path, port, published,
+    ranges, sender, site_name,
 };
 use crate::server::input::{Contact, Name, PublicUrl};
 use crate::server::mail::Security;
@@ -21,15 +21,19 @@ use crate::server::mail::Security;
 #[command(next_help_heading = "Settings")]
 #[command(mut_args = |arg| arg.global(true).hide_env_values(true).ignore_case(true))]
 pub struct Settings {
-    /// Address to serve on
+    /// Address to serve on. With 0.0.0.0:8080, other devices can connect
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "IP:PORT")]
     #[arg(value_parser = Setting(address), default_value = "127.0.0.1:8080")]
     pub listen: Checked<SocketAddr>,
 
-    /// Where people reach the site: decides mail links, Secure cookies and the path prefix [default: http://localhost:PORT]
+    /// In a container, the host's address on which its port is published. Compose sets this itself
+    #[arg(long, env = "NOUGHTS_PUBLISHED", value_name = "IP:PORT")]
+    #[arg(value_parser = optional(published), default_value = "", hide_default_value = true)]
+    pub published: Checked<Option<SocketAddr>>,
+
+    /// Where people reach the site: decides mail links, Secure cookies and the path prefix [default: the address served on]
     #[arg(long, env = "NOUGHTS_PUBLIC_URL", value_name = "URL")]
     #[arg(value_parser = optional(PublicUrl::parse), default_value = "", hide_default_value = true)]
-    #[allow(rustdoc::bare_urls, reason = "this is help text")]
     pub public_url: Checked<Option<PublicUrl>>,
 
     /// The site's name in pages and mail

@@ -48,12 +48,19 @@ impl<P: TypedValueParser> TypedValueParser for Setting<P> {
     }
 }
 
+/// Refuses the quotes of a shell or an env file, whether both were kept or only one.
 pub fn check_unquoted(variable: &str, value: &str) -> Checked<()> {
+    /// A name can begin or end with a quote of its own.
+    const NAMES: [&str; 2] = ["NOUGHTS_SITE_NAME", "NOUGHTS_MAIL_FROM"];
     if ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote)) {
         return Err(bad(
             variable,
             "has quotes around it. Take them off: `docker run --env-file` passes them on",
         ));
+    }
+    let quotes = ['"', '\'', '“', '”', '‘', '’'];
+    if !NAMES.contains(&variable) && (value.starts_with(quotes) || value.ends_with(quotes)) {
+        return Err(bad(variable, "has a stray quote at its start or end. Take it off"));
     }
     Ok(())
 }
@@ -67,6 +74,12 @@ pub fn optional<T: Clone + Send + Sync + 'static>(
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let numeric = text.replace("localhost:", "127.0.0.1:");
     numeric.parse().or(Err("must be an IP address and a port, such as 0.0.0.0:8080"))
+}
+
+pub fn published(text: &str) -> Result<SocketAddr, &'static str> {
+    address(text).or(Err(
+        "must be an IP address and a port, such as 127.0.0.1:8080. Compose takes it from NOUGHTS_LISTEN",
+    ))
 }
 
 pub fn address_or_off(text: &str) -> Result<Option<SocketAddr>, &'static str> {

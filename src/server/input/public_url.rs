@@ -1,4 +1,5 @@
 use std::fmt;
+use std::net::{IpAddr, SocketAddr};
 
 use url::Url;
 
@@ -21,6 +22,14 @@ impl PublicUrl {
         {
             return Err("cannot have a user, a query or a fragment");
         }
+        if !url
+            .domain()
+            .unwrap_or_default()
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+        {
+            return Err("can have only letters, digits and - . _ in its host name");
+        }
         let prefix = url.path().trim_end_matches('/');
         // The prefix goes into pages and cookies as it is.
         if prefix.contains("//")
@@ -34,6 +43,20 @@ impl PublicUrl {
 
     pub fn localhost(port: u16) -> Self {
         Self::parse(&format!("http://localhost:{port}")).expect("a valid address")
+    }
+
+    pub fn of_address(address: SocketAddr) -> Self {
+        // This leaves out any IPv6 scope, which a URL cannot hold.
+        let address = SocketAddr::new(address.ip(), address.port());
+        Self::parse(&format!("http://{address}")).expect("a valid address")
+    }
+
+    /// Whether it means something only on the computer that uses it.
+    pub fn is_local(&self) -> bool {
+        match self.host.trim_matches(['[', ']']).parse::<IpAddr>() {
+            Ok(address) => address.is_loopback() || address.is_unspecified(),
+            Err(_) => self.host == "localhost" || self.host.ends_with(".localhost"),
+        }
     }
 
     /// The scheme, the host and any port, as a browser sends them in `Origin`.

@@ -8,10 +8,10 @@ use std::fmt;
 use std::time::Duration;
 
 use lettre::Message;
-use lettre::message::header::ContentTransferEncoding;
+use lettre::message::header::{ContentTransferEncoding, HeaderName, HeaderValue};
 use lettre::message::{Body, Mailbox, SinglePart};
 use lettre::transport::smtp::Error as SmtpError;
-use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
+use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS, Mechanism};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
 use lettre::transport::smtp::commands;
 use lettre::transport::smtp::extension::ClientId;
@@ -26,6 +26,10 @@ const SEND_TIMEOUT: Duration = Duration::from_mins(10);
 const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// RFC 3463's codes for a recipient who does not exist. Any other refusal may be of a setting that will be mended.
 const NO_SUCH_RECIPIENT: [&str; 5] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"];
+/// What Microsoft 365 answers to a password, where it takes only OAuth.
+const PASSWORDS_REFUSED: [&str; 2] = ["5.7.30 ", "basic authentication is disabled"];
+const NEEDS_OAUTH: &str = "This mail server needs OAuth, which Noughts does not support. Use a relay that takes a password, \
+    or one that knows this server's address, such as a Microsoft 365 connector";
 
 /// How the connection is protected. None of them falls back to a weaker one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -101,24 +105,30 @@ impl Smtp {
 
     /// A failure here would be every mail's.
     pub async fn connect(&self) -> Result<AsyncSmtpConnection, SendError> {
-        let connect = async {
-            let tls = (self.security == Security::Tls).then(|| self.tls.clone());
-            let server = (self.host.as_str(), self.port);
-            let mut connection =
-                AsyncSmtpConnection::connect_tokio1(server, None, &self.own_name, tls, None).await?;
-            if self.security == Security::StartTls {
-                connection.starttls(self.tls.clone(), &self.own_name).await?;
-            }
-            if let Some(credentials) = &self.credentials {
-                connection.auth(DEFAULT_MECHANISMS, credentials).await?;
-            }
-            Ok(connection)
-        };
         let advice = "Check NOUGHTS_SMTP_HOST and NOUGHTS_SMTP_PORT. A port that speaks TLS from the start needs NOUGHTS_SMTP_TLS=tls";
-        let connected = timeout(CONNECT_TIMEOUT, connect).await;
-        connected
-            .map_err(|_| self.error("no answer", advice, Outlook::MaySucceed))?
-            .map_err(|error| self.explain(&error))
+        let connected = timeout(CONNECT_TIMEOUT, self.sign_in()).await;
+        connected.unwrap_or_else(|_| Err(self.error("no answer", advice, Outlook::MaySucceed)))
+    }
+
+    async fn sign_in(&self) -> Result<AsyncSmtpConnection, SendError> {
+        let explain = |error| self.explain(&error);
+        let tls = (self.security == Security::Tls).then(|| self.tls.clone());
+        let server = (self.host.as_str(), self.port);
+        let mut connection = AsyncSmtpConnection::connect_tokio1(server, None, &self.own_name, tls, None)
+            .await
+            .map_err(explain)?;
+        if self.security == Security::StartTls {
+            connection.starttls(self.tls.clone(), &self.own_name).await.map_err(explain)?;
+        }
+        if let Some(credentials) = &self.credentials {
+            let offered = connection.server_info();
+            let takes_passwords = offered.get_auth_mechanism(DEFAULT_MECHANISMS).is_some();
+            if !takes_passwords && offered.supports_auth_mechanism(Mechanism::Xoauth2) {
+                return Err(self.error("it offers only XOAUTH2", NEEDS_OAUTH, Outlook::NeedsChange));
+            }
+            connection.auth(DEFAULT_MECHANISMS, credentials).await.map_err(explain)?;
+        }
+        Ok(connection)
     }
 
     pub async fn send(&self, mut connection: AsyncSmtpConnection, mail: &Mail) -> Result<(), SendError> {
@@ -163,7 +173,11 @@ impl Smtp {
         } else {
             Body::new(mail.body.clone())
         };
+        // By RFC 3834, this keeps out-of-office replies away.
+        let automatic =
+            HeaderValue::new(HeaderName::new_from_ascii_str("Auto-Submitted"), "auto-generated".into());
         Ok(Message::builder()
+            .raw_header(automatic)
             .message_id(Some(format!("<{}@{}>", mail.id, self.from.email.domain())))
             .from(self.from.clone())
             .to(Mailbox::new(None, mail.email.as_str().parse()?))
@@ -185,7 +199,9 @@ impl Smtp {
     fn advice(&self, error: &SmtpError) -> &'static str {
         let text = error.to_string().to_lowercase();
         let status = error.status().map(u16::from);
-        if text.contains("certificate") {
+        if PASSWORDS_REFUSED.iter().any(|reply| text.contains(reply)) {
+            NEEDS_OAUTH
+        } else if text.contains("certificate") {
             "Check that NOUGHTS_SMTP_HOST is the name on the certificate. For a private CA, set NOUGHTS_SMTP_CA_FILE"
         } else if text.contains("starttls") {
             "Check NOUGHTS_SMTP_TLS: `starttls` needs a server that offers it, and such a server may refuse `none`"

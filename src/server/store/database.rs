@@ -84,7 +84,9 @@ impl fmt::Display for Database {
         match self {
             Self::Postgres(options) => {
                 let name = options.get_database().unwrap_or(options.get_username());
-                write!(f, "Postgres at {}:{}/{name}", options.get_host(), options.get_port())
+                let host =
+                    options.get_socket().map_or(options.get_host().into(), |folder| folder.to_string_lossy());
+                write!(f, "Postgres at {host}:{}/{name}", options.get_port())
             }
             Self::Sqlite(path) => write!(f, "SQLite at {}", path.display()),
         }

@@ -106,18 +106,18 @@ impl Db {
 
     /// Runs a statement, and gives the number of rows that it changed.
     pub async fn execute(&mut self, sql: Sql<'_>) -> StoreResult<u64> {
-        let _turn = self.turn_for(&sql).await?;
+        let turn = self.turn_for(&sql).await?;
         let answer = run!(self, sql, sqlx::query, |query, on| query
             .execute(on)
             .await
             .map(|done| done.rows_affected()));
-        self.check(answer)
+        self.check(answer, turn)
     }
 
     pub async fn all<T: Row>(&mut self, sql: Sql<'_>) -> StoreResult<Vec<T>> {
-        let _turn = self.turn_for(&sql).await?;
+        let turn = self.turn_for(&sql).await?;
         let answer = run!(self, sql, sqlx::query_as, |query, on| query.fetch_all(on).await);
-        self.check(answer)
+        self.check(answer, turn)
     }
 
     /// Reads every row even so: stopping at the first would hide a failed commit on SQLite.
@@ -140,8 +140,10 @@ impl Db {
     pub async fn commit(self) -> StoreResult<()> {
         match self.lent {
             Lent::PostgresTransaction(transaction) => Ok(timeout(self.timeout, transaction.commit()).await??),
-            Lent::SqliteTransaction(transaction, _turn) => {
-                Ok(timeout(self.timeout, transaction.commit()).await??)
+            Lent::SqliteTransaction(transaction, mut turn) => {
+                let committed = timeout(self.timeout, transaction.commit()).await;
+                turn.has_failed |= !matches!(committed, Ok(Ok(())));
+                Ok(committed??)
             }
             Lent::Postgres(_) | Lent::Sqlite(..) => Ok(()),
         }
@@ -164,8 +166,11 @@ impl Db {
         }
     }
 
-    /// Gives up a connection that is no longer worth keeping.
-    fn check<T>(&mut self, answer: StoreResult<T>) -> StoreResult<T> {
+    /// Notes a failed write to SQLite, and gives up a connection that is no longer worth keeping.
+    fn check<T>(&mut self, answer: StoreResult<T>, mut turn: Option<Turn>) -> StoreResult<T> {
+        if let (Some(turn), _) | (_, Lent::SqliteTransaction(_, turn)) = (&mut turn, &mut self.lent) {
+            turn.has_failed |= answer.is_err();
+        }
         if answer.as_ref().is_err_and(StoreError::breaks_connection) {
             self.close_on_drop();
         }

@@ -23,6 +23,7 @@ mod open;
 mod open_error;
 mod outbox;
 mod pool;
+mod pooler;
 mod postgres_url;
 mod presence;
 mod rate_counters;
@@ -111,6 +112,12 @@ impl Store {
     pub async fn close(&self) {
         self.closed.cancel();
         tokio::join!(self.pool.close(), self.primary.close());
+    }
+
+    /// Whether a write to SQLite has failed since this was last asked.
+    pub async fn take_write_failure(&self) -> StoreResult<bool> {
+        let Pool::Sqlite(_, queue) = &self.pool else { return Ok(false) };
+        Ok(std::mem::take(&mut queue.wait_for_turn().await?.has_failed))
     }
 
     /// Makes a real write, since nothing less shows that the disk is not full.

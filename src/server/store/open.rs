@@ -9,9 +9,10 @@ use super::admission::{Gate, Permit};
 use super::database::create_privately;
 use super::db::Db;
 use super::pool::Pool;
+use super::pooler::carries_notifications;
 use super::schema::Schema;
 use super::write_queue::WriteQueue;
-use super::{Database, Inner, OpenError, Store, StoreResult};
+use super::{Database, Inner, OpenError, Store, StoreError, StoreResult};
 use crate::server::token::new_id;
 
 /// How long a server waits for Postgres, which may be starting alongside it.
@@ -96,15 +97,27 @@ async fn connect(database: &Database, pool: &Pool, retry_for: Duration) -> Resul
     }
     let give_up_at = Instant::now() + retry_for;
     loop {
-        match pool.acquire(Permit::default()).await {
+        match try_connect(database, pool).await {
             Ok(db) => return Ok(db),
-            Err(error) if error.is_transient() && Instant::now() < give_up_at => {
+            Err(OpenError::Store(error)) if error.is_transient() && Instant::now() < give_up_at => {
                 tracing::warn!("waiting for {database}: {error}");
                 sleep(Duration::from_secs(1)).await;
             }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+async fn try_connect(database: &Database, pool: &Pool) -> Result<Db, OpenError> {
+    if let Database::Postgres(options) = database {
+        match carries_notifications(options).await {
+            Ok(false) => return Err(OpenError::Pooler),
+            // A standby, or a user with one connection, cannot be checked. A server starts there, and is not ready.
+            Ok(true) | Err(StoreError::ReadOnly(_) | StoreError::TooManyConnections(_)) => {}
             Err(error) => return Err(error.into()),
         }
     }
+    Ok(pool.acquire(Permit::default()).await?)
 }
 
 /// What is left of `wanted`, or of the fewer that Postgres allows, after the dedicated connections.

@@ -19,6 +19,11 @@ pub enum OpenError {
          `docker compose exec db psql -U noughts -c '\\password'`, type the new one, and start again"
     )]
     Password,
+    #[error(
+        "DATABASE_URL leads to a pooler in transaction mode, such as PgBouncer, which loses notifications. \
+         Use the database's direct address, or a pooler in session mode"
+    )]
+    Pooler,
     #[error("cannot use {database}: {source}. {advice}")]
     Refused { database: String, source: StoreError, advice: &'static str },
     #[error(
@@ -70,7 +75,7 @@ fn advice(error: &StoreError) -> &'static str {
     } else if text.contains("UnknownIssuer") || text.contains("BadSignature") {
         "No trusted authority signed the server's certificate. Give its authority's as sslrootcert, or its own if it is self-signed"
     } else if text.contains("not valid for name") {
-        "The host in DATABASE_URL must be a subjectAltName of the server's certificate"
+        "The host in DATABASE_URL must be a subjectAltName of the server's certificate, with sslmode=verify-ca too"
     } else if text.contains("certificate") {
         "Check the server's certificate, and sslrootcert in DATABASE_URL"
     } else {

@@ -8,7 +8,7 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use sqlx::pool::{PoolConnection, PoolOptions};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection as _, PgPool, Postgres, SqlitePool, Transaction};
+use sqlx::{ConnectOptions, Connection as _, Executor, PgPool, Postgres, SqlitePool, Transaction};
 use tokio::time::timeout;
 
 use super::admission::Permit;
@@ -16,14 +16,14 @@ use super::db::{Db, Lent, STATEMENT_TIMEOUT};
 use super::write_queue::WriteQueue;
 use super::{Database, StoreError, StoreResult};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const HEDGE_DELAY: Duration = Duration::from_millis(250);
 const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A server that has vanished must not keep its locks.
-const SESSION_SETTINGS: [(&str, &str); 1] = [("idle_in_transaction_session_timeout", "10s")];
-/// The database gives up on a statement before [`STATEMENT_TIMEOUT`], so its connection is kept.
-const SHARED_SESSION_SETTINGS: [(&str, &str); 2] = [("lock_timeout", "1s"), ("statement_timeout", "2500ms")];
+const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'";
+/// The database also gives up on a statement before [`STATEMENT_TIMEOUT`], so its connection is kept.
+const SHARED_SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'; SET lock_timeout = '1s'; SET statement_timeout = '2500ms'";
 const SHARED_BUSY_TIMEOUT: Duration = Duration::from_millis(2_500);
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Pool {
     /// One connection, on which the database lets a statement take as long as it needs.
     pub fn single(database: &Database, queue: WriteQueue) -> Self {
         match database {
-            Database::Postgres(options) => Self::postgres(1, postgres_options(options)),
+            Database::Postgres(options) => Self::postgres(1, options, SESSION_SETTINGS),
             Database::Sqlite(path) => Self::Sqlite(sqlite_pool(1, path, STATEMENT_TIMEOUT), queue),
         }
     }
@@ -44,17 +44,19 @@ impl Pool {
     /// Connections for short statements.
     pub fn shared(database: &Database, size: u32, queue: WriteQueue) -> Self {
         match database {
-            Database::Postgres(options) => {
-                Self::postgres(size, postgres_options(options).options(SHARED_SESSION_SETTINGS))
-            }
+            Database::Postgres(options) => Self::postgres(size, options, SHARED_SESSION_SETTINGS),
             // A lone write waits for its turn on a connection, and a transaction before it takes one. With some to
             // spare, the first kind cannot leave the second with none.
             Database::Sqlite(path) => Self::Sqlite(sqlite_pool(2 * size, path, SHARED_BUSY_TIMEOUT), queue),
         }
     }
 
-    fn postgres(size: u32, options: PgConnectOptions) -> Self {
+    fn postgres(size: u32, options: &PgConnectOptions, settings: &'static str) -> Self {
         let pool = pool_of::<Postgres>(size)
+            // A pooler would drop these if they were start-up options.
+            .after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(settings).await.map(drop) })
+            })
             // A connection is pinged when it is given back, so one in constant use needs no second ping.
             .test_before_acquire(false)
             .before_acquire(|connection, about| {
@@ -72,7 +74,7 @@ impl Pool {
                     Ok(true)
                 })
             });
-        Self::Postgres(pool.connect_lazy_with(options))
+        Self::Postgres(pool.connect_lazy_with(options.clone()))
     }
 
     pub async fn acquire(&self, permit: Permit) -> StoreResult<Db> {
@@ -129,10 +131,6 @@ fn sqlite_pool(size: u32, path: &Path, busy_timeout: Duration) -> SqlitePool {
     pool_of(size).test_before_acquire(false).connect_lazy_with(options)
 }
 
-fn postgres_options(options: &PgConnectOptions) -> PgConnectOptions {
-    options.clone().options(SESSION_SETTINGS).application_name("noughts").disable_statement_logging()
-}
-
 /// One attempt can be stuck while the pool has a connection to give: on one that has died silently,
 /// or on opening one more than Postgres allows. So while it waits, further attempts are made.
 async fn hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> {
@@ -159,7 +157,7 @@ async fn hedged(pool: &PgPool) -> StoreResult<PoolConnection<Postgres>> {
 }
 
 /// A pool retries a refusal such as "too many connections" until its time is up, and reports only that.
-async fn why_no_connection(pool: &PgPool) -> StoreError {
+pub async fn why_no_connection(pool: &PgPool) -> StoreError {
     match timeout(DIAGNOSIS_TIMEOUT, pool.connect_options().connect()).await {
         Ok(Err(refusal)) => refusal.into(),
         _ => StoreError::Timeout,

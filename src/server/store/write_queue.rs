@@ -13,10 +13,16 @@ use super::db::STATEMENT_TIMEOUT;
 
 /// First come, first served, as tokio's mutex is.
 #[derive(Clone, Default)]
-pub struct WriteQueue(Arc<Mutex<()>>);
+pub struct WriteQueue(Arc<Mutex<Writes>>);
+
+#[derive(Default)]
+pub struct Writes {
+    /// Whether one has failed since the readiness check last looked.
+    pub has_failed: bool,
+}
 
 /// The next writer waits until this is dropped.
-pub type Turn = OwnedMutexGuard<()>;
+pub type Turn = OwnedMutexGuard<Writes>;
 
 impl WriteQueue {
     pub async fn wait_for_turn(&self) -> StoreResult<Turn> {

@@ -1,9 +1,7 @@
 // Where to go and what to type, to join a room or a tournament.
 
-import { base, byId, show, siteUrl, write } from "../lib/dom.js";
+import { base, byId, isLocal, show, siteUrl, write } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/;
 
 /** What to type. A browser finds the scheme by itself, unless it is https on a port of its own. */
 export const address = /^https:\/\/[^/]+:\d+/.test(siteUrl) ? siteUrl : siteUrl.replace(/^https?:\/\//, "");
@@ -16,7 +14,7 @@ export const address = /^https:\/\/[^/]+:\d+/.test(siteUrl) ? siteUrl : siteUrl.
 export function drawCode(code, path) {
   if (byId("code").textContent === code) return;
   write("code", code);
-  show({ "local-only": LOOPBACK.test(new URL(siteUrl).hostname) });
+  show({ "local-only": isLocal(siteUrl) });
   byId("code").setAttribute("aria-label", t("invite.code", { letters: [...code].join(", ") }));
   byId("qr", HTMLImageElement).src = `${base}${path}/qr.svg?origin=${encodeURIComponent(location.origin)}`;
 }

@@ -219,8 +219,9 @@ function blocksSockets() {
   return load("network", { blocksSockets: false }).blocksSockets;
 }
 
-/** After an upgrade of the server, this page's scripts must not go on talking to it. */
+/** After an upgrade, this page's scripts must not go on talking to the server. After a change of address, its invitation is wrong. */
 async function reloadIfOutdated() {
   const site = await api("GET", "/site").catch(asProblem);
-  if (site.build && site.build !== document.documentElement.dataset.build) location.reload();
+  const { build, networkUrl } = document.documentElement.dataset;
+  if (site.build && (site.build !== build || (site.network_url ?? "") !== networkUrl)) location.reload();
 }

@@ -1,8 +1,14 @@
 /** The path prefix that the site lives under, or "". */
 export const base = document.documentElement.dataset.base ?? "";
 
+const { publicUrl, networkUrl } = document.documentElement.dataset;
+
+/** @param {string} url */
+export const isLocal = (url) =>
+  /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/.test(new URL(url).hostname);
+
 /** The address to give to other people. */
-export const siteUrl = document.documentElement.dataset.publicUrl || location.origin + base;
+export const siteUrl = publicUrl || (isLocal(location.href) && networkUrl) || location.origin + base;
 
 /**
  * An element that the page's template is known to have.

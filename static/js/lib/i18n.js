@@ -27,7 +27,9 @@ const plurals = new Intl.PluralRules(lang);
  * @param {Values} [values]
  */
 export function t(key, values = {}) {
-  const message = catalogue[key] ?? catalogue[`${key}_${plurals.select(Number(values.count))}`];
+  const form = plurals.select(Number(values.count));
+  // A language that is still being translated may lack some of its forms.
+  const message = catalogue[key] ?? catalogue[`${key}_${form}`] ?? catalogue[`${key}_other`];
   return message.replace(/{{(\w+)}}/g, (_, name) => String(values[name]));
 }
 

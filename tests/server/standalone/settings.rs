@@ -9,6 +9,8 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("DATABASE_URL_FILE", "missing.txt"),
         ("NOUGHTS_PUBLIC_URL", "example.org"),
         ("NOUGHTS_PUBLIC_URL", "https://user:secret@example.org"),
+        ("NOUGHTS_PUBLIC_URL", "https://example.org,"),
+        ("NOUGHTS_PUBLISHED", "8080"),
         ("NOUGHTS_SMTP_HOST", "localhost:25"),
         ("NOUGHTS_SMTP_PORT", "65536"),
         ("NOUGHTS_SMTP_TLS", "maybe"),
@@ -50,6 +52,11 @@ async fn quotes_that_were_kept_and_a_secrets_carriage_return_are_refused_by_name
         ("DATABASE_URL", "'postgres://user:secret@localhost/games'\r", "has quotes"),
         ("NOUGHTS_NOTICE_FILE", "'notice.txt'", "has quotes"),
         ("NOUGHTS_SITE_NAME", "'Our club'", "has quotes"),
+        ("NOUGHTS_PUBLIC_URL", r#"https://play.example.org""#, "has a stray quote"),
+        ("NOUGHTS_PUBLIC_URL", "https://play.example.org”", "has a stray quote"),
+        ("NOUGHTS_SMTP_HOST", "localhost'", "has a stray quote"),
+        ("NOUGHTS_DATA_DIR", r#""/srv/noughts"#, "has a stray quote"),
+        ("DATABASE_URL", r#"sqlite://noughts.db""#, "has a stray quote"),
         ("NOUGHTS_SMTP_USERNAME", "secret\r", "ends in a carriage return"),
         ("NOUGHTS_SMTP_PASSWORD", "secret\r", "ends in a carriage return"),
         ("PGPASSWORD", "secret\r", "ends in a carriage return"),
@@ -58,6 +65,27 @@ async fn quotes_that_were_kept_and_a_secrets_carriage_return_are_refused_by_name
         assert!(error.contains(&format!("{name} {cause}")) && !error.contains("secret"), "{name}: {error}");
     }
     assert_eq!(std::fs::read_dir(mailing.folder.path()).unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn a_sites_name_may_end_with_an_apostrophe() {
+    let server = Program::bare().set("NOUGHTS_SITE_NAME", "The Owls'").serve().await;
+
+    assert_eq!(server.visitor().get("/site").await.unwrap()["name"], "The Owls'");
+}
+
+#[tokio::test]
+async fn a_postgres_url_that_cannot_work_is_refused_with_its_real_cause() {
+    for (url, cause) in [
+        ("postgres://user:secret@localhost:5432,localhost:5433/games", "names several hosts"),
+        ("postgres://user:secret@localhost,localhost/games", "names several hosts"),
+        ("postgres:///games?host=localhost,localhost", "names several hosts"),
+        ("postgres://user:secret@/games?host=/run/postgresql", "For a socket folder"),
+        ("postgres://user:sec,ret/@localhost/games", "must be percent-encoded"),
+    ] {
+        let error = Program::bare().set("DATABASE_URL", url).run("serve").await.unwrap_err();
+        assert!(error.contains(cause) && !error.contains("secret"), "{url}: {error}");
+    }
 }
 
 #[tokio::test]
@@ -144,7 +172,8 @@ async fn a_flag_overrides_a_bad_variable_wherever_it_stands() {
 async fn the_docs_name_every_setting_and_compose_passes_on_each_that_it_does_not_decide() {
     let names = variables_in_help("--help").await;
     assert!(names.len() > 15);
-    let decided = ["NOUGHTS_LISTEN", "NOUGHTS_DATA_DIR", "DATABASE_URL", "DATABASE_URL_FILE"];
+    let decided =
+        ["NOUGHTS_LISTEN", "NOUGHTS_PUBLISHED", "NOUGHTS_DATA_DIR", "DATABASE_URL", "DATABASE_URL_FILE"];
     for name in names {
         assert_says(include_str!("../../../docs/settings.md"), &format!("`{name}`"));
         if !decided.contains(&name.as_str()) {

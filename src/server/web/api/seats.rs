@@ -50,7 +50,7 @@ pub struct SeatLink {
 impl SeatLink {
     /// Makes a token, and saves it with the action that `offer` gives.
     ///
-    /// With no public URL, the link is for the address that the asker is using. Only they see it.
+    /// The link can be for the address that the asker says they are using. Only they see it.
     pub async fn create<M: Resource>(
         app: &App,
         request: &HeaderMap,
@@ -63,8 +63,7 @@ impl SeatLink {
         let text_of = |name| request.get(name).and_then(|value| value.to_str().ok());
         let own_address =
             text_of(ORIGIN).map(str::to_owned).or_else(|| Some(format!("http://{}", text_of(HOST)?)));
-        let site = own_address.filter(|_| app.config.public_url.is_none());
-        let site = site.unwrap_or_else(|| app.config.site_url().to_string());
+        let site = app.config.invitation_url(own_address.as_deref());
         let url = format!("{site}{}/{}#seat={}", M::PAGE, open.code, token.reveal());
         Ok((StatusCode::CREATED, Json(Self { qr: qr_svg(&url), url })))
     }

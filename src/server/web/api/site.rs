@@ -17,6 +17,9 @@ pub struct Site {
     /// Null when it is not set.
     #[schema(required)]
     public_url: Option<String>,
+    /// With no public URL, the server's address on its network. Null if it does not listen there, or does not know it.
+    #[schema(required)]
+    network_url: Option<String>,
     /// `open` or `closed`.
     signup: &'static str,
     /// The mail domains that may sign up. With none, any may.
@@ -35,6 +38,7 @@ pub async fn site(app: App) -> Json<Site> {
         signup_domains: app.config.signup_domains.clone(),
         build: Build::current().id.clone(),
         public_url: app.config.public_url.as_ref().map(ToString::to_string),
+        network_url: app.config.network_url().map(|url| url.to_string()),
         signup: if app.config.signup_open { "open" } else { "closed" },
         mail: if app.config.smtp.is_some() { "smtp" } else { "log" },
     })

@@ -57,7 +57,7 @@ pub async fn service_worker(app: App, Preferred(language): Preferred) -> impl In
     let paths: Vec<_> = pages.chain(assets).collect();
 
     let config = &app.config;
-    let settings = Hash::of(&format!("{:?}", (&config.site_name, &config.contact, &config.public_url)));
+    let settings = Hash::of(&format!("{:?}", (&config.site_name, &config.contact, config.site_url())));
     let version = format!("{} {} {}", build.id, language.tag(), settings.as_str());
     let script = text_of("pages/service-worker.js")
         .replace("{{version}}", &version)

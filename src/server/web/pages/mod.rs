@@ -114,9 +114,8 @@ async fn qr_code(
 ) -> Result<impl IntoResponse, Problem> {
     let code = code.ok().and_then(|code| Code::parse(&code)).ok_or_else(Problem::not_found)?;
     let origin = query.ok().and_then(|Query(mut query)| query.remove("origin"));
-    let origin = origin
-        .filter(|origin| app.config.public_url.is_none() && is_own_origin(origin, &request, &app.config));
-    let site = origin.unwrap_or_else(|| app.config.site_url().to_string());
+    let origin = origin.filter(|origin| is_own_origin(origin, &request, &app.config));
+    let site = app.config.invitation_url(origin.as_deref());
     let image = qr_svg(&format!("{site}/{folder}/{code}")).ok_or_else(Problem::not_found)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml; charset=utf-8")], image))
 }

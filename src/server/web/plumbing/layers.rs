@@ -30,7 +30,10 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; child-src '
 pub fn apply(routes: Router<App>, app: &App, level: Level) -> Router<App> {
     let default_header =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    let https_only = app.config.site_url().is_https().then(|| HeaderValue::from_static("max-age=31536000"));
+    let site = app.config.site_url();
+    // HSTS applies to a whole host, so a site under a path would replace its host's own policy.
+    let owns_host = site.is_https() && site.prefix().is_empty();
+    let https_only = owns_host.then(|| HeaderValue::from_static("max-age=31536000"));
     let trace = TraceLayer::new_for_http()
         .make_span_with(request_span)
         .on_request(())
