@@ -188,8 +188,10 @@ proptest! {
 
         let status_at = |now| room.step(&Event::Deadline { heard_at: None }, Time::at(now), new_id).map(|next| next.map(|next| next.status()));
         if room.status() != Status::Closed && room.deadline.is_none() {
-            prop_assert_eq!(status_at(Timestamp(room.changed_at.0 - 1) + 7 * DAY), Ok(None));
-            prop_assert_eq!(status_at(room.changed_at + 7 * DAY), Ok(Some(Status::Closed)));
+            let has_begun = room.game.moves().len() >= 2 || !winners.is_empty();
+            let days = if has_begun { 30 } else { 7 };
+            prop_assert_eq!(status_at(Timestamp(room.changed_at.0 - 1) + days * DAY), Ok(None));
+            prop_assert_eq!(status_at(room.changed_at + days * DAY), Ok(Some(Status::Closed)));
         }
     }
 }
