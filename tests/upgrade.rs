@@ -48,6 +48,19 @@ async fn seen(tables: &[Table], server: &Process) -> Value {
     seen.into()
 }
 
+/// A release's answer, with each result's `reason` under its present name, `cause`.
+fn with_causes(mut answer: Value) -> Value {
+    if let Some(fields) = answer.as_object_mut() {
+        if let Some(reason) = fields.remove("reason") {
+            fields.entry("cause").or_insert(reason);
+        }
+        fields.values_mut().for_each(|field| *field = with_causes(field.take()));
+    } else if let Some(items) = answer.as_array_mut() {
+        items.iter_mut().for_each(|item| *item = with_causes(item.take()));
+    }
+    answer
+}
+
 #[tokio::test]
 async fn a_releases_database_opens_whole() {
     let database = Database::new().await;
@@ -62,7 +75,7 @@ async fn a_releases_database_opens_whole() {
     assert_says(&released(&new).run("user list").await.unwrap(), "late@example.org");
     let server = new.serve().await;
 
-    assert_keeps(&seen(&tables, &server).await, &before);
+    assert_keeps(&seen(&tables, &server).await, &with_causes(before));
     assert_eq!(tables[1].at(&server.url).play("b1 b2 c1").await["status"], "finished");
     assert_eq!(verdict(tables[4].guest.at(&server.url).join(&tables[4].room, "Guest").await), "403 removed");
     assert_eq!(verdict(server.visitor().confirm(&token, PASSWORD).await), "ok");
@@ -114,7 +127,7 @@ async fn a_running_clock_and_a_tournament_in_play_go_on() {
     let room = socket.until(|room| room["deadline_extended"] == true).await;
     assert!(millis_of(&room["deadline"]) >= back_at + 60_000);
     assert_eq!(clocked.play("c3").await["moves"], json!(["a1", "b2", "c3"]));
-    assert_eq!(cup.games().await, games);
+    assert_eq!(json!(cup.games().await), with_causes(json!(games)));
     in_play.at(&server.url).play("b1 b2 c1").await;
     let state = cup.settled().await;
     assert_eq!(column(&state, "name"), json!(["Ann", "Cat", "Bob", "Dan"]));
