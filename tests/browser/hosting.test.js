@@ -98,6 +98,23 @@ test("until other devices can follow an invitation, the page says what to do", a
   await expect(page.locator("#local-only")).toContainText("open the site by this computer’s address on the network");
 });
 
+test("every spelling of this computer's own address counts as local", async ({ site, page }) => {
+  const local = ["localhost", "site.localhost", "127.0.0.1", "127.1.2.3", "0.0.0.0", "[::1]", "[::]"];
+  const hosts = [...local, "192.168.1.20", "[fd00::1]", "localhost.example.org", "127.example.org"];
+  await page.goto(site.url);
+  const dom = await page.locator("link[href$='lib/dom.js']").getAttribute("href");
+
+  const found = await page.evaluate(
+    async ([path, all]) => {
+      const { isLocal } = await import(path);
+      return all.filter((host) => isLocal(`http://${host}:8080/`));
+    },
+    [dom, hosts],
+  );
+
+  expect(found).toEqual(local);
+});
+
 test("a guest needs only the paths that the guide lists", async ({ site, host, visitor }) => {
   const guide = readFileSync(new URL("../../docs/hosting.md", import.meta.url), "utf8");
   const listed = guide.split("## A login in front")[1].split("```")[1].match(/\/\S*/g);

@@ -5,7 +5,7 @@ const { publicUrl, networkUrl } = document.documentElement.dataset;
 
 /** @param {string} url */
 export const isLocal = (url) =>
-  /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$|\.localhost$/.test(new URL(url).hostname);
+  /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$|\.localhost$/.test(new URL(url).hostname);
 
 /** The address to give to other people. */
 export const siteUrl = publicUrl || (isLocal(location.href) && networkUrl) || location.origin + base;
