@@ -32,9 +32,12 @@ impl Config {
 
 /// This computer's address on its network, if it accepts connections there.
 pub fn network_ip(listen: SocketAddr, published: Option<SocketAddr>) -> Option<IpAddr> {
-    let ip = published.unwrap_or(listen).ip();
-    // A container can find only its own address, which no other device can reach.
-    let ip = if ip.is_unspecified() && published.is_none() { default_route_ip()? } else { ip };
+    let ip = match published {
+        // A container can find only its own address, which no other device can reach.
+        Some(published) => published.ip(),
+        None if listen.ip().is_unspecified() => default_route_ip()?,
+        None => listen.ip(),
+    };
     (!ip.is_loopback() && !ip.is_unspecified()).then_some(ip)
 }
 

@@ -1,6 +1,5 @@
 //! Reading a Postgres URL as libpq does, where sqlx alone would be less safe, or would fail late.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::{env, fs};
 
@@ -31,8 +30,8 @@ pub fn parse(text: &str, password: Option<&str>) -> Result<(PgConnectOptions, Ve
         Vec::from_iter(parameters.extract_if(.., |(key, _)| is_wanted(key)))
     };
     let honoured = take(&|key| HONOURED.contains(&key) || key.starts_with("options["));
-    let requires_tls = url.query_pairs().any(asks_for_tls);
-    take(&|key| matches!(key, "ssl" | "requiressl"));
+    // `ssl=true` and `requiressl=1` are other ways to ask for TLS.
+    let requires_tls = take(&|key| matches!(key, "ssl" | "requiressl")).iter().any(|(_, value)| is_on(value));
     let [mode, root, certificate, key] = TLS.map(|(variable, spellings)| {
         let value = take(&|key| spellings.contains(&key)).pop().map(|(_, value)| value);
         [value, env::var(variable).ok()].into_iter().flatten().find(|value| !value.is_empty())
@@ -75,9 +74,8 @@ fn parse_url(text: &str) -> Result<Url, &'static str> {
     if is_cut_short { Err(MALFORMED) } else { Ok(url) }
 }
 
-/// `ssl=true` and `requiressl=1` are other ways to ask for TLS.
-fn asks_for_tls((key, value): (Cow<str>, Cow<str>)) -> bool {
-    matches!(&*key, "ssl" | "requiressl") && !matches!(&*value.to_lowercase(), "false" | "no" | "off" | "0")
+fn is_on(value: &str) -> bool {
+    !matches!(&*value.to_lowercase(), "false" | "no" | "off" | "0")
 }
 
 fn ignored(parameter: &str) -> String {
