@@ -4,8 +4,8 @@ pub fn bars(rows: &[(&str, f64, f64)]) -> String {
     let scale = 260.0 / rows.iter().map(|&(_, total, _)| total).fold(0.0, f64::max);
     let height = 50 + 32 * rows.len();
     let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="620" height="{height}" font-family="sans-serif" font-size="14" fill="#2a2722">
-<rect width="620" height="{height}" rx="8" fill="#faf5ea"/>
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="660" height="{height}" font-family="sans-serif" font-size="14" fill="#2a2722">
+<rect width="660" height="{height}" rx="8" fill="#faf5ea"/>
 <text x="16" y="26" font-weight="bold">CPU microseconds a move, saturated</text>
 "##
     );
