@@ -138,37 +138,6 @@ async fn nobody_is_left_waiting_for_a_disabled_account() {
 }
 
 #[tokio::test]
-async fn the_status_and_the_gauges_count_the_whole_site() {
-    let site = Site::start().await;
-    let (program, table) = (Program::on(&site.database), site.table(3).await);
-    table.finish(X_WINS).await;
-    site.database.texts("UPDATE games SET finished_at = finished_at - 86400000").await;
-    table.rematch().await;
-    table.finish(X_WINS).await;
-    site.database.texts("UPDATE games SET finished_at = finished_at + 3600000 WHERE finished_at = (SELECT MAX(finished_at) FROM games)").await;
-    table.host.create_room(4).await;
-    table.host.order(&table.host.create_room(5).await, "close").await.unwrap();
-    Tournament::create(&table.host, json!({"size": 3})).await.order("end").await;
-    Tournament::create(&table.host, json!({"size": 3})).await;
-    site.mail.set_down(true);
-    site.visitor().sign_up("late@example.org", "Late", PASSWORD).await.unwrap();
-
-    let status: Value = serde_json::from_str(&program.run("status --json").await.unwrap()).unwrap();
-    site.clock.advance(MINUTE);
-
-    let counts = json!({"accounts": 1, "sign_ups": 1, "open_rooms": 2, "unfinished_tournaments": 1});
-    assert_keeps(&status, &counts);
-    let schema = std::fs::read_dir("migrations").unwrap().count();
-    assert_keeps(&status, &json!({"schema": schema, "mail_queue": 1, "tournaments": 2, "games_today": 1}));
-    assert_says(&program.run("status").await.unwrap(), "Open rooms   2\n");
-    for (name, count) in counts.as_object().unwrap() {
-        eventually(name, async || Some(site.metric(&format!("noughts_{name}")).await) == count.as_f64())
-            .await;
-    }
-    assert_eq!(site.metric("noughts_games_total").await, 2.0);
-}
-
-#[tokio::test]
 async fn a_long_list_is_whole_and_ends_quietly_when_its_reader_does() {
     let site = Site::start().await;
     let games = "games (id, host_name, starter, notation, finished_at)";

@@ -13,6 +13,7 @@ const ROWS_PER_READ: usize = 1_000;
 /// A tournament's games are rooms too, but are dealt with through their tournament.
 const OPEN_ROOMS: &str = "rooms JOIN seats USING (code) WHERE NOT closed AND tournament IS NULL";
 
+/// Every server reads this once a minute for its metrics, so a costly count belongs elsewhere.
 #[derive(FromRow, Serialize)]
 pub struct Census {
     pub accounts: i64,
