@@ -119,14 +119,13 @@ pub fn public_url(text: &str) {
     }
 }
 
-/// Whatever follows a password in a URL, nothing that we print has it.
+/// Whatever follows a password in a URL, nothing that we print depends on the password.
 pub fn database_url(rest: &str) {
-    const PASSWORD: &str = "hunter2";
-    let printed = match Database::parse(&format!("postgres://kim:{PASSWORD}@{rest}"), None) {
+    let printed = |password: &str| match Database::parse(&format!("postgres://kim:{password}@{rest}"), None) {
         Ok((database, caveats)) => format!("{database} {caveats:?}"),
         Err(problem) => problem,
     };
-    assert!(!printed.contains(PASSWORD) || rest.contains(PASSWORD));
+    assert_eq!(printed("hunter2"), printed("swordfish"));
 }
 
 /// The first language that we have wins, whatever its region or weight, and whatever else is listed.
